@@ -29,6 +29,7 @@ nav:
       - gallery/README.md
       - coming-from.md
   - Analysis:
+      - files.md
       - data.md
       - endpoints.md
       - published.md
