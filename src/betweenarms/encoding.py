@@ -8,8 +8,17 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 """The strictest first: bytes that are valid in it are so only because they were written in it."""
 
 
-def decoded(content: bytes, source: str) -> tuple[str, str]:
+def decoded(content: bytes, source: str, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the encoding that it was in."""
+    if encoding is not None:
+        try:
+            return content.decode(encoding), encoding
+        except LookupError:
+            raise InputError(
+                f'encoding: "{encoding}" is not known. Give a name such as "utf-8", "windows-1250" or "gbk".'
+            ) from None
+        except UnicodeError:
+            raise InputError(f'encoding: {source} is not in "{encoding}". Correct the key.') from None
     from charset_normalizer import from_bytes  # Slow to import, and most data files never need it.
 
     # Tables are not prose, so no reading is rejected for looking untidy.

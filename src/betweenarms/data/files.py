@@ -24,8 +24,14 @@ READERS = {
 """Each ending, with the module of `formats` that reads it. A module is imported only when it is needed."""
 
 
-def read(source: Any, *, sheet: str | None = None, missing: Sequence[Value] = ()) -> Table:
-    """A table from a path or a data frame. `missing` lists texts and numeric codes that mean no value."""
+def read(
+    source: Any, *, sheet: str | None = None, missing: Sequence[Value] = (), encoding: str | None = None
+) -> Table:
+    """Read a table from a path or a data frame.
+
+    `missing` lists the texts and numeric codes that mean no value. `encoding` is for a file that does not
+    record its own, and is detected if it is left out.
+    """
     path = Path(source) if isinstance(source, str | PathLike) else None
     reader = READERS.get(path.suffix.lower()) if path else "frames"
     if reader is None:
@@ -34,8 +40,15 @@ def read(source: Any, *, sheet: str | None = None, missing: Sequence[Value] = ()
         )
     if sheet is not None and reader != "excel":
         raise InputError(f'sheet: "{sheet}" is named, but {path or "a data frame"} has no sheets. Remove it.')
+    if encoding is not None and not (path and (reader == "delimited" or path.suffix.lower() == ".xpt")):
+        raise InputError(
+            f'encoding: "{encoding}" is named, but {path or "a data frame"} records its own. Remove the key.'
+        )
+    options = {
+        key: value for key, value in {"sheet": sheet, "encoding": encoding}.items() if value is not None
+    }
     module = import_module(f"betweenarms.data.formats.{reader}")
-    table: Table = _from_file(path, module, sheet) if path else module.read(source)
+    table: Table = _from_file(path, module, options) if path else module.read(source)
     if table.frame.empty:
         raise InputError(
             f"{table.source} has no rows of data. It needs a header, then a row for each patient."
@@ -44,7 +57,7 @@ def read(source: Any, *, sheet: str | None = None, missing: Sequence[Value] = ()
     return table.noting(table.frame.columns, missing=codes)
 
 
-def _from_file(path: Path, module: Any, sheet: str | None) -> Table:
+def _from_file(path: Path, module: Any, options: dict[str, str]) -> Table:
     try:
         require_within(path.stat().st_size, MOST_BYTES, "bytes", path.name)
         if not path.is_file():
@@ -53,7 +66,7 @@ def _from_file(path: Path, module: Any, sheet: str | None) -> Table:
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
     try:
-        table: Table = module.read(content, path.name, *([] if sheet is None else [sheet]))
+        table: Table = module.read(content, path.name, **options)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # Each library fails on a damaged file in its own way, Rust's by a panic.

@@ -20,8 +20,8 @@ from betweenarms.errors import InputError
 _SAMPLE_ROWS = 500
 
 
-def read(content: bytes, source: str) -> Table:
-    content = _as_utf8(content, source)
+def read(content: bytes, source: str, encoding: str | None = None) -> Table:
+    content = _as_utf8(content, source, encoding)
     delimiter = _delimiter(content)
     require_within(content.count(delimiter.encode(), 0, content.find(b"\n")), MOST_COLUMNS, "columns", source)
     stream = io.BytesIO(content)
@@ -49,11 +49,13 @@ def read(content: bytes, source: str) -> Table:
     return assembled(without_empty_rows(frame), names, source, [notes] * width)
 
 
-def _as_utf8(content: bytes, source: str) -> bytes:
-    if not content.isascii() or b"\0" in content:  # Plain ASCII is spared the import and the copy.
+def _as_utf8(content: bytes, source: str, encoding: str | None) -> bytes:
+    if (
+        encoding is not None or not content.isascii() or b"\0" in content
+    ):  # Plain ASCII is spared the import and the copy.
         from betweenarms.encoding import decoded
 
-        content = decoded(content, source)[0].encode()
+        content = decoded(content, source, encoding)[0].encode()
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 
 

@@ -25,13 +25,15 @@ _READERS: dict[str, Any] = {
 }
 
 
-def read(content: bytes, source: str) -> Table:
+def read(content: bytes, source: str, encoding: str | None = None) -> Table:
     ending = PurePath(source).suffix.lower()
     _, about = _READERS[ending](
         io.BytesIO(content), metadataonly=True, encoding=_AS_STORED if ending == ".xpt" else None
     )
     require_within((about.number_rows or 0) * about.number_columns, MOST_CELLS, "cells", source)
-    frame, about = _transport(content, source) if ending == ".xpt" else _READERS[ending](io.BytesIO(content))
+    frame, about = (
+        _transport(content, source, encoding) if ending == ".xpt" else _READERS[ending](io.BytesIO(content))
+    )
     notes = [
         Notes(
             value_labels={
@@ -46,7 +48,7 @@ def read(content: bytes, source: str) -> Table:
     return assembled(cells, list(frame.columns), source, notes, about.column_labels)
 
 
-def _transport(content: bytes, source: str) -> tuple[Any, Any]:
+def _transport(content: bytes, source: str, encoding: str | None) -> tuple[Any, Any]:
     """A transport file does not record its encoding, so its text is first taken out byte for byte."""
     frame, about = pyreadstat.read_xport(io.BytesIO(content), encoding=_AS_STORED)
     columns = [
@@ -55,6 +57,6 @@ def _transport(content: bytes, source: str) -> tuple[Any, Any]:
     stored = "\n".join(text for text in chain(about.column_labels, *columns) if text and not text.isascii())
     if not stored:
         return frame, about
-    encoding = decoded(stored.encode(_AS_STORED), source)[1].replace("_", "-")
+    encoding = decoded(stored.encode(_AS_STORED), source, encoding)[1].replace("_", "-")
     frame, about = pyreadstat.read_xport(io.BytesIO(content), encoding=encoding)
     return frame, about
