@@ -13,7 +13,7 @@ from betweenarms.bayes.priors import Prior
 from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.continuous import Continuous
 from betweenarms.endpoints.count import Count
-from betweenarms.endpoints.longitudinal import LongitudinalOrdinal
+from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
 from betweenarms.endpoints.ordinal import Ordinal
 from betweenarms.endpoints.time_to_event import TimeToEvent
 from betweenarms.errors import Faults, InputError, LayoutError

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.analysis.trial import Trial
-from betweenarms.endpoints.longitudinal import LongitudinalOrdinal
+from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
 
 STATES = ("home", "ward", "ventilated", "dead")
 NAMES = {"h": "home", "w": "ward", "v": "ventilated", "d": "dead", ".": None}

@@ -10,7 +10,7 @@ from scipy.special import logit
 from scipy.stats import chi2, norm
 
 from betweenarms.analysis.trial import Trial
-from betweenarms.endpoints.longitudinal import LongitudinalOrdinal
+from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
 
 HERE = Path(__file__).parent
 R = json.loads((HERE / "ward.json").read_text())

@@ -5,7 +5,7 @@ from typing import Any
 
 from betweenarms.analysis.evidence import Evidence
 from betweenarms.endpoints.contract import Summary
-from betweenarms.endpoints.histories import OccupancySummary
+from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.endpoints.ordinal import OrdinalSummary
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.survival import SurvivalSummary

@@ -11,7 +11,7 @@ from betweenarms.analysis.evidence import Evidence
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.arrays import Floats
 from betweenarms.data.spelling import spelled
-from betweenarms.endpoints.histories import OccupancySummary
+from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.errors import InputError, nearest
 from betweenarms.figures.figure import Figure, Look
 from betweenarms.figures.layout.axis import Axis, time_axis

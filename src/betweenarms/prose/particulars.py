@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from betweenarms.endpoints.contract import Summary
-from betweenarms.endpoints.histories import OccupancySummary
+from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.prose import occupancy
 from betweenarms.prose.words import Particulars, Words
 

@@ -13,7 +13,7 @@ from betweenarms.data.terms import Term, read_term
 from betweenarms.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from betweenarms.endpoints.longitudinal import LongitudinalOrdinal
+    from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
 
 MOST_VISITS = 400
 _ATTENDANCE = 0.2

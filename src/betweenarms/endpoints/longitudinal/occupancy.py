@@ -12,7 +12,7 @@ from betweenarms.endpoints.rows import INTERVAL, Measure, Row
 from betweenarms.models.distributions import critical_value, expit
 
 if TYPE_CHECKING:
-    from betweenarms.endpoints.longitudinal import LongitudinalOrdinal
+    from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
 
 OCCUPANCY = Measure("occupancy", "state occupancy", "share", INTERVAL)
 VISITS = Measure("visits_in_state", "mean number of visits in the state", holds=INTERVAL)

@@ -10,12 +10,12 @@ from betweenarms.arrays import Bools
 from betweenarms.data.spelling import spelled
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
-from betweenarms.endpoints.histories import Histories
+from betweenarms.endpoints.longitudinal.histories import Histories
+from betweenarms.endpoints.longitudinal.transitions import Variation, require_small
+from betweenarms.endpoints.longitudinal.visits import MOST_VISITS, read_visits
 from betweenarms.endpoints.ordinal import level_faults
 from betweenarms.endpoints.question import Margin
 from betweenarms.endpoints.rows import TESTED, Measure
-from betweenarms.endpoints.transitions import Variation, require_small
-from betweenarms.endpoints.visits import MOST_VISITS, read_visits
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.spec import Name, Several, Value
 

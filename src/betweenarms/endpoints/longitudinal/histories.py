@@ -10,16 +10,16 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Ints
 from betweenarms.endpoints.contract import Fitted, Outcome, Summary
-from betweenarms.endpoints.occupancy import Compared, Occupancy
+from betweenarms.endpoints.longitudinal.occupancy import Compared, Occupancy
+from betweenarms.endpoints.longitudinal.transitions import Transitions, Variation
+from betweenarms.endpoints.longitudinal.visits import Schedule
 from betweenarms.endpoints.rows import INTERVAL, Course, Measure, Row, Tally
-from betweenarms.endpoints.transitions import Transitions, Variation
-from betweenarms.endpoints.visits import Schedule
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.spec import Several, Value
 
 if TYPE_CHECKING:
-    from betweenarms.endpoints.longitudinal import LongitudinalOrdinal
+    from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
 
 USED = Measure("transitions", "transitions analysed", "count")
 LOST = Measure("transitions_lost", "transitions lost to missed visits", "count")

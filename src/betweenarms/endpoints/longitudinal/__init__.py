@@ -1,0 +1,1 @@
+"""An ordinal outcome followed over visits, compared by a Markov model."""
