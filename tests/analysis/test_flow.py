@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+import betweenarms as ba
 from betweenarms.analysis.flow import Count, Flow
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.binary import Binary
@@ -66,6 +67,34 @@ def test_people_left_out_are_counted_but_not_called_screened():
     measures = Flow().of(trial()).table().set_index("measure")["estimate"]
     assert measures["flow_not_selected"] == 4
     assert "flow_screened" not in measures
+
+
+def test_patients_whom_the_plan_leaves_out_were_still_randomized():
+    selection = trial(where={"stopped": "yes"})
+    flow = Flow().of(selection)
+    assert selection.randomized == (3, 4)
+    assert (flow.screened, flow.randomized, flow.unselected, flow.in_other_arms) == (11, 7, Count(2), 0)
+    assert "7 were randomized to these arms, of whom the plan selects 5" in ba.flow(flow).alt
+    text = ba.Report(trial=selection).add(CURED).document
+    assert "7 patients were randomized to these arms, of whom the plan selects 5" in repr(text)
+
+
+def test_an_arm_that_no_selected_patient_has_is_no_arm():
+    failures = PEOPLE.assign(arm=PEOPLE["arm"].replace("", "Screen Failure"))
+    assert trial(failures).randomized == (3, 4)
+    assert Flow().of(trial(failures)).unselected is None
+
+
+def test_an_arm_that_is_not_compared_was_still_randomized():
+    three = trial(PEOPLE.assign(arm=PEOPLE["arm"].mask(PEOPLE["id"] == 6, "Other")), treatments="Drug")
+    assert (three.randomized, Flow().of(three).randomized) == ((3, 3), 7)
+    assert "7 patients were randomized" in repr(ba.Report(trial=three).add(CURED).document)
+
+
+def test_a_blinded_selection_is_not_called_the_randomized():
+    flow = Flow().of(trial(where={"stopped": "yes"}, blinded=True))
+    assert "randomized" not in ba.flow(flow).alt
+    assert flow.table().set_index("measure")["estimate"]["flow_selected"] == 5
 
 
 def test_exclusions_from_numbers():

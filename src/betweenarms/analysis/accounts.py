@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.limits import MOST_LEVELS
@@ -11,25 +12,17 @@ from betweenarms.errors import InputError, quoted
 _FEWEST_TO_TELL = 10
 
 
-def left_out(trial: Trial) -> Table:
-    """A row for each person in the trial's file of whom `where` keeps no row."""
-    return trial.file.people_outside(trial.selected, trial.id)
-
-
 def arms_received(trial: Trial, name: str, key: str, among: Bools) -> tuple[Ints, Bools]:
     """Each patient's place in `trial.arms` by the arm received or else -1, and who received any arm."""
-    allocated = trial.patients.column(trial.arm or "", "arm", unseal=True)
     column = trial.patients.column(name, key, unseal=True)
-    place_of = np.full(len(allocated.factor.levels), -1)
-    place_of[allocated.factor.codes] = trial.allocation
-    arms = [allocated.find(level) for level in column.factor.levels]
+    places, treated = trial.places_by(column), column.categories.observed
+    arms = trial.patients.column(trial.arm or "", "arm", unseal=True).factor.levels
     column.refuse(
-        among & np.array([*(arm is None for arm in arms), False])[column.factor.codes],
-        f"this is not one of the arms, {quoted(allocated.factor.levels)}. Correct it or, if it means no "
+        among & treated & (places == NO_ARM),
+        f"this is not one of the arms, {quoted(arms)}. Correct it or, if it means no "
         "treatment, list it under `missing`.",
     )
-    places = np.array([*(-1 if arm is None else place_of[arm] for arm in arms), -1])
-    return places[column.factor.codes], column.factor.observed
+    return np.maximum(places, -1), treated
 
 
 def printable(

@@ -10,6 +10,9 @@ from betweenarms.errors import InputError, quoted
 from betweenarms.spec import Value
 from betweenarms.style.theme import Arm
 
+NO_ARM = -2
+"""The place of someone who has none of the trial's arms. In an arm that is not compared, it is -1."""
+
 
 def allocate(
     column: Column, control: Value | None, treatments: Sequence[Value] | None, codes: Mapping[str, str]
@@ -22,6 +25,13 @@ def allocate(
     places = np.full(len(factor.levels), -1, np.int8)
     places[list(chosen.values())] = range(len(chosen))
     return tuple(Arm(name, k) for k, name in enumerate(chosen)), places[factor.codes]
+
+
+def places_by(column: Column, allocated: Column, allocation: Ints) -> Ints:
+    """The place among the arms of each cell of another column that names them, such as the arm received."""
+    place_of = np.full(len(allocated.factor.levels) + 1, NO_ARM)
+    place_of[allocated.factor.codes] = allocation
+    return place_of[column.places_among(allocated)]
 
 
 def _named(column: Column, control: Value, treatments: Sequence[Value] | None) -> dict[str, int]:

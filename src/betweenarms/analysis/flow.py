@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from betweenarms.analysis.accounts import arms_received, left_out, printable
+from betweenarms.analysis.accounts import arms_received, printable
+from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.masking import require_alike
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.trial import Trial
@@ -61,6 +62,10 @@ class Disposition(Tabular):
     """False where all that is known of the excluded is that `where` left them out."""
     endpoint: str | None
     """The one for which patients were analysed."""
+    unselected: Count | None = None
+    """Those who were randomized, but whom `where` leaves out."""
+    is_pooled_selection: bool = False
+    """The arms are not read and the plan gives no screening, so `randomized` is only those selected."""
 
     @property
     def screened(self) -> int:
@@ -69,12 +74,17 @@ class Disposition(Tabular):
     @property
     def in_other_arms(self) -> int:
         """Patients of arms that the plan does not compare."""
-        return self.randomized - sum(branch.allocated.patients for branch in self.branches)
+        return self.selected - sum(branch.allocated.patients for branch in self.branches)
+
+    @property
+    def selected(self) -> int:
+        return self.randomized - (self.unselected.patients if self.unselected else 0)
 
     def rows(self) -> list[Row]:
         rows = [*_rows("screened", Count(self.screened) if self.was_screened else None)]
         rows += _rows("excluded" if self.was_screened else "not_selected", self.excluded)
-        rows += _rows("randomized", Count(self.randomized))
+        rows += _rows("selected" if self.is_pooled_selection else "randomized", Count(self.randomized))
+        rows += _rows("randomized_not_selected", self.unselected)
         rows += _rows("in_other_arms", Count(self.in_other_arms) if self.in_other_arms else None)
         for branch in self.branches:
             stages = {stage: count for stage, count in vars(branch).items() if stage != "arm"}
@@ -157,9 +167,12 @@ class Flow(Spec):
     def of(self, trial: Trial, primary: Endpoint | None = None) -> Disposition:
         """Count the patients at each stage. Those analysed are those who have the `primary` outcome."""
         stages: dict[str, _Marked | None] = {}
+        has_arm = trial.left_out[1] != NO_ARM
+        randomized = len(trial.patients) + int(has_arm.sum())
         with Faults() as faults:
             with faults.noted():
-                excluded = self._excluded(trial)
+                left_out = self._left_out(trial)
+                excluded = self._excluded(left_out.count(~has_arm), randomized)
             with faults.noted():
                 stages["not_received"] = self._not_received(trial)
             for key, departure in (("discontinued", self.discontinued), ("lost", self.lost)):
@@ -167,34 +180,44 @@ class Flow(Spec):
                     stages[key] = departure.among(trial, f"flow.{key}") if departure else None
             with faults.noted():
                 stages["not_analysed"] = _without_outcome(trial, primary) if primary else None
+        was_screened = self.screened is not None or self.excluded is not None
         return Disposition(
-            len(trial.patients),
+            randomized,
             tuple(_branch(arm, trial.allocation == arm.place, stages) for arm in trial.arms),
             excluded,
-            self.screened is not None or self.excluded is not None,
+            was_screened,
             primary.name if primary else None,
+            left_out.count(has_arm) if has_arm.any() else None,
+            trial.blinded and trial.is_selection and not was_screened,
         )
 
-    def _excluded(self, trial: Trial) -> Count | None:
-        others, randomized = left_out(trial), len(trial.patients)
+    def _left_out(self, trial: Trial) -> _Marked:
+        people = trial.left_out[0]
+        everyone = np.ones(len(people), bool)
+        if not isinstance(self.excluded, str):
+            return _Marked(everyone, np.zeros(len(people), np.int64), [NO_REASON])
+        if not trial.where:
+            raise InputError(
+                f'flow.excluded: column "{self.excluded}" is for the rows that `where` leaves out, '
+                "and there is no `where`. Add it, or give each reason with its number."
+            )
+        reasons = printable(trial, people, self.excluded, "flow.excluded", NO_REASON, MOST_REASONS)
+        return _Marked(everyone, *reasons)
+
+    def _excluded(self, on_file: Count, randomized: int) -> Count | None:
+        """Those who were never randomized, of whom the data may hold some."""
         if isinstance(self.excluded, str):
-            if not trial.where:
-                raise InputError(
-                    f'flow.excluded: column "{self.excluded}" is for the rows that `where` leaves out, '
-                    "and there is no `where`. Add it, or give each reason with its number."
-                )
-            reasons = printable(trial, others, self.excluded, "flow.excluded", NO_REASON, MOST_REASONS)
-            count = _Marked(np.ones(len(others), bool), *reasons).count()
+            count = on_file
         elif self.excluded is not None:
             count = Count(sum(self.excluded.values()), tuple(self.excluded.items()))
         elif self.screened is not None:
-            count = Count(max(self.screened - randomized, len(others)))
+            count = Count(max(self.screened - randomized, on_file.patients))
         else:
-            return Count(len(others)) if len(others) else None
-        if count.patients < len(others):
+            return on_file if on_file.patients else None
+        if count.patients < on_file.patients:
             raise InputError(
                 f"flow.excluded: the numbers add up to {count.patients:,}, but `where` leaves out "
-                f"{len(others):,} people. Give a reason for each of them."
+                f"{on_file.patients:,} people who have no arm. Give a reason for each of them."
             )
         if self.screened not in (None, randomized + count.patients):
             raise InputError(

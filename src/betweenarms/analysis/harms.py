@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from betweenarms.analysis.accounts import arms_received, left_out, printable
+from betweenarms.analysis.accounts import arms_received, printable
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
@@ -56,6 +56,8 @@ class Safety(Tabular):
     not_counted: int
     """Patients who have an event on file but are outside the population, or were not randomized."""
     level: float
+    is_selection: bool
+    """Whether the trial's `where` leaves out patients who were randomized, or may have been."""
 
     @property
     def terms(self) -> list[Harm]:
@@ -119,7 +121,7 @@ class Harms(Spec):
             raise InputError("harms: events are joined to patients by `id`. Name that column.")
         file = trial.read(self.data, self.sheet)
         chosen = file.matching(self.where, "harms.where")
-        strangers = chosen & file.concerning(left_out(trial), trial.id)
+        strangers = chosen & file.concerning(trial.left_out[0], trial.id)
         chosen &= ~strangers
         events = file.filtered(chosen)
         patient = events.places_in(trial.patients, trial.id)
@@ -137,6 +139,7 @@ class Harms(Spec):
             self._groups(trial, events, count),
             outside + file.filtered(strangers).column(trial.id, "id").identifiers.nunique(),
             trial.level,
+            trial.is_selection,
         )
 
     def _assessed(self, trial: Trial) -> Bools:

@@ -9,12 +9,13 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from betweenarms.analysis.arms import allocate
+from betweenarms.analysis.arms import NO_ARM, allocate, places_by
 from betweenarms.analysis.covariates import read_covariate
 from betweenarms.analysis.masking import directional, require_alike
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.sample import Sample
 from betweenarms.arrays import Bools, Ints
+from betweenarms.data.column import Column
 from betweenarms.data.conventions import names_treatment
 from betweenarms.data.files import read
 from betweenarms.data.spelling import spelled
@@ -39,7 +40,7 @@ class Setup(Spec):
     sheet: str | None = None
     """The sheet, if the file is a workbook."""
     where: dict[str, Several[Value]] = Field(default_factory=dict)
-    """Which rows are the randomized patients, if the file holds others too. The report counts the rest."""
+    """Which rows to analyse. The report counts the other people, as randomized if they have an arm."""
     missing: Several[Value] = ()
     """Values that mean no value, besides an empty cell."""
     id: str | None = None
@@ -132,6 +133,31 @@ class Trial(Setup):
         """Each patient's place in `arms`, or -1 in an arm that is not compared."""
         return self._arms[1]
 
+    @property
+    def randomized(self) -> tuple[int, ...]:
+        """How many were randomized to each of `arms`, whether or not `where` selects them."""
+        places = np.append(self.allocation, self.left_out[1])
+        return tuple(np.bincount(places[places >= 0], minlength=len(self.arms)).tolist())
+
+    @property
+    def is_selection(self) -> bool:
+        """Whether `where` leaves out randomized patients. A blinded trial cannot tell, so anyone may be."""
+        places = self.left_out[1]
+        return bool(len(places) if self.blinded else np.any(places != NO_ARM))
+
+    @cached_property
+    def left_out(self) -> tuple[Table, Ints]:
+        """A row for each person of whom `where` keeps none, and their places in `arms`, or else `NO_ARM`."""
+        places = np.full(len(self.file), NO_ARM)
+        if self.arm and not self.blinded and not self.selected.all():
+            places = self.places_by(self.file.column(self.arm, "arm", unseal=True))
+        rows = self.file.people_outside(self.selected, self.id, preferred=places != NO_ARM)
+        return self.file.filtered(rows), places[rows]
+
+    def places_by(self, column: Column) -> Ints:
+        """The place in `arms` of each cell of a column that names them, or else `NO_ARM`."""
+        return places_by(column, self.patients.column(self.arm or "", "arm", unseal=True), self.allocation)
+
     def read(self, source: Any, sheet: str | None = None) -> Table:
         """Any of the trial's files, as its keys describe them. Arms that are hidden are sealed in each."""
         missing = [spelled(value) for value in self.missing]
@@ -150,8 +176,7 @@ class Trial(Setup):
         records = self.records
         if self.id and endpoint.data is not None:
             records = self.read(endpoint.data, endpoint.sheet)
-            left_out = self.file.people_outside(self.selected, self.id)
-            records = records.filtered(~records.concerning(left_out, self.id))
+            records = records.filtered(~records.concerning(self.left_out[0], self.id))
         records = records.filtered(records.matching(endpoint.where, "where"))
         return endpoint.load(records, self.patients, self.id)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from betweenarms.arrays import Bools, Floats
+from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data import dates, numerals
 from betweenarms.data.conventions import names_censoring
 from betweenarms.data.distinct import Distinct, best
@@ -162,6 +162,14 @@ class Column:
         elif self._distinct.all_numbers and not numerals.is_code(text) and text not in (*levels, *codes):
             text = spelled(numerals.number(text))
         return next((names.index(text) for names in (levels, codes) if text in names), None)
+
+    def places_among(self, other: "Column") -> Ints:
+        """Each cell's place among the levels of another column, or -1 if it is none of them."""
+        places = [other.find(text) if text else None for text in self._distinct.texts]
+        labels = [self.notes.value_labels.get(text) for text in self._distinct.texts]
+        # Two columns may give one label different codes, so the label decides.
+        places = [other.find(label) if label else place for place, label in zip(places, labels, strict=True)]
+        return self._distinct.spread([-1 if place is None else place for place in places], -1)
 
     def among(self, values: Sequence[Value]) -> Bools:
         chosen = np.zeros(len(self.categories.levels) + 1, bool)

@@ -119,13 +119,16 @@ class Table:
         frame = self.frame.iloc[first].drop(columns=list(varying))
         return replace(self, frame=frame, notes={**self.notes, **varying})
 
-    def people_outside(self, kept: Bools, id: str | None) -> "Table":
-        """The first row of each person with no row among those kept. A row with no identifier counts."""
-        outside = ~kept
-        if id is not None and outside.any():
-            person = Distinct.of(self.column(id, "id").cells, self.notes_on(id)).kinds()
-            outside &= (person < 0) | ~(np.isin(person, person[kept]) | pd.Index(person).duplicated())
-        return self.filtered(outside)
+    def people_outside(self, kept: Bools, id: str | None, preferred: Bools) -> Bools:
+        """One row of each person who has none among those kept. A row with no identifier is a person."""
+        if id is None or kept.all():
+            return ~kept
+        person = Distinct.of(self.column(id, "id").cells, self.notes_on(id)).kinds()
+        rows = np.flatnonzero((person >= 0) & ~np.isin(person, person[kept]))
+        rows = rows[np.argsort(~preferred[rows], kind="stable")]
+        outside = ~kept & (person < 0)
+        outside[rows[~pd.Index(person[rows]).duplicated()]] = True
+        return outside
 
     def concerning(self, people: "Table", id: str) -> Bools:
         """The rows that are about someone in `people`, which has a row for each."""

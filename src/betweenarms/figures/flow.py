@@ -63,10 +63,9 @@ class _Diagram:
     ) -> Iterator[tuple[Sheet, Sheet | None]]:
         """Each row of boxes, with what must stand above it if it starts a page."""
         flow = self.flow
+        entered = "Selected" if flow.is_pooled_selection else "Randomized"
         root = [
-            _Card(
-                "randomized", [("Randomized" if first else "Randomized (continued)", Count(flow.randomized))]
-            )
+            _Card("randomized", [(entered if first else f"{entered} (continued)", Count(flow.randomized))])
         ]
         top = sheet.blank()
         if first and flow.excluded:
@@ -74,6 +73,8 @@ class _Diagram:
             _row(top, [_Card("screened", [(everyone, Count(flow.screened))])], snug=True)
             _aside(top, _Card("excluded", [(excluded, flow.excluded)]))
         _row(top, root, snug=True)
+        if first and flow.unselected:
+            _aside(top, _Card("unselected", [("Not selected for this analysis", flow.unselected)]))
         if first and flow.in_other_arms:
             _aside(top, _Card("in other arms", [("In arms not compared here", Count(flow.in_other_arms))]))
         yield top, None

@@ -37,18 +37,24 @@ def entry(flow: Disposition) -> tuple[str, str]:
 
 def reading(theme: Theme, flow: Disposition) -> str:
     """How many were randomized, and how many left the protocol at each stage."""
-    patients, source = counted(theme, flow.randomized, "patient"), entry(flow)[0].lower()
-    lead = (
-        f"Of {theme.count(flow.screened)} people {source}, {theme.count(flow.randomized)} were "
-        + ("randomized" if flow.was_screened else "selected as the randomized patients")
-        if flow.excluded
-        else f"The trial randomized {patients}"
-    )
+    everyone, randomized = theme.count(flow.screened), theme.count(flow.randomized)
+    if flow.is_pooled_selection:
+        lead = f"Of {everyone} people in the data, the plan selects {randomized}"
+    elif flow.excluded:
+        lead = f"Of {everyone} people {entry(flow)[0].lower()}, {randomized} were randomized"
+        if not flow.was_screened:
+            lead += " to these arms"
+    else:
+        lead = f"The trial randomized {counted(theme, flow.randomized, 'patient')}"
+    if flow.unselected:
+        lead += f", of whom the plan selects {theme.count(flow.selected)}"
+    allocated = "allocated to" if flow.unselected else "to"
     arms = [
-        f"{theme.count(own.allocated.patients)} to {theme.name(own.arm)}"
-        for own in control_last(flow.branches)
+        f"{theme.count(branch.allocated.patients)} {allocated} {theme.name(branch.arm)}"
+        for branch in control_last(flow.branches)
     ]
-    arms += [f"{theme.count(flow.in_other_arms)} to arms not compared here"] * bool(flow.in_other_arms)
+    if flow.in_other_arms:
+        arms.append(f"{theme.count(flow.in_other_arms)} {allocated} arms not compared here")
     return sentences(
         f"{lead}: {listed(arms)}." if len(arms) > 1 else f"{lead}.",
         *(_fate(theme, flow, stage) for stage in _FATES),
@@ -60,7 +66,7 @@ def caption(theme: Theme, flow: Disposition) -> Caption:
         "All arms are pooled." if len(flow.branches) == 1 else None,
         f"The last row is for the primary endpoint, {flow.endpoint}." if flow.endpoint else None,
         "Those not selected are the people whom the plan’s filter leaves out."
-        if flow.excluded and not flow.was_screened
+        if flow.unselected or (flow.excluded and not flow.was_screened)
         else None,
     )
     return Caption("Flow of patients through the trial.", text, f"Flow diagram. {reading(theme, flow)}")

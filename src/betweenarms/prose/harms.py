@@ -15,6 +15,9 @@ def basis(theme: Theme, safety: Safety) -> str:
     """Who is counted, and in which arm."""
     plan = safety.plan
     who = f"the {plan.population} population" if plan.population else "all randomized patients"
+    if safety.is_selection:
+        selected = "the patients whom the plan selects"
+        who = f"{who} among {selected}" if plan.population else selected
     arm = (
         "with all arms pooled"
         if len(safety.arms) == 1

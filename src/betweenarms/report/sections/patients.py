@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.baseline import Characteristic, characteristics
 from betweenarms.analysis.result import Result
 from betweenarms.arrays import Floats
@@ -38,13 +39,24 @@ def build(study: Study) -> Section:
 
 
 def _randomized(study: Study, sizes: dict[Arm, int]) -> Iterator[str]:
-    trial, theme, total = study.trial, study.theme, sum(sizes.values())
-    shares = listed(f"{theme.count(size)} to {theme.name(arm)}" for arm, size in sizes.items())
-    yield f"{counted(theme, total, 'patient')} were randomized{'' if trial.blinded else f': {shares}'}."
-    if others := len(trial.patients) - total:
-        yield f"Another {theme.count(others)} are in arms that this report does not compare."
-    if left_out := len(trial.file) - len(trial.records):
-        yield f"The plan’s selection leaves out {counted(theme, left_out, 'row')} of the data."
+    trial, theme = study.trial, study.theme
+    selected, others = len(trial.patients), int(np.sum(trial.left_out[1] == NO_ARM))
+    randomized = selected + len(trial.left_out[1]) - others
+    if trial.blinded and others:
+        everyone = theme.count(selected + others)
+        yield f"Of {everyone} people in the data, the plan selects {theme.count(selected)}."
+        return
+    lead, allocated = f"{counted(theme, randomized, 'patient')} were randomized", "to"
+    if others:
+        lead += " to these arms"
+    if selected < randomized:
+        lead, allocated = f"{lead}, of whom the plan selects {theme.count(selected)}", "allocated to"
+    shares = [f"{theme.count(size)} {allocated} {theme.name(arm)}" for arm, size in sizes.items()]
+    if not_compared := selected - sum(sizes.values()):
+        shares.append(f"{theme.count(not_compared)} {allocated} arms that this report does not compare")
+    yield f"{lead}." if trial.blinded else f"{lead}: {listed(shares)}."
+    if others:
+        yield f"The plan leaves out another {theme.count(others)} in the data, with none of these arms."
 
 
 def _baseline(theme: Theme, own: Characteristic, sizes: dict[Arm, int]) -> Iterator[Line]:
