@@ -63,18 +63,21 @@ def _settings() -> Iterator[None]:
             mpl.rcParams.update(before)
 
 
-def painted(page: Page, *, with_axes: bool = True) -> tuple[Figure, dict[str, Axes]]:
+def painted(page: Page, *, for_report: bool = False) -> tuple[Figure, dict[str, Axes]]:
     with _settings():
         figure = Figure((page.width / 72, page.height / 72), dpi=144, facecolor="white")
-        return figure, paint(page, figure, with_axes=with_axes)
+        return figure, paint(page, figure, for_report=for_report)
 
 
-def paint(page: Page, host: Figure | SubFigure, *, with_axes: bool = True) -> dict[str, Axes]:
-    """Paint in the host's top left corner. Axes cost more than all the rest, so a report does without."""
+def paint(page: Page, host: Figure | SubFigure, *, for_report: bool = False) -> dict[str, Axes]:
+    """Paint in the host's top left corner.
+
+    Making axes and measuring text are most of the cost, and a report's SVG needs neither.
+    """
     width, height = (72 * length / host.dpi for length in host.bbox.size)
     to_host = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
     on_page = to_host + host.transSubfigure
-    axes = {name: _axes(host, frame, to_host) for name, frame in page.frames.items() if with_axes}
+    axes = {name: _axes(host, frame, to_host) for name, frame in page.frames.items() if not for_report}
     places = {name: k for k, name in enumerate(["", *page.frames])}
     shapes = sorted(page.shapes, key=lambda shape: places[shape.plot])
     for (plot, name, ink), alike in groupby(shapes, lambda shape: (shape.plot, shape.name, shape.ink)):
@@ -85,7 +88,7 @@ def paint(page: Page, host: Figure | SubFigure, *, with_axes: bool = True) -> di
         else:
             host.add_artist(_artist(points, ink, name, on_page))
     for label in page.labels:
-        host.add_artist(_Text.of(label, on_page))
+        host.add_artist(_text(_SvgText if for_report else Text, label, on_page))
     return axes
 
 
@@ -107,7 +110,7 @@ def exported(figures: Sequence[Figure], format: str, dpi: float) -> bytes:
 def svg(page: Page) -> str:
     out = io.StringIO()
     with _settings():
-        canvas: Any = FigureCanvasSVG(painted(page, with_axes=False)[0])
+        canvas: Any = FigureCanvasSVG(painted(page, for_report=True)[0])
         canvas.print_svg(out, **_SAVING["svg"])
     return out.getvalue()
 
@@ -159,27 +162,25 @@ def _font(face: Face, size: float) -> FontProperties:
     return FontProperties(family=families, style="normal", weight=weight, size=size, fname=face.path)
 
 
-class _Text(Text):
-    @classmethod
-    def of(cls, label: Label, transform: Transform) -> "_Text":
-        literal: dict[str, Any] = {"parse_math": False, "usetex": False, "transform": transform}
-        look: dict[str, Any] = {"color": label.colour, "fontproperties": _font(label.face, label.size)}
-        turn: dict[str, Any] = {"rotation": 90 * label.rotated, "rotation_mode": "anchor"}
-        return cls(label.x, label.y, label.text, horizontalalignment=label.align, **literal, **look, **turn)
+def _text(kind: type[Text], label: Label, transform: Transform) -> Text:
+    literal: dict[str, Any] = {"parse_math": False, "usetex": False, "transform": transform}
+    look: dict[str, Any] = {"color": label.colour, "fontproperties": _font(label.face, label.size)}
+    turn: dict[str, Any] = {"rotation": 90 * label.rotated, "rotation_mode": "anchor"}
+    return kind(label.x, label.y, label.text, horizontalalignment=label.align, **literal, **look, **turn)
+
+
+class _SvgText(Text):
+    """One line of text that is not measured, because SVG aligns it on its anchor by itself."""
 
     def draw(self, renderer: RendererBase) -> None:
-        """SVG aligns text by itself, so measuring it again, which is most of a figure's cost, is skipped."""
-        inner: Any = getattr(renderer, "_renderer", renderer)
-        if type(inner).__name__ != "RendererSVG" or not self.get_visible() or "\n" in self.get_text():
-            super().draw(renderer)
-            return
         x, y = self.get_transform().transform(self.get_position())
-        context = inner.new_gc()
+        height = renderer.get_canvas_width_height()[1]
+        context = renderer.new_gc()
         context.set_foreground(self.get_color())
-        inner.draw_text(
+        renderer.draw_text(
             context,
             x,
-            inner.height - y,
+            height - y,
             self.get_text(),
             self.get_fontproperties(),
             self.get_rotation(),
