@@ -1,4 +1,4 @@
-import subprocess
+import os
 
 import pytest
 from scenarios import Scenario
@@ -21,6 +21,15 @@ unit = "years"
 """
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """A test may skip on a machine that lacks a program, but CI runs them all."""
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") in ("true", "1"):
+        report.outcome, report.longrepr = "failed", f"CI skips nothing. {report.longrepr[2]}"
+    return report
+
+
 @pytest.fixture
 def plan(tmp_path):
     """Writes a simulated trial and a plan for it, with further lines at its top or after its endpoint."""
@@ -39,10 +48,11 @@ def text_of():
     """The text that a reader of a report's file sees, with its spaces evened out."""
     import docx
     from lxml import html
+    from pdfs import pages_of
 
     def read(path):
         if path.suffix == ".pdf":
-            text = subprocess.check_output(["pdftotext", "-raw", path, "-"], text=True)
+            text = " ".join(page.text for page in pages_of(path))
         elif path.suffix == ".docx":
             paragraphs = docx.Document(path).element.xpath("//w:p")
             text = " ".join(paragraph.text for paragraph in paragraphs)

@@ -1,12 +1,12 @@
 """The curves on their drawn coordinates, with a test for each fault that users report in other tools."""
 
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.text import Text
+from pdfs import pages_of
 from scenarios import Scenario
 
 import betweenarms as ba
@@ -171,9 +171,8 @@ def test_an_arm_keeps_its_colour_and_is_lighter_than_control_in_grey():
 
 def test_saving_gives_one_page_of_the_size_asked_for(colon, tmp_path):
     (path,) = ba.kaplan_meier(colon, width=89).save(tmp_path / "figure.pdf")
-    info = " ".join(subprocess.check_output(["pdfinfo", path], text=True).split())
-    assert "Pages: 1 " in info
-    assert "Page size: 252.283 x" in info
+    (page,) = pages_of(path)
+    assert page.width == pytest.approx(252.283, abs=0.001)
 
 
 def test_themes_do_not_leak_between_threads(colon, tmp_path):

@@ -2,7 +2,6 @@
 
 import re
 import runpy
-import subprocess
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -16,9 +15,11 @@ from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as MatplotlibFigure
 from matplotlib.text import Text
+from pdfs import pages_of
 from scenarios import Scenario
 
 import betweenarms as ba
+from betweenarms.figures import paint
 from betweenarms.style.theme import built_in
 
 CASES = [
@@ -128,15 +129,11 @@ def test_a_huge_trial_draws_as_small_as_a_large_one(case):
 def test_the_pdf_is_one_page_of_the_right_width_with_its_text_as_text(case, tmp_path):
     figure = ordinary(case)(theme="nejm", width=120)
     (path,) = figure.save(tmp_path / "figure.pdf")
-    info, fonts, text = (
-        subprocess.check_output(run, text=True)
-        for run in (["pdfinfo", path], ["pdffonts", path], ["pdftotext", path, "-"])
-    )
-    assert re.search(r"Pages: +1\n", info)
-    assert float(re.search(r"Page size: +([\d.]+)", info)[1]) == pytest.approx(120 / 25.4 * 72, abs=0.01)
-    assert "TrueType" in fonts
-    assert "Type 3" not in fonts
-    assert max(texts_of(figure), key=len).split()[0] in text
+    (page,) = pages_of(path)
+    assert page.width == pytest.approx(120 / 25.4 * 72, abs=0.01)
+    assert b"/FontFile2" in path.read_bytes(), "A TrueType font is embedded."
+    assert b"/Type3" not in path.read_bytes()
+    assert max(texts_of(figure), key=len).split()[0] in page.text
 
 
 @every_figure
@@ -146,6 +143,15 @@ def test_labels_are_printed_letter_for_letter(case, tmp_path):
     printed = [node.text for path in paths for node in ElementTree.parse(path).findall(".//{*}text")]
     assert printed == texts_of(figure)
     assert MARKUP in " ".join([*printed, figure.caption])
+
+
+@every_figure
+def test_a_report_s_unmeasured_text_lies_where_matplotlib_would_put_it(case):
+    def texts(svg):
+        return [(node.text, node.attrib) for node in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+    figure = ordinary(case)()
+    assert texts(paint.svg(figure.pages[0])) == texts(paint.exported([figure.figure], "svg", 72))
 
 
 @every_figure

@@ -2,13 +2,13 @@
 
 import json
 import re
-import subprocess
 
 import docx
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from pdfs import pages_of
 from scenarios import Scenario
 
 import betweenarms as ba
@@ -39,7 +39,7 @@ def test_page_one_answers_the_question(tmp_path):
         trial.compare(ba.TimeToEvent("Overall survival", **keys), "Levamisole+5-FU")
     )
     path = report.save(tmp_path / "report.pdf")
-    page = " ".join(subprocess.check_output(["pdftotext", "-raw", "-l", "1", path, "-"], text=True).split())
+    page = pages_of(path)[0].text
     assert "hazard ratio 0.69 (95% CI 0.55 to 0.87; P=0.0017)" in page
     assert "Survival at 5 years was 63.4% with Levamisole+5-FU and 52.6% with Observation" in page
     assert "10.8 percentage points (95% CI 3.1 to 18.6)" in page

@@ -1,13 +1,13 @@
 """Users' text stays text, their templates override single parts, and builds repeat."""
 
 import csv
-import subprocess
 from xml.etree import ElementTree
 
 import docx
 import pandas as pd
 import pytest
 from lxml import html
+from pdfs import pages_of
 from PIL import Image
 from scenarios import Scenario
 
@@ -65,7 +65,7 @@ def test_a_folder_of_templates_overrides_single_parts(plan, tmp_path, text_of):
     assert "Trials Unit: A simulated trial" in text_of(tmp_path / "out/report.html")
     assert html.parse(tmp_path / "out/report.html").xpath("//header/img")
     assert "Unit cover of A simulated trial" in text_of(tmp_path / "out/report.pdf")
-    assert "(letter)" in subprocess.check_output(["pdfinfo", tmp_path / "out/report.pdf"], text=True)
+    assert pages_of(tmp_path / "out/report.pdf")[0][:2] == (8.5 * 72, 11 * 72)
     assert len(docx.Document(tmp_path / "out/report.docx").inline_shapes) == 3
 
 
