@@ -4,7 +4,13 @@ function describe(curves, step) {
   const [decimal, thousands] = curves.marks;
   const number = (value, digits) =>
     value.toLocaleString("en", digits).replace(/[.,-]/g, (mark) => ({ ".": decimal, ",": thousands, "-": "−" })[mark]);
-  const percent = (share) => number(100 * share || 0, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  // Halves go away from zero, as in the report's text, even where binary arithmetic holds one as slightly less.
+  const tenths = (share) => Math.sign(share) * Math.round(Math.abs(1000 * share).toFixed(7));
+  const points = (share) => number(tenths(share) / 10 || 0, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  const percent = (share) => {
+    if (share > 0 && tenths(share) === 0) return `<${points(0.001)}`;
+    return share < 1 && tenths(share) === 1000 ? `>${points(0.999)}` : points(share);
+  };
   const known = (share) => share !== null;
   const [difference, lower, upper] = curves.difference.map((values) => values[step]);
   const time = number(curves.time[step], { maximumSignificantDigits: 4 });
@@ -13,8 +19,8 @@ function describe(curves, step) {
     const value = known(estimate[step]) ? `${percent(estimate[step])}%` : "not known";
     return `${name}: ${value}, ${number(at_risk[step])} at risk, ${number(censored[step])} censored`;
   });
-  const interval = lower < upper ? ` (${curves.ci} ${percent(lower)} to ${percent(upper)})` : "";
-  const gap = known(difference) ? `${percent(difference)} percentage points${interval}` : "not known";
+  const interval = lower < upper ? ` (${curves.ci} ${points(lower)} to ${points(upper)})` : "";
+  const gap = known(difference) ? `${points(difference)} percentage points${interval}` : "not known";
   return [`At ${when}, the difference is ${gap}`, ...arms].join("\n");
 }
 

@@ -25,16 +25,18 @@ def page(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    driver = shutil.which("chromedriver")
+    if not (program and driver):
+        pytest.skip("The browser tests need Chromium or Chrome, and chromedriver, on the PATH.")
     options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium") or shutil.which("google-chrome") or ""
+    options.binary_location = program
     flags = (
         "headless disable-gpu disable-quic no-first-run disable-background-networking "
         "disable-component-update disable-sync"
     )
     for flag in flags.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
         options.add_argument(f"--{flag}")
-    driver = shutil.which("chromedriver")
-    assert driver, "These tests need Chromium and chromedriver."
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
         chromium.set_window_size(1100, 900)
         yield chromium
@@ -64,7 +66,20 @@ def test_the_keyboard_steps_along_the_curves(browser, page):
     probe.send_keys(Keys.ARROW_RIGHT)
     assert probe.get_attribute("aria-valuetext").startswith("At 1 year, the difference is 25.0")
     probe.send_keys(Keys.END)
-    assert "B: 50.0%, 1 at risk, 2 censored" in find(browser, ".readout").text
+    assert "B: 50.0%, 1 at risk, 1 censored" in find(browser, ".readout").text
+
+
+def test_the_readout_rounds_as_the_text_does(browser, page):
+    shares = [1 / 16, 0.2875, 0.5005, 0.0045, 1 / 2500, 1 - 1 / 2500, 0, 1]
+    counts = [0] * len(shares)
+    arm = {"name": "A", "estimate": shares, "at_risk": counts, "censored": counts}
+    differences = [[-share for share in shares]] * 3
+    curves = {"marks": [".", ","], "time": counts, "difference": differences, "arms": [arm]}
+    browser.get(page)
+    for step, share in enumerate(shares):
+        said = browser.execute_script("return describe(...arguments)", curves, step)
+        assert f"A: {ba.Theme().percent(share)}," in said
+        assert f"is {ba.Theme().fixed(-100 * share, 1)} percentage points" in said
 
 
 def test_it_fits_a_phone_and_is_whole_without_scripts(browser, page):

@@ -69,20 +69,25 @@ class AtRisk:
         return self._names_width + self.needs(0) / 2 <= _BESIDE * self.sheet.width
 
     def _blocks(self, time: float) -> Iterator[tuple[str, list[str]]]:
-        """Each title, with control's and treatment's cell at a time."""
-        count, curves = self.sheet.theme.count, self.traces.summary.curves.arms
-        at_risk = [count(int(curve.remaining(time))) for curve in curves]
-        if self.sheet.theme.censored_in_brackets:
-            # Those censored at this very time are still at risk, and must not be counted twice.
-            gone = [count(int(curve.censored[curve.times < time * (1 - 1e-12)].sum())) for curve in curves]
-            yield (
-                "Number at risk (number censored)",
-                [f"{n} ({m})" for n, m in zip(at_risk, gone, strict=True)],
-            )
+        """Each title, with control's and treatment's cell at a time. No patient is in two of the counts."""
+        count, curves = self.sheet.theme.count, self.traces.summary.curves
+        at_risk = [int(curve.remaining(time)) for curve in curves.arms]
+        totals = {
+            kind: [int(curve.so_far(getattr(curve, kind), time)) for curve in curves.arms]
+            for kind in ("events", "censored")
+        }
+        kinds, in_brackets = self.traces.options.counts, self.sheet.theme.censored_in_brackets
+        if in_brackets:
+            pairs = zip(at_risk, totals["censored"], strict=True)
+            yield "Number at risk (number censored)", [f"{count(n)} ({count(m)})" for n, m in pairs]
         else:
-            yield "Number at risk", at_risk
-        for kind in dict.fromkeys(self.traces.options.counts):
-            yield (
-                f"{kind.title()} so far",
-                [count(int(curve.so_far(getattr(curve, kind), time))) for curve in curves],
-            )
+            yield "Number at risk", list(map(count, at_risk))
+        for kind in dict.fromkeys(kinds):
+            yield f"{kind.title()} so far", list(map(count, totals[kind]))
+            # With the censored shown too, a reader expects the rows to account for every patient.
+            if kind == "events" and curves.competing and (in_brackets or "censored" in kinds):
+                arms = zip(curves.arms, at_risk, *totals.values(), strict=True)
+                yield (
+                    "Competing events so far",
+                    [count(curve.at_risk[0] - sum(rest)) for curve, *rest in arms],
+                )

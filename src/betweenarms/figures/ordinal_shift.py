@@ -77,7 +77,9 @@ def _bar(plot: Plot, shares: Floats, depths: Floats, top: float, foot: float) ->
             ink = Ink(PAPER, 0.4, fill=mixed(sheet.theme.accent, PAPER, depth), behind=True)
             sheet.draw([left, right, right, left], [top, top, foot, foot], ink, "level", plot.name)
         text = sheet.text(
-            sheet.theme.fixed(100 * share, 0), small=True, colour=PAPER if depth > 0.58 else None
+            sheet.theme.percent(share, 0).removesuffix("%"),
+            small=True,
+            colour=PAPER if depth > 0.58 else None,
         )
         if text.width + 3 < right - left:
             sheet.put(text, (left + right) / 2, (top + foot) / 2, "center", "middle")

@@ -77,8 +77,9 @@ class Curve:
         return np.asarray(np.r_[self.at_risk, 0][first])
 
     def so_far(self, counts: Ints, times: ArrayLike) -> Ints:
-        """`events` or `censored`, added up to and including each time."""
-        return np.cumsum(counts)[self._index(times)]
+        """`events` or `censored` before each time. Those who leave at that time are still `remaining`."""
+        first = np.searchsorted(self.times, np.asarray(times) * (1 - ROUNDING))
+        return np.asarray(np.r_[0, np.cumsum(counts)][first])
 
     def last_time_with(self, patients: int) -> float:
         """The last time at which this many are still at risk."""

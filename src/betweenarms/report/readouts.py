@@ -34,8 +34,8 @@ def _numbers(words: Words, table: pd.DataFrame) -> dict[str, Any]:
     own = table[table["treatment"] == words.evidence.arms[1].name]
 
     def column(name: str) -> list[float | None]:
-        # Enough digits that rounding again in the browser gives what rounding once would.
-        return [None if math.isnan(value) else value for value in own[name].to_numpy().round(7).tolist()]
+        # Enough digits that the browser, which rounds again, can tell a half from what is near one.
+        return [None if math.isnan(value) else value for value in own[name].to_numpy().round(10).tolist()]
 
     question = words.evidence.endpoint
     return {

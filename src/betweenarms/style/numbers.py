@@ -1,11 +1,18 @@
 """How numbers are printed, alike in figures, tables and sentences."""
 
 import math
-from typing import Literal
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Literal, Self
 
 from pydantic import Field
 
 from betweenarms.spec import Probability, Spec
+
+_HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)  # With room for every digit of any float.
+_GUARD_DIGITS = 7
+_NOISE = 1e-12  # A share this near to 0 or 1 is off only by the arithmetic's own error.
+_YEARS = (1800, 2200)
 
 
 class Numbers(Spec):
@@ -28,8 +35,13 @@ class Numbers(Spec):
     counts_with_percent: bool = False
     """Follow events/patients with its percentage."""
 
+    def suited_to(self, values: Iterable[float]) -> Self:
+        """The style for one variable's values. If they could all be years, they take no separator."""
+        are_years = all(_YEARS[0] <= value <= _YEARS[1] for value in values)
+        return self.model_copy(update={"thousands_mark": ""}) if are_years else self
+
     def fixed(self, value: float, decimals: int) -> str:
-        text = f"{value:z,.{decimals}f}" if abs(value) < 1e12 else f"{value:.2e}"
+        text = f"{rounded(value, decimals):z,.{decimals}f}" if abs(value) < 1e12 else f"{value:.2e}"
         return text.translate({ord("."): self.decimal_mark, ord(","): self.thousands_mark, ord("-"): "−"})
 
     def count(self, value: float) -> str:
@@ -38,12 +50,14 @@ class Numbers(Spec):
     def exact(self, value: float, most: int = 6) -> str:
         """A number that the user chose, or a tick: every digit that it has, and no more."""
         decimals = max(0, most - 1 - _magnitude(value))
-        return self.fixed(value, len(f"{value:.{decimals}f}".partition(".")[2].rstrip("0")))
+        return self.fixed(
+            value, len(f"{rounded(value, decimals):.{decimals}f}".partition(".")[2].rstrip("0"))
+        )
 
     def beside(self, value: float, landmark: float, decimals: int) -> str:
         """Rounded, but never onto a landmark that it misses: a limit of 0.998 is not 1.00."""
         for places in range(decimals, decimals + 3):
-            if round(value, places) != landmark:
+            if rounded(value, places) != landmark:
                 return self.fixed(value, places)
         return self.fixed(value, decimals)
 
@@ -56,11 +70,12 @@ class Numbers(Spec):
     def percent(self, share: float, decimals: int = 1) -> str:
         """Never 0 or 100 by rounding alone."""
         least = 10.0**-decimals
-        if 0 < 100 * share < least / 2:
+        nearest = rounded(100 * share, decimals)
+        if nearest == 0 and share > _NOISE:
             return f"<{self.fixed(least, decimals)}%"
-        if 0 < 100 * (1 - share) < least / 2:
+        if nearest == 100 and share < 1 - _NOISE:
             return f">{self.fixed(100 - least, decimals)}%"
-        return f"{self.fixed(100 * share, decimals)}%"
+        return f"{self.fixed(nearest, decimals)}%"
 
     def level(self, level: float) -> str:
         return f"{self.exact(100 * level)}%"
@@ -87,7 +102,7 @@ class Numbers(Spec):
         elif p > 0.99:
             sign, digits = ">", self.exact(0.99)
         else:
-            figures = 1 - _magnitude(float(f"{p:.2g}"))
+            figures = 1 - _magnitude(rounded(p, 1 - _magnitude(p)))
             sign = ""
             digits = self.beside(p, 0.05, figures if self.p_rounding == "figures" else 2 + (p < 0.01))
         return sign + (digits if self.p_leading_zero else digits.removeprefix("0"))
@@ -95,6 +110,17 @@ class Numbers(Spec):
     def p(self, p: float) -> str:
         value = self.p_value(p)
         return f"{self.p_letter}{'' if value[0] in '<>' else '='}{value}"
+
+
+def rounded(value: float, decimals: int = 0) -> float:
+    """Halves go away from zero, as in SAS and by hand.
+
+    That includes a half that binary arithmetic holds as slightly less, such as 0.285.
+    """
+    if not math.isfinite(value):
+        return value
+    meant = Decimal(repr(round(float(value), decimals + _GUARD_DIGITS)))
+    return float(_HALF_UP.quantize(meant, Decimal(f"1e{-decimals}")))
 
 
 def decimals_for(spread: float) -> int:

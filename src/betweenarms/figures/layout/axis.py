@@ -69,7 +69,7 @@ class Axis:
     def label(self, value: float, numbers: Numbers) -> str:
         if self.names is not None and value in self.names:
             return self.names[value]
-        return numbers.exact(100 * value if self.percent else value, 10)
+        return numbers.suited_to([self.low, self.high]).exact(100 * value if self.percent else value, 10)
 
     def ticks(self, length: float, needs: Callable[[float], float]) -> list[float]:
         """The most ticks that fit a length, where `needs` gives the room that each takes along it."""

@@ -90,7 +90,8 @@ def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
 def _cell(theme: Theme, value: Any) -> str:
     if pd.isna(value):
         return ""
-    return theme.exact(value) if isinstance(value, float) and math.isfinite(value) else spelled(value)
+    is_fraction = isinstance(value, float) and math.isfinite(value) and not value.is_integer()
+    return theme.suited_to([value]).exact(value) if is_fraction else spelled(value)
 
 
 def _lists_patients(trial: Trial, header: list[str], lines: list[Line]) -> bool:

@@ -76,7 +76,7 @@ def _quartiles(theme: Theme, quartiles: Floats) -> Iterator[str]:
     known = quartiles[np.isfinite(quartiles)]
     decimals = decimals_for(float(np.ptp(known) or abs(known[0])) / 2) if (known % 1).any() else 0
     for own in quartiles:
-        median, *limits = (theme.fixed(value, decimals) for value in own)
+        median, *limits = (theme.suited_to(known).fixed(value, decimals) for value in own)
         yield "–" if math.isnan(own[0]) else f"{median} ({theme.span(*limits)})"
 
 
