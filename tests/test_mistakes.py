@@ -47,14 +47,16 @@ def test_a_margin_in_points_is_refused_with_its_proportion():
 def test_the_report_names_the_values_that_it_censors():
     status = np.resize(["alive", "cancer", "heart", "stroke"], 300)
     trial = ba.Trial(SCENARIO.frame.assign(status=status), arm="arm", control="Placebo")
-    summary = trial.compare(
-        ba.TimeToEvent("Cancer death", time="time", event="status", event_value="cancer", competing="heart")
-    ).summary
+    death = ba.TimeToEvent(
+        "Cancer death", time="time", event="status", event_value="cancer", competing="heart"
+    )
+    with pytest.raises(ba.InputError, match=r'no_event = \["alive", "stroke"\]'):
+        trial.compare(death)
+    summary = trial.compare(death, no_event=["alive", "stroke"]).summary
     assert (
         "the event is “cancer”; a competing event is “heart”; censoring is “alive” or “stroke”"
         in summary.remarks[-1]
     )
-    assert "“alive”, “stroke”" in summary.cautions[0]
 
 
 def test_a_state_that_nobody_leaves_must_be_declared():

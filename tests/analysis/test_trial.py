@@ -184,7 +184,7 @@ def test_diagnostics_speak_only_when_something_is_wrong():
     assert findings(compare(data, "survival", adjust=["x"])) == []
     assert findings(compare(data, "survival", adjust=["near"])) == ["inflation"]
     assert findings(compare(data[:24], "binary", adjust=["x"])) == ["few_events", "events_per_term"]
-    assert findings(compare(data.assign(score=data.score.mask(data.index == 0, 99)), "continuous")) == [
+    assert findings(compare(data.assign(score=data.score.mask(data.index == 0, 95)), "continuous")) == [
         "influential"
     ]
 

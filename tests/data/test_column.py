@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
+from betweenarms.data.events import read_events
 from betweenarms.data.files import read
 from betweenarms.data.terms import read_term
 from betweenarms.errors import InputError
@@ -12,7 +13,7 @@ NAN = float("nan")
 @pytest.mark.parametrize(
     ("cells", "levels"),
     [
-        (["None", "NA", "", "Mild"], ("Mild", "NA", "None")),
+        (["None", "", "Mild"], ("Mild", "None")),
         (["Site 10", "Site 2"], ("Site 2", "Site 10")),
         (["10", "2.0", "2", "NA", "-1"], ("-1", "2", "10")),
         (["007", "7"], ("007", "7")),
@@ -66,13 +67,13 @@ def test_a_stray_word_does_not_make_a_covariate_categorical(saved):
 
 
 def test_events(column):
-    assert_array_equal(column("Dead", "Alive", "").events(["Dead"]), [1, 0, NAN])
+    assert_array_equal(read_events(column("Dead", "Alive", ""), ["Dead"]), [1, 0, NAN])
     with pytest.raises(InputError, match='Did you mean "Dead"'):
-        column("Dead", "Alive").events(["Died"])
+        read_events(column("Dead", "Alive"), ["Died"])
     with pytest.raises(InputError, match="event_value"):
-        column("1", "2").events(None)
+        read_events(column("1", "2"))
     with pytest.raises(InputError, match="no event or no information"):
-        column("Dead", "Alive", "NA").events(["Dead"])
+        read_events(column("Dead", "Alive", "NA"), ["Dead"])
 
 
 def test_ranks(column):

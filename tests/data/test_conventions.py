@@ -5,6 +5,7 @@ import pytest
 from scenarios import Scenario
 
 import betweenarms as ba
+from betweenarms.data.events import read_events
 from betweenarms.data.files import read
 from betweenarms.data.notes import Notes
 from betweenarms.data.table import Table
@@ -14,12 +15,12 @@ from betweenarms.data.table import Table
 def test_a_flag_of_censoring_is_not_read_as_the_event_unaided(name):
     column = read(pd.DataFrame({name: [0, 1]})).column(name, "event")
     with pytest.raises(ba.InputError, match="Give it as `censored`"):
-        column.events(None)
-    assert column.events([0]).tolist() == [1, 0]
+        read_events(column)
+    assert read_events(column, [0]).tolist() == [1, 0]
 
 
 def test_in_cens_1_is_the_event():
-    assert read(pd.DataFrame({"cens": [0, 1]})).column("cens", "event").events(None).tolist() == [0, 1]
+    assert read_events(read(pd.DataFrame({"cens": [0, 1]})).column("cens", "event")).tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
+from betweenarms.data.events import read_events
 from betweenarms.data.files import read
 from betweenarms.errors import InputError
 
@@ -45,7 +46,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(saved, form):
     assert (arm.levels, arm.codes.tolist()) == (("Drug", "Placébo"), [1, 0, 0])
     assert table.column("weight", "").is_numeric
     assert_array_equal(table.column("weight", "").numbers, [70.5, NAN, 81.25])
-    assert_array_equal(table.column("died", "").events(None), [1, 0, 1])
+    assert_array_equal(read_events(table.column("died", "")), [1, 0, 1])
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(saved):
@@ -122,9 +123,10 @@ def test_what_is_written_is_read_back(saved, rows, delimiter, mark, encoding):
     cells = [(k, level, f"{cents / 100:.2f}".replace(".", mark)) for k, (level, cents) in enumerate(rows)]
     csv.writer(text, delimiter=delimiter).writerows([("id", "level", "value"), *cells])
     table = read(saved(text.getvalue().encode(encoding)))
-    factor = table.column("level", "").factor
+    factor = table.column("level", "").categories
     assert [factor.levels[code] for code in factor.codes] == [level for level, _ in rows]
-    assert table.column("value", "").numbers.tolist() == [cents / 100 for _, cents in rows]
+    values = [cents / 100 for _, cents in rows]
+    assert table.explained({}, {"value": values}).column("value", "").numbers.tolist() == values
 
 
 def test_quoted_decimal_commas_leave_points_in_doubt(saved):

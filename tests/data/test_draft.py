@@ -46,7 +46,7 @@ def test_the_control_and_the_event_wait_to_be_confirmed(drafted):
     assert plan["baseline"] == ["age"]
     assert plan["endpoints"] == [
         {"name": "months", "type": "time-to-event", "time": "months", "event": "status"}
-        | {"event_value": "2", "unit": "months"}
+        | {"event_value": "2", "unit": "months", "better": "lower"}
     ]
 
 
@@ -73,16 +73,42 @@ def test_adam_is_recognized_from_either_file(drafted):
 
 def test_adverse_events_beside_adsl_are_drafted_as_harms(drafted):
     arms = ["Drug", "Placebo"] * 4
-    reasons = ["Completed", "Death"] * 4
+    reasons = ["Completed", "Death", "Lost to Follow-up", "Completed"] * 2
     drafted("adsl.csv", USUBJID=IDS, TRT01P=arms, TRT01A=arms, SAFFL="Y", DCSREAS=reasons, AGE=range(8))
     plan = confirmed(drafted("adae.csv", USUBJID=IDS, AEDECOD="Rash", AEBODSYS="Skin", TRTEMFL="Y"))
     assert (plan["data"], plan["populations"]) == ("../adsl.csv", {"Safety": {"SAFFL": "Y"}})
-    assert plan["flow"]["discontinued"] == {"reason": "DCSREAS", "unless": ["Completed"]}
+    assert plan["flow"] == {"received": "TRT01A", "lost": {"where": {"DCSREAS": ["Lost to Follow-up"]}}}
     assert plan["harms"] == {"data": "../adae.csv", "where": {"TRTEMFL": "Y"}, "term": "AEDECOD"} | {
         "system": "AEBODSYS",
         "received": "TRT01A",
         "population": "Safety",
     }
+
+
+def test_adam_flags_and_periods_choose_the_rows(drafted):
+    drafted("adsl.csv", USUBJID=IDS, TRT01P=["Drug", "Placebo"] * 4, DCTREAS=["", "Rash"] * 4)
+    drafted("adae.csv", USUBJID=IDS, AEDECOD="Rash", APERIOD=[1, 2] * 4, AESER="N")
+    flags = ["Y"] * 8 + [""] * 8
+    plan = confirmed(
+        drafted("adtte.csv", USUBJID=IDS * 2, PARAMCD="OS", AVAL=range(16), CNSR=0, ANL01FL=flags)
+    )
+    (endpoint,) = plan["endpoints"]
+    assert (endpoint["where"], endpoint["better"]) == ({"PARAMCD": "OS", "ANL01FL": "Y"}, "lower")
+    assert (plan["harms"]["where"], plan["flow"]) == ({"APERIOD": 1}, {"discontinued": "DCTREAS"})
+    assert plan["harms"]["kinds"] == {"Any serious event": {"AESER": "Y"}}
+
+
+def test_other_values_and_codes_wait_to_be_confirmed(drafted):
+    columns = {"id": IDS, "arm": ["Drug", "Placebo"] * 4, "days": range(8), "age": [*range(40, 47), -99]}
+    plan = confirmed(drafted(**columns, status=["Dead", "Alive", "Moved", "Alive"] * 2))
+    assert (plan["missing"], plan["baseline"]) == ({"age": [-99]}, ["age"])
+    assert plan["endpoints"][0]["no_event"] == ["Alive", "Moved"]
+
+
+def test_the_encoding_is_used_and_written(saved, tmp_path):
+    text = "arm,outcome\n" + "Léčba,1\nŘízení,0\n" * 4
+    plan = confirmed(draft_plan(saved(text.encode("cp1250")), tmp_path, encoding="cp1250"))
+    assert (plan["encoding"], plan["control"]) == ("cp1250", "Léčba")
 
 
 def test_a_row_for_each_visit_is_drafted_as_longitudinal(drafted):

@@ -10,6 +10,7 @@ import pytest
 import xlsxwriter
 from numpy.testing import assert_array_equal
 
+from betweenarms.data.events import read_events
 from betweenarms.data.files import read
 from betweenarms.errors import InputError
 
@@ -99,10 +100,10 @@ def test_value_labels(tmp_path, ending):
     assert arm.factor.levels == ("Placebo", "Drug")
     assert (arm.place("Drug"), arm.place(2), arm.is_numeric, pain.is_numeric) == (1, 1, False, True)
     assert_array_equal(arm.ranks([2, "Placebo"]), [0, 1, 0])
-    for events in (died.events(None), died.events(["Died"]), died.events([1])):
+    for events in (read_events(died), read_events(died, ["Died"]), read_events(died, [1])):
         assert_array_equal(events, [0, 1, 1])
     with pytest.raises(InputError, match="event_value"):
-        alive.events(None)
+        read_events(alive)
 
 
 def test_dataset_json(saved):

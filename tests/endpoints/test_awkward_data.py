@@ -76,16 +76,22 @@ def test_a_level_with_no_events_leaves_the_effect_to_the_others(kind, empty):
 
 @each_type
 @each_control
-@pytest.mark.parametrize("extra", ["one", "word", "twice", "mirror"])
+@pytest.mark.parametrize("extra", ["one", "word", "twice"])
 def test_a_constant_or_aliased_covariate_changes_nothing(kind, control, extra):
-    data = patients().assign(one=1.0, word="same", twice=lambda d: 2 * d.x + 1, mirror=lambda d: 1 - d.arm)
-    data["mirror"] = data.mirror.map({0: "Given", 1: "Not given"})
+    data = patients().assign(one=1.0, word="same", twice=lambda d: 2 * d.x + 1)
     result, plain = (compare(data, kind, control, adjust=terms) for terms in (["x", extra], ["x"]))
     assert limits(result.effect) == approx(limits(plain.effect))
     assert limits(result.posterior()["flat"].effect) == approx(
         limits(plain.posterior()["flat"].effect), rel=1e-3
     )
     assert result.diagnostics.unestimated == [extra]
+
+
+@each_type
+@each_control
+def test_a_covariate_that_mirrors_the_arms_is_refused(kind, control):
+    with pytest.raises(InputError, match='"mirror" holds patients of one arm only'):
+        compare(patients().assign(mirror=lambda d: 1 - d.arm), kind, control, adjust=["x", "mirror"])
 
 
 @each_type

@@ -43,6 +43,33 @@ def follow(frame, endpoint, /, **keys):
     return Monitoring(**{"entry": "entered", "looks": DATES} | keys).follow(compare(frame, endpoint))
 
 
+@pytest.mark.parametrize(
+    ("time", "first_day", "dated", "keys"),
+    [
+        ("days", 0, True, {}),
+        ("days", 1, True, {}),
+        ("AVAL", 0, True, {}),
+        ("AVAL", 1, False, {}),
+        ("days", 1, False, {"first_day": 1}),
+    ],
+)
+def test_a_look_has_the_events_of_its_own_day_and_none_later(frame, time, first_day, dated, keys):
+    ended = frame.entered + pd.to_timedelta(frame.days, "D")
+    data = frame.assign(**{time: frame.days + first_day}, **({"ended": ended} if dated else {}))
+    day = ended[frame.died].sort_values().iloc[100]
+    dates = [day - pd.Timedelta(days=1), day]
+    looks = follow(data, DEATH.but(time=time), looks=[date.date() for date in dates], **keys).looks
+    assert [look.events for look in looks] == [(frame.died & (ended <= date)).sum() for date in dates]
+
+
+def test_an_outcome_is_dated_by_its_own_file(frame):
+    patients = frame.assign(id=frame.index, date=frame.entered)
+    visits = patients[["id", "response"]].assign(date=frame.seen)
+    result = Trial(patients, id="id", arm="arm", control=0).compare(RESPONSE, data=visits)
+    look = Monitoring(entry="date", outcome_date="date", looks=DATES[0]).follow(result).looks[0]
+    assert look.patients == (frame.response.notna() & (frame.seen <= DATES[0])).sum()
+
+
 @pytest.mark.parametrize("lag", [None, 30])
 def test_survival_at_a_look_is_the_analysis_of_data_cut_by_hand(frame, lag):
     for look in follow(frame, DEATH.but(adjust="age"), lag=lag).looks:

@@ -14,7 +14,7 @@ _FEWEST_TO_TELL = 10
 
 def arms_received(trial: Trial, name: str, key: str, among: Bools) -> tuple[Ints, Bools]:
     """Each patient's place in `trial.arms` by the arm received or else -1, and who received any arm."""
-    column = trial.patients.column(name, key, unseal=True)
+    column = trial.patients.unchanging.column(name, key, unseal=True)
     places, treated = trial.places_by(column), column.categories.observed
     arms = trial.patients.column(trial.arm or "", "arm", unseal=True).factor.levels
     column.refuse(
@@ -26,24 +26,32 @@ def arms_received(trial: Trial, name: str, key: str, among: Bools) -> tuple[Ints
 
 
 def printable(
-    trial: Trial, table: Table, name: str, key: str, empty: str, most: int = MOST_LEVELS
+    trial: Trial,
+    table: Table,
+    name: str,
+    key: str,
+    empty: str,
+    most: int = MOST_LEVELS,
+    among: Bools | bool = True,
 ) -> tuple[Ints, list[str]]:
     """A column whose values a report will print, as codes and their names. An empty cell is named `empty`."""
-    if _identifies(trial, name):
-        raise InputError(
-            f'{key}: column "{name}" identifies patients, so it cannot be printed. Name another column.'
-        )
-    factor = table.column(name, key).categories
+    require_no_identifier(trial, name, key)
+    column = table.column(name, key)
+    factor = column.categories
     if len(factor.levels) > most:
         raise InputError(
             f'{key}: column "{name}" has {len(factor.levels):,} different values, and the limit is {most:,}. '
             "Name a column of coded values, not of free text."
         )
+    column.require_plain_levels(among)
     names = list(dict.fromkeys([*factor.levels, empty]))
     return np.where(factor.observed, factor.codes.astype(np.int64), names.index(empty)), names
 
 
-def _identifies(trial: Trial, name: str) -> bool:
-    """Whether it is `id`, or another column in which every patient has a value of their own."""
+def require_no_identifier(trial: Trial, name: str, key: str) -> None:
+    """Refuse `id`, and any other column in which every patient has a value of their own."""
     cells = trial.patients.frame.get(name)
-    return name == trial.id or (cells is not None and cells.nunique() == len(cells) >= _FEWEST_TO_TELL)
+    if name == trial.id or (cells is not None and cells.nunique() == len(cells) >= _FEWEST_TO_TELL):
+        raise InputError(
+            f'{key}: column "{name}" identifies patients, so it cannot be printed. Name another column.'
+        )

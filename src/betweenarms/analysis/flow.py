@@ -7,13 +7,14 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from betweenarms.analysis.accounts import arms_received, printable
+from betweenarms.analysis.accounts import arms_received, printable, require_no_identifier
 from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.masking import require_alike
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
-from betweenarms.data.levels import YES_NO
+from betweenarms.data.spelling import spelled
+from betweenarms.data.vocabulary import FLAGS
 from betweenarms.endpoints.contract import Endpoint
 from betweenarms.endpoints.rows import Measure, Row
 from betweenarms.errors import Faults, InputError
@@ -22,7 +23,6 @@ from betweenarms.style.theme import Arm
 
 MOST_REASONS = 30
 NO_REASON = "No reason recorded"
-_FLAGS = YES_NO | {"y": 1.0, "n": 0.0}
 _NEARLY_ALL = 0.9  # Reasons may well differ between arms, so only a copy of the arms is refused.
 
 Number = Annotated[int, Field(ge=0, le=10**9)]
@@ -128,17 +128,19 @@ class Departure(Spec):
         return self
 
     def among(self, trial: Trial, key: str) -> _Marked:
-        table = trial.patients
-        rows, unexplained = table.matching(self.where, key), np.zeros(len(table), np.int64)
+        table = trial.patients.unchanging
+        rows, unexplained = table.matching(self.where, key, may_be_none=True), np.zeros(len(table), np.int64)
         if self.reason is None:
             return _Marked(rows, unexplained, [NO_REASON])
-        codes, names = printable(trial, table, self.reason, key, NO_REASON, MOST_REASONS)
+        require_no_identifier(trial, self.reason, key)
         column = table.column(self.reason, key)
+        unless = [value for value in self.unless if spelled(value) not in column.notes.missing]
+        rows &= ~column.among(unless, may_be_none=True) & (column.categories.observed | bool(self.where))
+        codes, names = printable(trial, table, self.reason, key, NO_REASON, MOST_REASONS, rows)
         if trial.codes:
-            require_alike(column.factor, trial.allocation, self.reason, key, _NEARLY_ALL)
-        rows &= ~column.among(self.unless) & (column.factor.observed | bool(self.where))
-        if column.factor.levels and all(level.lower() in _FLAGS for level in column.factor.levels):
-            rows &= np.array([_FLAGS.get(name.lower()) == 1 for name in names])[codes]
+            require_alike(column.categories, trial.allocation, self.reason, key, _NEARLY_ALL)
+        if column.categories.levels and all(level.lower() in FLAGS for level in column.categories.levels):
+            rows &= np.array([FLAGS.get(name.lower()) == 1 for name in names])[codes]
             return _Marked(rows, unexplained, [NO_REASON])
         return _Marked(rows, codes, names)
 

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 
 from betweenarms.analysis.accounts import arms_received, printable
+from betweenarms.analysis.event_rows import empty_rows, require_one_treatment
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
@@ -58,6 +60,8 @@ class Safety(Tabular):
     level: float
     is_selection: bool
     """Whether the trial's `where` leaves out patients who were randomized, or may have been."""
+    empty_rows: int
+    """Rows that name a patient and no event."""
 
     @property
     def terms(self) -> list[Harm]:
@@ -100,6 +104,8 @@ class Harms(Spec):
     """The file or frame of events, joined to the trial's data by `id`."""
     sheet: str | None = None
     """The sheet, if that file is a workbook."""
+    encoding: str | None = None
+    """That file's encoding, such as "windows-1250", if it is text and is not read right unaided."""
     where: dict[str, Several[Value]] = Field(default_factory=dict)
     """Which rows to count, such as the treatment-emergent ones."""
     term: str
@@ -119,16 +125,22 @@ class Harms(Spec):
         """Count the patients with each event."""
         if trial.id is None:
             raise InputError("harms: events are joined to patients by `id`. Name that column.")
-        file = trial.read(self.data, self.sheet)
-        chosen = file.matching(self.where, "harms.where")
+        file = self._file(trial, trial.id)
+        chosen = file.matching(self.where, "harms.where", may_be_none=True)
+        empty = empty_rows(trial, file, self.term, chosen)
+        chosen &= ~empty
         strangers = chosen & file.concerning(trial.left_out[0], trial.id)
         chosen &= ~strangers
         events = file.filtered(chosen)
         patient = events.places_in(trial.patients, trial.id)
         assessed = self._assessed(trial)
         arm = self._arms(trial, assessed)
+        require_one_treatment(trial, events, patient, self.term, self.received, arm >= 0)
         count = _Counter(patient, arm, len(trial.arms))
-        kinds = [(name, file.matching(rule, "harms.kinds")[chosen]) for name, rule in self.kinds.items()]
+        kinds = [
+            (name, file.matching(rule, "harms.kinds", may_be_none=True)[chosen])
+            for name, rule in self.kinds.items()
+        ]
         overall = [count.any(name, rows) for name, rows in [(ANY_EVENT, chosen[chosen]), *kinds]]
         outside = len(np.unique(patient[~assessed[patient]]))
         return Safety(
@@ -140,7 +152,17 @@ class Harms(Spec):
             outside + file.filtered(strangers).column(trial.id, "id").identifiers.nunique(),
             trial.level,
             trial.is_selection,
+            int(empty.sum()),
         )
+
+    def _file(self, trial: Trial, id: str) -> Table:
+        """The rows of events. Before the first event, a file may have none, nor even its columns."""
+        file = trial.read(self.data, self.sheet, self.encoding)
+        if len(file.frame.columns):
+            return file
+        rules = (self.where, *self.kinds.values())
+        names = [id, self.term, self.system or id, *(name for rule in rules for name in rule)]
+        return replace(file, frame=pd.DataFrame(columns=list(dict.fromkeys(names))))
 
     def _assessed(self, trial: Trial) -> Bools:
         if self.population is None:

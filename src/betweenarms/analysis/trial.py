@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,13 +13,15 @@ from pydantic import Field, model_validator
 from betweenarms.analysis.arms import NO_ARM, allocate, places_by
 from betweenarms.analysis.covariates import read_covariate
 from betweenarms.analysis.masking import directional, require_alike
+from betweenarms.analysis.nesting import require_arms_to_overlap
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.sample import Sample
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.column import Column
 from betweenarms.data.conventions import names_treatment
 from betweenarms.data.files import read
-from betweenarms.data.spelling import spelled
+from betweenarms.data.patients import per_patient, require_a_patient_per_row
+from betweenarms.data.spelling import BLANKS, spelled
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
 from betweenarms.endpoints.question import Level
@@ -39,12 +42,18 @@ class Setup(Spec):
     """A file or a data frame with a row per patient, or per patient and visit for a longitudinal endpoint."""
     sheet: str | None = None
     """The sheet, if the file is a workbook."""
+    encoding: str | None = None
+    """The file's encoding, such as "windows-1250", if it is text and is not read right unaided."""
     where: dict[str, Several[Value]] = Field(default_factory=dict)
     """Which rows to analyse. The report counts the other people, as randomized if they have an arm."""
-    missing: Several[Value] = ()
-    """Values that mean no value, besides an empty cell."""
+    missing: Several[Value | dict[str, Several[Value]]] = ()
+    """Values that mean no value, besides an empty cell. A table, as { score = -99 }, is for one column."""
+    real_values: dict[str, Several[Value]] = Field(default_factory=dict)
+    """Columns, each with values that mean what they say, though they look like codes, as 999 and "NA" do."""
     id: str | None = None
     """The column that identifies patients. It joins files, and is never printed."""
+    baseline_row: dict[str, Several[Value]] = Field(default_factory=dict)
+    """In data with several rows per patient: which is the one at randomization, if the file does not say."""
     arm: str | None = None
     """The column of randomized arms."""
     control: Value | None = None
@@ -103,7 +112,7 @@ class Trial(Setup):
     @cached_property
     def file(self) -> Table:
         """The data as read, before `where`."""
-        return self.read(self.data, self.sheet)
+        return self.read(self.data, self.sheet, self.encoding).require_rows()
 
     @cached_property
     def selected(self) -> Bools:
@@ -118,10 +127,12 @@ class Trial(Setup):
 
     @cached_property
     def patients(self) -> Table:
-        """A row for each patient. Of data with a row per visit, it keeps what is the same at every visit."""
-        if self.id is None or self.records.column(self.id, "id").identifiers.is_unique:
-            return self.records
-        return self.records.per_patient(self.id)
+        """A row for each patient. Data with a row per visit describe each as at baseline."""
+        if self.id is None:
+            require_a_patient_per_row(self.records)
+        elif not self.records.column(self.id, "id").identifiers.is_unique:
+            return per_patient(self.records, self.id, self.baseline_row)
+        return self.records
 
     @property
     def arms(self) -> tuple[Arm, ...]:
@@ -158,10 +169,33 @@ class Trial(Setup):
         """The place in `arms` of each cell of a column that names them, or else `NO_ARM`."""
         return places_by(column, self.patients.column(self.arm or "", "arm", unseal=True), self.allocation)
 
-    def read(self, source: Any, sheet: str | None = None) -> Table:
-        """Any of the trial's files, as its keys describe them. Arms that are hidden are sealed in each."""
-        missing = [spelled(value) for value in self.missing]
-        table = read(source, sheet=sheet, missing=missing).labelled(self.labels).ordered(self.levels)
+    def read(self, source: Any, sheet: str | None = None, encoding: str | None = None) -> Table:
+        """Any of the trial's files, as its keys describe them. Each is read only once."""
+        if not isinstance(source, str | PathLike):
+            return self._read(source, sheet, encoding)
+        key = (Path(source).absolute(), sheet, encoding)
+        if key not in self._files:
+            self._files[key] = self._read(source, sheet, encoding)
+        return self._files[key]
+
+    @cached_property
+    def _files(self) -> dict[tuple[Path, str | None, str | None], Table]:
+        return {}
+
+    def _read(self, source: Any, sheet: str | None, encoding: str | None) -> Table:
+        """Arms that are hidden are sealed in every file."""
+        everywhere = [spelled(value) for value in self.missing if not isinstance(value, dict)]
+        table = read(source, sheet=sheet, missing=everywhere, encoding=encoding, may_be_empty=True)
+        for columns in self.missing:
+            if isinstance(columns, dict):
+                table = table.explained(columns, {})
+        # A level that the plan lists is a real one, unless it also calls it missing.
+        real = {
+            name: list(BLANKS.intersection(map(spelled, levels)).difference(everywhere))
+            for name, levels in self.levels.items()
+        }
+        table = table.explained({}, real).explained({}, self.real_values)
+        table = table.labelled(self.labels).ordered(self.levels)
         if self.blinded or self.codes:
             kind = "blinded" if self.blinded else "coded"
             for name in filter(self._holds_arms, table.frame.columns):
@@ -173,9 +207,13 @@ class Trial(Setup):
         """A row for each patient, with the endpoint's own columns if it has any, and their outcomes."""
         if self.id is None and (endpoint.data is not None or endpoint.where):
             raise InputError("An endpoint's own `data` or `where` is joined by `id`. Name that column.")
+        if endpoint.data is None and (endpoint.sheet or endpoint.encoding):
+            raise InputError(
+                "An endpoint's `sheet` and `encoding` are those of its own `data`. Name that file."
+            )
         records = self.records
         if self.id and endpoint.data is not None:
-            records = self.read(endpoint.data, endpoint.sheet)
+            records = self.read(endpoint.data, endpoint.sheet, endpoint.encoding).require_rows()
             records = records.filtered(~records.concerning(self.left_out[0], self.id))
         records = records.filtered(records.matching(endpoint.where, "where"))
         return endpoint.load(records, self.patients, self.id)
@@ -220,7 +258,10 @@ class Trial(Setup):
     def _result(self, endpoint: Endpoint, arm: Arm, table: Table, outcome: Outcome) -> Result:
         rows = np.flatnonzero((self.allocation == 0) | (self.allocation == arm.place))
         arms, treated = (self.arms[0], arm), self.allocation[rows] > 0
-        sample = Sample(endpoint, arms, table, rows, outcome.take(rows), treated, self._reserved(endpoint))
+        sample = Sample(
+            endpoint, arms, table, rows, outcome.take(rows), treated, self._reserved(endpoint, table)
+        )
+        require_arms_to_overlap(sample)
         result = Result(sample, self.populations, interim=self.interim)
         # Fit at once, so that a fault is raised by the call that caused it.
         _ = result.effect, result.against_margin, result.populations
@@ -230,7 +271,7 @@ class Trial(Setup):
     def _arms(self) -> tuple[tuple[Arm, ...], Ints]:
         if self.blinded:
             return (Arm("All patients", 0),), np.zeros(len(self.patients), np.int8)
-        if self.id and self.arm in self.records.frame and self.arm not in self.patients.frame:
+        if self.id and self.arm and self.patients.notes_on(self.arm).varies:
             self.records.require_one_row_each(self.id)
         column = self.patients.column(self.arm or "", "arm", unseal=True)
         factor = column.factor
@@ -250,9 +291,10 @@ class Trial(Setup):
     def _readable(self, columns: Iterable[str]) -> list[str]:
         return [name for name in columns if not (self.blinded and self._holds_arms(name))]
 
-    def _reserved(self, owner: Spec) -> dict[str, str]:
+    def _reserved(self, owner: Spec, table: Table) -> dict[str, str]:
         """The columns that cannot be covariates of the trial or of an endpoint, each with the reason."""
         roles = {getattr(owner, key, None): f"is the endpoint's own `{key}`" for key in _OUTCOMES}
+        roles = {name: role for name, role in roles.items() if name and not table.was_measured_before(name)}
         roles |= {self.id: "identifies patients", self.arm: "holds the arms"}
         return {column: role for column, role in roles.items() if column is not None}
 
@@ -270,11 +312,10 @@ class Trial(Setup):
                 yield f'levels: two values of "{column}" have one name. Give each its own.'
 
     def _check_covariates(self, owner: Spec, keys: Sequence[str], table: Table, faults: Faults) -> None:
+        reserved = self._reserved(owner, table)
         for key in keys:
             for text in getattr(owner, key):
                 with faults.noted():
-                    term = read_covariate(
-                        table, text, key, self._reserved(owner), categorical=key == "strata"
-                    )
+                    term = read_covariate(table, text, key, reserved, categorical=key == "strata")
                     if self.codes and key in _PRINTED:
                         require_alike(term.values, self.allocation, term.column, key)

@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from betweenarms.data.files import READERS
-from betweenarms.data.plan_lines import heading, offer, setting, unit_in
+from betweenarms.data.plan_lines import Written, better_hazard, heading, offer, setting, unit_in
 from betweenarms.data.roles import Roles
 from betweenarms.errors import InputError
+from betweenarms.spec import Value
 
 SAFETY = "Safety"
 
@@ -38,34 +39,48 @@ def beside(path: Path, wanted: str) -> Path | None:
 def endpoints(events: Roles, source: list[str]) -> Iterator[str]:
     names = set()
     for code in events.table.column("PARAMCD", "where").factor.levels:
-        rows = Roles(events.table.filtered(events.table.matching({"PARAMCD": [code]}, "where")))
+        rows = events.where({"PARAMCD": code})
         name = _constant(rows, "PARAM") or code
         yield from heading(f"{name} ({code})" if name in names else name, "time-to-event")
         names.add(name)
         yield from source
-        yield setting("where", {"PARAMCD": code})
+        yield setting("where", {"PARAMCD": code, **analysed(rows)})
         yield setting("time", "AVAL")
         yield setting("censored", "CNSR") + "  # As ADaM defines it: 0 is the event."
         yield unit_in(f"{_constant(rows, 'AVALU')} {name}")
+        yield better_hazard()
+
+
+def analysed(rows: Roles) -> dict[str, Value]:
+    """The rule that keeps the records flagged for analysis, if any are."""
+    return {"ANL01FL": "Y"} if "Y" in _levels(rows, "ANL01FL") else {}
 
 
 def flow(patients: Roles) -> Iterator[str]:
     yield from ("", "[flow]")
     yield from _received(patients)
-    for name in [name for name in ("DCTREAS", "DCSREAS", "DCREASCD") if _levels(patients, name)][:1]:
-        finished = [level for level in _levels(patients, name) if level.lower().startswith("complete")]
-        departure = {"reason": name, "unless": finished} if finished else name
+    if reasons := _levels(patients, "DCTREAS"):
+        finished = [level for level in reasons if level.lower().startswith("complete")]
+        departure: Written = {"reason": "DCTREAS", "unless": finished} if finished else "DCTREAS"
         yield offer("discontinued", departure, "why patients stopped the intervention")
+    # These two say why patients left the study, which is not why they stopped the intervention.
+    for name in [name for name in ("DCSREAS", "DCREASCD") if _levels(patients, name)][:1]:
+        if lost := [level for level in _levels(patients, name) if "lost" in level.lower()]:
+            yield offer("lost", {"where": {name: lost}}, "the patients who were lost to follow-up")
 
 
 def harms(events: Roles, source: list[str], patients: Roles) -> Iterator[str]:
     yield from ("", "[harms]", *source)
-    if "Y" in _levels(events, "TRTEMFL"):
-        yield setting("where", {"TRTEMFL": "Y"})
+    where: dict[str, Value] = {"TRTEMFL": "Y"} if "Y" in _levels(events, "TRTEMFL") else {}
+    if len(_levels(events, "APERIOD")) > 1:
+        yield "# Events of later periods are left out, since the arms are those of the first."
+        where["APERIOD"] = 1
+    if where := where | analysed(events):
+        yield setting("where", where)
     yield setting("term", "AEDECOD")
     yield from [setting("system", name) for name in ("AEBODSYS", "AESOC") if _levels(events, name)][:1]
     yield from _received(patients)
-    if "Y" in _levels(events, "AESER"):
+    if {"Y", "N"} & {*_levels(events, "AESER")}:
         yield setting("kinds", {"Any serious event": {"AESER": "Y"}})
     if "Y" in _levels(patients, "SAFFL"):
         yield from (setting("population", SAFETY), "", "[populations]", setting(SAFETY, {"SAFFL": "Y"}))

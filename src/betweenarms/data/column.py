@@ -1,4 +1,4 @@
-"""One column of a table, decoded as numbers, dates, levels, events or identifiers."""
+"""One column of a table, decoded as numbers, dates, levels or identifiers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,13 +10,15 @@ import pandas as pd
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data import dates, numerals
-from betweenarms.data.conventions import names_censoring
 from betweenarms.data.distinct import Distinct, best
 from betweenarms.data.factor import Factor
 from betweenarms.data.levels import YES_NO, codes_of, in_order, lookalikes, named
 from betweenarms.data.limits import MOST_CATEGORIES, MOST_LEVELS
+from betweenarms.data.missing_codes import likely_codes
 from betweenarms.data.notes import Notes
+from betweenarms.data.plan_lines import setting
 from betweenarms.data.spelling import BLANKS, spelled
+from betweenarms.data.vocabulary import FLAGS, near_miss
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.spec import Value
 
@@ -62,19 +64,41 @@ class Column:
         """Raise a fault that names the offending rows and values, if there are any."""
         if rows.any():
             bad = self.cells[rows]
-            shown = [
-                f"row {row} ({'empty' if pd.isna(cell) or not spelled(cell) else quoted([spelled(cell)])})"
-                for row, cell in bad.head(5).items()
-            ]
+            shown = [_shown(row, cell) for row, cell in bad.head(5).items()]
             more = f" and {len(bad) - 5:,} more" if len(bad) > 5 else ""
-            raise InputError(f"{self._title}, {', '.join(shown)}{more}: {rule}")
+            raise InputError(f"{self.title}, {', '.join(shown)}{more}: {rule}")
 
     @cached_property
     def numbers(self) -> Floats:
-        """NaN where the value is missing."""
+        """NaN where the value is missing. One that looks like a code for that is refused."""
+        if codes := self.doubtful_numbers:
+            labels = [label for code in codes if (label := self.notes.value_labels.get(spelled(code)))]
+            cause = f"is labelled {quoted(labels)}" if labels else "lies far outside the other values"
+            self.refuse(
+                np.isin(self._numbers, codes),
+                f"this {cause}, so it may be a code for no value. {self._choice(codes)}",
+            )
+        return self._numbers
+
+    @cached_property
+    def doubtful_numbers(self) -> list[float]:
+        """Those that look like codes for no value, and that the plan has not explained."""
+        real = [numerals.number(text) for text in self.notes.real]
+        codes = likely_codes(self._numbers, self.notes.value_labels)
+        return [int(code) if code.is_integer() else code for code in codes if code not in real]
+
+    @cached_property
+    def doubtful_levels(self) -> list[str]:
+        """Those that are spelled as programs write a missing value, and that the plan has not explained."""
+        return [
+            name for code, name in self.names.items() if name == code and code in BLANKS - self.notes.real
+        ]
+
+    @cached_property
+    def _numbers(self) -> Floats:
         if self.is_date or self.cells.dtype.kind == "m":
             raise InputError(
-                f"{self._title} holds dates or durations, where numbers are needed. "
+                f"{self.title} holds dates or durations, where numbers are needed. "
                 "Use a column of numbers, such as the days since randomization."
             )
         rule = (
@@ -124,18 +148,34 @@ class Column:
     @cached_property
     def factor(self) -> Factor:
         """The levels that occur: in the source's own order if it has one, or else in natural order."""
+        factor = self.few_categories
+        self.require_plain_levels()
+        return factor
+
+    @property
+    def few_categories(self) -> Factor:
+        """As `factor`, for a caller that itself makes sure of what each level means."""
         self._require_at_most(MOST_LEVELS)
         return self.categories
+
+    def require_plain_levels(self, among: Bools | bool = True) -> None:
+        """Refuse a level such as NA, which may be R's missing value or North America."""
+        if doubtful := self.doubtful_levels:
+            self.refuse(
+                np.isin(self.categories.codes, list(map(self.categories.levels.index, doubtful))) & among,
+                "this is how R and other programs write a missing value, and nothing shows whether it is "
+                f"one here. {self._choice(doubtful)}",
+            )
 
     @cached_property
     def categories(self) -> Factor:
         """As `factor`, for a column of names that enters no model and so may have many more levels."""
         self._require_at_most(MOST_CATEGORIES)
-        places = {code: place for place, code in enumerate(self._names)}
+        places = {code: place for place, code in enumerate(self.names)}
         each = np.array(
             [places.get(code, -1) for code in self._codes], np.int16 if len(places) < 2**15 - 1 else int
         )
-        factor = Factor(self._distinct.spread(each, -1), tuple(self._names.values()))
+        factor = Factor(self._distinct.spread(each, -1), tuple(self.names.values()))
         if not self._has_order and (alike := lookalikes(factor.levels)):
             rarest = min(map(factor.levels.index, alike), key=factor.counts().__getitem__)
             self.refuse(
@@ -148,15 +188,26 @@ class Column:
     def place(self, value: Value) -> int:
         """Where a value that a plan names, by its label or its code, stands among the levels."""
         if (place := self.find(value)) is None:
-            raise InputError(
-                f'"{spelled(value)}" does not occur in column "{self.name}" of {self.source}. '
-                + nearest(spelled(value), self.categories.levels)
-            )
+            raise InputError(f"{self._lacks(value)} {nearest(spelled(value), self.categories.levels)}")
         return place
+
+    def places(self, values: Sequence[Value], beside: Sequence[Value] = ()) -> list[int]:
+        """The places of those values that occur. The others may occur later, unless they look like slips.
+
+        `beside` are further values that the plan names. A level that it names is not a misspelt one.
+        """
+        named = {self.find(value) for value in (*values, *beside)}
+        others = [level for place, level in enumerate(self.categories.levels) if place not in named]
+        places = {value: self.find(value) for value in values}
+        for value in (value for value, place in places.items() if place is None):
+            if doubt := self._doubt(spelled(value), others):
+                vouching = setting("real_values", {self.name: [value]})
+                raise InputError(f"{self._lacks(value)} {doubt} If it is right as it is, add {vouching}.")
+        return [place for place in places.values() if place is not None]
 
     def find(self, value: Value) -> int | None:
         """As `place`, but None for a value that does not occur."""
-        text, levels, codes = spelled(value), list(self.categories.levels), list(self._names)
+        text, levels, codes = spelled(value), list(self.categories.levels), list(self.names)
         if text.lower() in YES_NO and text not in levels:
             text, levels = text.lower(), [level.lower() for level in levels]
         elif self._distinct.all_numbers and not numerals.is_code(text) and text not in (*levels, *codes):
@@ -171,52 +222,58 @@ class Column:
         places = [other.find(label) if label else place for place, label in zip(places, labels, strict=True)]
         return self._distinct.spread([-1 if place is None else place for place in places], -1)
 
-    def among(self, values: Sequence[Value]) -> Bools:
+    def among(self, values: Sequence[Value], *, may_be_none: bool = False) -> Bools:
+        """The cells with one of the values, of which "" is an empty cell."""
+        named = [value for value in values if spelled(value)]
+        if (
+            values
+            and not may_be_none
+            and len(named) == len(values)
+            and all(self.find(v) is None for v in named)
+        ):
+            self.place(named[0])
         chosen = np.zeros(len(self.categories.levels) + 1, bool)
-        chosen[[self.place(value) for value in values]] = True
+        chosen[self.places(named)], chosen[-1] = True, len(named) < len(values)
         return chosen[self.categories.codes]
-
-    def events(self, event_value: Sequence[Value] | None) -> Floats:
-        """1 for an event, 0 for none and NaN where the cell is empty."""
-        factor = self.factor
-        chosen = [self.place(value) for value in event_value or ()]
-        if blanks := [k for k, level in enumerate(factor.levels) if level in BLANKS and k not in chosen]:
-            self.refuse(
-                np.isin(factor.codes, blanks),
-                "this could mean no event or no information. List it under `missing`, or correct it.",
-            )
-        if event_value is not None:
-            return np.array([*(k in chosen for k in range(len(factor.levels))), np.nan])[factor.codes]
-        if names_censoring(self.name):
-            raise InputError(
-                f"{self._title} is named like a flag of censoring, in which 1 is not the event. Give it as "
-                "`censored` in a time-to-event endpoint, or name the event with `event_value`."
-            )
-        meanings = [
-            {YES_NO[text.lower()] for text in spellings if text.lower() in YES_NO}
-            for spellings in self._names.items()
-        ]
-        if any(len(meaning) != 1 for meaning in meanings):
-            raise InputError(
-                f"{self._title} holds {quoted(factor.levels)}. Only 0/1, true/false and yes/no are read "
-                "unaided. Name the event with `event_value`."
-            )
-        return np.array([*map(set.pop, meanings), np.nan])[factor.codes]
 
     def ranks(self, levels: Sequence[Value]) -> Floats:
         """Each cell's place among ordered levels, from 0, and NaN where it is empty."""
-        factor = self.factor
+        factor = self.few_categories
         places = {self.find(level): rank for rank, level in enumerate(levels)}
         ranks = np.array([*(places.get(k, -1) for k in range(len(factor.levels))), np.nan])[factor.codes]
         self.refuse(
             ranks < 0,
-            f"this is not among the `levels`, {quoted(map(spelled, levels))}. Add it, or correct it.",
+            f"this is not among the `levels`, {quoted(map(spelled, levels))}. Add it, correct it, or list "
+            "it under `missing`.",
         )
         return ranks
 
     @property
-    def _title(self) -> str:
+    def title(self) -> str:
+        """What a message calls it."""
         return f'Column "{self.name}" of {self.source}'
+
+    def _lacks(self, value: Value) -> str:
+        return f'"{spelled(value)}" does not occur in column "{self.name}" of {self.source}.'
+
+    def _doubt(self, text: str, others: list[str]) -> str:
+        """Why a value that does not occur seems to be a slip, or nothing if it may simply not have yet."""
+        notes = self.notes
+        if text in notes.missing:
+            return "It is read as missing."
+        if text in {*notes.real, *notes.order, *notes.value_labels, *notes.value_labels.values()}:
+            return ""
+        if match := near_miss(text, others):
+            return f'Did you mean "{match}"?'
+        # A word among numbers, or a yes among grades, belongs to another way of coding the column.
+        spellings = [spelling for pair in self.names.items() for spelling in pair if spelling not in BLANKS]
+        if spellings and not any(_kinds_of(text) & _kinds_of(spelling) for spelling in spellings):
+            return f"Choose from {quoted(self.categories.levels, 30)}."
+        return ""
+
+    def _choice(self, values: Sequence[Value]) -> str:
+        missing, real = (setting(key, {self.name: values}) for key in ("missing", "real_values"))
+        return f"Say which at the top of the plan, with {missing} or with {real}."
 
     @property
     def _has_order(self) -> bool:
@@ -235,7 +292,8 @@ class Column:
         return codes_of(self._distinct)
 
     @cached_property
-    def _names(self) -> dict[str, str]:
+    def names(self) -> dict[str, str]:
+        """Each code that occurs, in order, with the name of its level."""
         names = named(self._codes, self._distinct, keep_order=self._has_order)
         return in_order(names, self.notes.order, self.name) if self.notes.order else names
 
@@ -250,8 +308,22 @@ class Column:
     def _require_at_most(self, limit: int) -> None:
         count = len(self._distinct.values)
         # Spellings of one level count once, but a column of identifiers is not worth decoding to learn that.
-        if count > limit and (count > MOST_CATEGORIES or len(self._names) > limit):
+        if count > limit and (count > MOST_CATEGORIES or len(self.names) > limit):
             raise InputError(
-                f"{self._title} has {count:,} different values, and a categorical variable may have "
+                f"{self.title} has {count:,} different values, and a categorical variable may have "
                 f"{limit:,}. If it is not an identifier, group its values."
             )
+
+
+def _shown(row: object, cell: Any) -> str:
+    if row == -1:
+        return "a patient with no row"
+    return f"row {row} ({'empty' if pd.isna(cell) or not spelled(cell) else quoted([spelled(cell)])})"
+
+
+def _kinds_of(text: str) -> set[str]:
+    """The ways of coding a column to which a value could belong."""
+    kinds = {"flag"} if text.lower() in FLAGS else set()
+    if not np.isnan(numerals.number(text)):
+        return kinds | {"number"}
+    return kinds if text.lower() in {"y", "yes", "true"} else kinds | {"word"}

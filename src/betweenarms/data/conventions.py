@@ -8,6 +8,50 @@ _TREATMENT = re.compile(
 )
 _CENSORING = re.compile("cnsr|censor", re.IGNORECASE)
 _TOTAL = re.compile("((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+_PATIENT = re.compile(
+    r"(u?subj(ect)?|pat(ient)?|pt|participant|person|record)[ _.]?(id|no|nr|num|number|code)|"
+    r"u?subj(ect)?|patient|participant|p?id|pidnum",
+    re.IGNORECASE,
+)
+_SITE = re.compile(
+    r"(study[ _.]?)?(site|cent(re|er)|hospital|clinic|cluster|school|practice|village)"
+    r"[ _.]?(id|no|num|code)?",
+    re.IGNORECASE,
+)
+_VISIT = re.compile(
+    r"a?visit.*|.*event[ _.]?name|time[ _.]?point|(study[ _.]?)?(day|week|month|year)s?|"
+    r"time|event|period|phase|wave|occasion|assessment",
+    re.IGNORECASE,
+)
+_OF_A_PARAMETER = re.compile(r"base(line|c|cat\d+)?", re.IGNORECASE)
+
+BASELINE_VISITS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"^(?!.*(post|after|from|since)).*base[ _-]?line|^bl$",
+        r"^((visit|day|week|month|[vdwmt])[ _]?)?0+(\.0+)?(_arm_\d+)?$",
+        r"^randomi[sz]ation",
+        r"^enrol",
+    )
+]
+"""What the visit at randomization is called, the surest first."""
+
+
+def names_patient(column: str) -> bool:
+    return bool(_PATIENT.fullmatch(column))
+
+
+def names_site(column: str) -> bool:
+    return bool(_SITE.fullmatch(column))
+
+
+def names_visit(column: str) -> bool:
+    return bool(_VISIT.fullmatch(column))
+
+
+def belongs_to_a_parameter(column: str) -> bool:
+    """Like ADaM's BASE, which is the baseline of whatever its row measures."""
+    return bool(_OF_A_PARAMETER.fullmatch(column))
 
 
 def names_treatment(column: str) -> bool:

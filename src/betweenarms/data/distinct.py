@@ -40,10 +40,16 @@ class Distinct:
         return np.append(known, np.asarray(null, known.dtype))[self.codes]
 
     def kinds(self) -> Ints:
-        """A number for every cell, the same for cells that differ only in padding."""
-        if self.values.dtype.kind != "O":
+        """A number for every cell, the same for cells that differ only in padding, and -1 where missing."""
+        if self.values.dtype.kind != "O" and not self.notes.missing:
             return self.codes
-        return self.spread(pd.factorize(np.array([text or None for text in self.texts], object))[0], -1)
+        if self.values.dtype.kind in "iuf" and not self.notes.value_labels:
+            absent = self.values.isin([numerals.number(text) for text in self.notes.missing])
+            return self.spread(np.where(absent, -1, np.arange(len(absent))), -1)
+        texts = np.array([text or None for text in self.texts], object)
+        if not BLANKS.isdisjoint(self.texts) and self.all_numbers:
+            texts[~self.filled] = None
+        return self.spread(pd.factorize(texts)[0], -1)
 
     @cached_property
     def texts(self) -> list[str]:

@@ -10,9 +10,13 @@ from pathlib import Path
 
 from betweenarms.data import adam, roles
 from betweenarms.data.conventions import names_censoring, names_treatment
+from betweenarms.data.events import read_events
 from betweenarms.data.files import read
-from betweenarms.data.plan_lines import MOST_LISTED, heading, listed, offer, setting, unit_in
+from betweenarms.data.plan_lines import MOST_LISTED, better_hazard, heading, listed, offer, setting, unit_in
 from betweenarms.data.roles import Roles, passes, ranked
+from betweenarms.data.table import Table
+from betweenarms.data.vocabulary import DEATH
+from betweenarms.spec import Value
 
 _INTRODUCTION = """\
 # A plan drafted from the data's columns. Check every line against the trial's protocol.
@@ -26,16 +30,21 @@ _TIME_TO_EVENT = """
 # type = "time-to-event"
 # time = "..."  # The time to the event, or to the last contact.
 # event = "..."  # 1 if the event happened, and 0 if not.
-# unit = "days"\
+# unit = "days"
+# better = "lower"  # Or "higher", if the event is a good one.\
 """
 
 
-def draft_plan(path: str | Path, plan_folder: str | Path, sheet: str | None = None) -> str:
+def draft_plan(
+    path: str | Path, plan_folder: str | Path, sheet: str | None = None, encoding: str | None = None
+) -> str:
     """The text of a plan that will be saved in `plan_folder`."""
-    given, folder = _File(Path(path), sheet), Path(plan_folder)
+    given, folder = _File(Path(path), sheet, encoding), Path(plan_folder)
     events, harms = given.relative("adtte", adam.is_adtte), given.relative("adae", adam.is_adae)
     main = (given.relative("adsl") if given in (events, harms) else None) or given
-    patients = main.roles
+    main.table.require_rows()
+    flagged = {} if events or harms else adam.analysed(main.roles)
+    patients = main.roles.where(flagged)
     arm = next(iter(ranked(patients.choices, roles.ARM)), None)
     if events:
         endpoints, taken = list(adam.endpoints(events.roles, events.source(folder))), {"AVAL", "CNSR"}
@@ -45,6 +54,8 @@ def draft_plan(path: str | Path, plan_folder: str | Path, sheet: str | None = No
         _INTRODUCTION,
         setting("title", main.path.stem),
         *main.source(folder),
+        *([setting("where", flagged)] if flagged else []),
+        *_doubts([file for file in dict.fromkeys([main, events, harms]) if file]),
         *_id(patients, filtered=events is not None),
         *_arm(patients, arm),
         "",
@@ -61,24 +72,42 @@ def draft_plan(path: str | Path, plan_folder: str | Path, sheet: str | None = No
 class _File:
     path: Path
     sheet: str | None = None
+    encoding: str | None = None
+
+    @cached_property
+    def table(self) -> Table:
+        return read(self.path, sheet=self.sheet, encoding=self.encoding, may_be_empty=True)
+
+    @cached_property
+    def doubts(self) -> dict[str, list[Value]]:
+        return Roles(self.table).doubts
 
     @cached_property
     def roles(self) -> Roles:
-        return Roles(read(self.path, sheet=self.sheet))
+        """Of the table as it will be read if the doubtful values are confirmed to be missing."""
+        return Roles(self.table.explained(self.doubts, {}))
 
     def relative(self, name: str, fits: Callable[[Roles], bool] | None = None) -> "_File | None":
         """The study's ADaM file of that name, which may be this one."""
         if fits and fits(self.roles):
             return self
         path = adam.beside(self.path, name) if "USUBJID" in self.roles.columns and not self.sheet else None
-        other = _File(path) if path else None
+        other = (
+            _File(path, None, self.encoding if path.suffix == self.path.suffix else None) if path else None
+        )
         return other if other and (fits is None or fits(other.roles)) else None
 
     def source(self, folder: Path) -> list[str]:
         path = self.path.resolve()
         with suppress(ValueError):  # On Windows no relative path leads to another drive.
             path = Path(os.path.relpath(path, folder.resolve()))
-        return [setting("data", path.as_posix()), *([setting("sheet", self.sheet)] if self.sheet else [])]
+        keys = {"data": path.as_posix(), "sheet": self.sheet, "encoding": self.encoding}
+        return [setting(key, value) for key, value in keys.items() if value]
+
+
+def _doubts(files: list[_File]) -> Iterator[str]:
+    if doubts := {name: values for file in files for name, values in file.doubts.items()}:
+        yield offer("missing", doubts, "these look like codes for no value. Move any other to `real_values`")
 
 
 def _id(patients: Roles, *, filtered: bool) -> Iterator[str]:
@@ -129,6 +158,7 @@ def _endpoints(patients: Roles, arm: str | None) -> tuple[list[str], set[str]]:
         else:
             lines += _event(patients, "event", event)
         lines.append(unit_in(f"{time} {patients.columns[time].label}"))
+        lines.append(better_hazard())
     if lines:
         return lines, taken
     usable = {*patients.choices, *patients.quantities} - {arm}
@@ -139,7 +169,7 @@ def _endpoints(patients: Roles, arm: str | None) -> tuple[list[str], set[str]]:
 
 def _other_endpoint(patients: Roles, outcome: str, names: list[str]) -> Iterator[str]:
     levels = patients.choices.get(outcome, ())
-    deaths = ranked(levels, roles.DEATH)
+    deaths = ranked(levels, DEATH)
     kind = "binary" if len(levels) == 2 else "ordinal" if levels else "continuous"
     kind = "longitudinal-ordinal" if patients.visit and levels else kind
     yield from heading(patients.columns[outcome].label if outcome else "Primary outcome", kind)
@@ -175,12 +205,16 @@ def _are_numbered(levels: Sequence[str]) -> bool:
 
 def _event(patients: Roles, key: str, name: str) -> Iterator[str]:
     levels = patients.choices[name]
-    if passes(lambda: patients.columns[name].events(None)):
+    if passes(lambda: read_events(patients.columns[name])):
         yield offer(key, name, f"1, true or yes is the event. It holds {listed(levels)}")
     else:
         yield setting(key, name)
         hints = roles.UNCENSORED if names_censoring(name) else roles.HAPPENED
-        yield offer("event_value", _likeliest(levels, hints), "the event", levels)
+        event = _likeliest(levels, hints)
+        yield offer("event_value", event, "the event", levels)
+        if not passes(lambda: read_events(patients.columns[name], [event])):
+            others = [level for level in levels if level != event]
+            yield offer("no_event", others, "not the event. Move any that means no information to `missing`")
 
 
 def _likeliest(levels: Sequence[str], hints: tuple[str, ...]) -> str:

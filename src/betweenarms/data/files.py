@@ -25,7 +25,12 @@ READERS = {
 
 
 def read(
-    source: Any, *, sheet: str | None = None, missing: Sequence[Value] = (), encoding: str | None = None
+    source: Any,
+    *,
+    sheet: str | None = None,
+    missing: Sequence[Value] = (),
+    encoding: str | None = None,
+    may_be_empty: bool = False,
 ) -> Table:
     """Read a table from a path or a data frame.
 
@@ -49,10 +54,8 @@ def read(
     }
     module = import_module(f"betweenarms.data.formats.{reader}")
     table: Table = _from_file(path, module, options) if path else module.read(source)
-    if table.frame.empty:
-        raise InputError(
-            f"{table.source} has no rows of data. It needs a header, then a row for each patient."
-        )
+    if not may_be_empty:
+        table.require_rows()
     codes = frozenset(map(spelled, [missing] if isinstance(missing, str) else missing))
     return table.noting(table.frame.columns, missing=codes)
 

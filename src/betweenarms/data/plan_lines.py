@@ -1,15 +1,16 @@
-"""Lines of a drafted plan. Whatever a name or a value holds, it stays inside its string or its comment."""
+"""Lines of a plan, for drafts and messages. A name or a value stays inside its string or its comment."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
 
-from betweenarms.data.roles import words
+from betweenarms.data.spelling import words
+from betweenarms.spec import Value
 
 MOST_LISTED = 20
 _UNITS = ("days", "weeks", "months", "years")
 
-Written = str | Sequence[str] | Mapping[str, "Written"]
+Written = Value | Sequence[Value] | Mapping[str, "Written"]
 
 
 def setting(key: str, value: Written) -> str:
@@ -29,6 +30,12 @@ def heading(name: str, kind: str) -> list[str]:
 def unit_in(text: str) -> str:
     unit = next((unit for unit in _UNITS if {unit, unit[:-1]} & set(words(text))), "days")
     return offer("unit", unit, "the unit of time", _UNITS)
+
+
+def better_hazard() -> str:
+    return offer(
+        "better", "lower", 'which hazard is good: "higher" if the event is a good one, such as recovery'
+    )
 
 
 def listed(values: Sequence[str]) -> str:

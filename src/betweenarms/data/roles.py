@@ -1,7 +1,6 @@
 """What each column is likely to be, from its name and its values. Only drafts rely on it."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +9,10 @@ import pandas as pd
 
 from betweenarms.data.column import Column
 from betweenarms.data.conventions import names_treatment
+from betweenarms.data.spelling import words
 from betweenarms.data.table import Table
 from betweenarms.errors import InputError
+from betweenarms.spec import Value
 
 # Each is a list of words in a column's name, the likeliest first.
 ID = ("usubjid", "subjid", "id", "patid", "pid", "pidnum", "patno", "subject", "patient", "participant")
@@ -24,18 +25,12 @@ CONTROL = ("placebo", "control", "standard", "usual", "observation", "sham", "so
 HAPPENED = ("dead", "death", "died", "event", "yes", "y", "relapse", "progression", "2")
 UNCENSORED = ("no", "n", "false", "0")
 GOOD = ("improved", "response", "cured", "success", "alive", "survived")
-DEATH = ("dead", "death", "died", "deceased")
 BASELINE = (
     *("age", "sex", "gender", "race", "ethnic", "ethnicity", "bmi", "bmibl", "weight", "weightbl", "wt"),
     *("stage", "ecog", "region", "country", "smoking", "diabetes", "baseline", "base"),
 )
 
 _MOST_CHOICES = 12
-
-
-def words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
-    return [spaced.replace(" ", ""), *re.findall(r"[^\W\d_]+|\d+", spaced)]
 
 
 def ranked(names: Iterable[str], hints: tuple[str, ...]) -> list[str]:
@@ -63,6 +58,22 @@ class Roles:
     def columns(self) -> dict[str, Column]:
         names = [name for name in self.table.frame.columns if not self.table.notes_on(name).fault]
         return {name: self.table.column(name, "") for name in names}
+
+    @cached_property
+    def doubts(self) -> dict[str, list[Value]]:
+        """The values that look like codes for no value, by column."""
+        found: dict[str, list[Value]] = {}
+        for name, column in self.columns.items():
+            with suppress(InputError):
+                if column.is_numeric and not ranked([name], ID):
+                    found[name] = [*column.doubtful_numbers]
+                elif not column.is_date and len(column.few_categories.levels):
+                    found[name] = [*column.doubtful_levels]
+        return {name: values for name, values in found.items() if values}
+
+    def where(self, rule: Mapping[str, Value]) -> "Roles":
+        rows = self.table.matching({name: [value] for name, value in rule.items()}, "where")
+        return Roles(self.table.filtered(rows)) if rule else self
 
     @cached_property
     def id(self) -> str | None:

@@ -9,7 +9,7 @@ import numpy as np
 _PADDING = " \t\r\n\x0b\x0c\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 
 BLANKS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."})
-"""How programs write a missing number or date. Among other text, these are text."""
+"""How programs write a missing number or date. Among other text, the plan must say what they are."""
 
 _SIGNS = {"<": -2.0, "<=": -1.0, "≤": -1.0, None: 0.0, ">=": 1.0, "≥": 1.0, ">": 2.0}
 _BOUNDED_NUMBER = re.compile(r"(?:([<>]=?|[≤≥]) ?)?((?:(?<![^<>=≤≥])-)?\d+(?:\.\d+)?)")
@@ -25,6 +25,12 @@ def spelled(value: object) -> str:
         # A whole number keeps every digit, since it may be an identifier.
         return str(int(value)) if abs(float(value)) < 1e20 and value == int(value) else f"{value:.15g}"
     return str(value).strip()
+
+
+def words(name: str) -> list[str]:
+    """A name in lower case, whole and then word by word."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    return [spaced.replace(" ", ""), *re.findall(r"[^\W\d_]+|\d+", spaced)]
 
 
 def natural(level: str) -> list[tuple[float, str]]:

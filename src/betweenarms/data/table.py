@@ -3,19 +3,21 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from betweenarms.arrays import Bools, Ints
+from betweenarms.data import numerals
 from betweenarms.data.column import Column
-from betweenarms.data.conventions import heads_totals
+from betweenarms.data.conventions import belongs_to_a_parameter, heads_totals
 from betweenarms.data.distinct import Distinct
 from betweenarms.data.levels import Levels, as_planned
 from betweenarms.data.notes import Notes
 from betweenarms.data.spelling import spelled
-from betweenarms.errors import Faults, InputError, nearest, quoted
+from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.spec import Value
 
 Rule = Mapping[str, Sequence[Value]]
@@ -32,6 +34,8 @@ class Table:
     checksum: str = ""
     """SHA-256 of the file, or of the frame's values."""
     notes: Mapping[str, Notes] = field(default_factory=dict, repr=False)
+    outcome_rows: "Table | None" = field(default=None, repr=False)
+    """Of patients joined to an endpoint: its own rows, in which a column of the same name is a later one."""
     _columns: dict[str, Column] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -54,6 +58,19 @@ class Table:
             self._columns[name] = Column(name, self.labels.get(name, name), source, cells, notes)
         return self._columns[name]
 
+    def distinct(self, name: str) -> Distinct:
+        """A column's different values, for a check that must not fail over how they are written."""
+        return Distinct.of(self.frame[name], self.notes_on(name))
+
+    def cells_at(self, name: str, places: Ints) -> "pd.Series[Any]":
+        """A column's cells at some places, and an empty cell for -1."""
+        cells = self.frame[name]
+        if places.min(initial=0) < 0 and cells.dtype.kind in "iub":
+            cells = (
+                cells.convert_dtypes()
+            )  # So that whole numbers and flags can be missing, and stay as they are.
+        return pd.Series(cells.array.take(places, allow_fill=True), name=name)
+
     def notes_on(self, name: str) -> Notes:
         return self.notes.get(name) or Notes()
 
@@ -70,14 +87,39 @@ class Table:
         notes = {name: replace(self.notes_on(name), **changes) for name in names}
         return replace(self, notes={**self.notes, **notes})
 
-    def matching(self, rule: Rule, key: str, *, unseal: bool = False) -> Bools:
+    def explained(self, missing: Rule, real: Rule) -> "Table":
+        """With the plan's word on single columns: which values mean no value, and which are real."""
+        notes = {}
+        for name in {*missing, *real}:
+            noted, vouched = self.notes_on(name), frozenset(map(spelled, real.get(name, ())))
+            absent = noted.missing.union(map(spelled, missing.get(name, ())))
+            notes[name] = replace(noted, missing=absent - vouched, real=noted.real | vouched)
+        return replace(self, notes={**self.notes, **notes})
+
+    @cached_property
+    def unchanging(self) -> "Table":
+        """Of patients with several rows: only the columns that have one value for each patient."""
+        notes = {
+            name: replace(noted, fault=noted.varies) for name, noted in self.notes.items() if noted.varies
+        }
+        return replace(self, notes={**self.notes, **notes}) if notes else self
+
+    def matching(self, rule: Rule, key: str, *, unseal: bool = False, may_be_none: bool = False) -> Bools:
+        """The rows that fit a rule. One for events `may_be_none`, as they may not have happened yet."""
         kept = np.ones(len(self), bool)
         for name, values in rule.items():
-            kept &= self.column(name, key, unseal=unseal).among(values)
+            kept &= self.column(name, key, unseal=unseal).among(values, may_be_none=may_be_none)
         return kept
 
     def filtered(self, rows: Bools) -> "Table":
         return self if rows.all() else replace(self, frame=self.frame[rows])
+
+    def require_rows(self) -> "Table":
+        if self.frame.empty:
+            raise InputError(
+                f"{self.source} has no rows of data. It needs a header, then a row for each patient."
+            )
+        return self
 
     def require_one_row_each(self, id: str) -> None:
         column = self.column(id, "id")
@@ -103,27 +145,11 @@ class Table:
                     "Delete it, or select the patients with `where`."
                 )
 
-    def per_patient(self, id: str) -> "Table":
-        """Each patient's first row, with only the columns that are the same in all of that patient's rows."""
-        patient = pd.factorize(self.column(id, "id").identifiers)[0]
-        first = np.unique(patient, return_index=True)[1]
-        varying = {}
-        for name in self.frame.columns.drop(id):
-            kinds = Distinct.of(self.frame[name], self.notes_on(name)).kinds()
-            if len(changed := np.flatnonzero(kinds != kinds[first][patient])):
-                rows = self.frame.index[[first[patient[changed[0]]], changed[0]]]
-                varying[name] = Notes(
-                    fault=f'column "{name}" of {self.source} differs between rows {rows[0]} and {rows[1]}, '
-                    "which are one patient's. Give it the same value in each, or choose rows with `where`."
-                )
-        frame = self.frame.iloc[first].drop(columns=list(varying))
-        return replace(self, frame=frame, notes={**self.notes, **varying})
-
     def people_outside(self, kept: Bools, id: str | None, preferred: Bools) -> Bools:
         """One row of each person who has none among those kept. A row with no identifier is a person."""
         if id is None or kept.all():
             return ~kept
-        person = Distinct.of(self.column(id, "id").cells, self.notes_on(id)).kinds()
+        person = self._people(id)
         rows = np.flatnonzero((person >= 0) & ~np.isin(person, person[kept]))
         rows = rows[np.argsort(~preferred[rows], kind="stable")]
         outside = ~kept & (person < 0)
@@ -132,7 +158,7 @@ class Table:
 
     def concerning(self, people: "Table", id: str) -> Bools:
         """The rows that are about someone in `people`, which has a row for each."""
-        named = Distinct.of(people.column(id, "id").cells, people.notes_on(id)).kinds() >= 0
+        named = people._people(id) >= 0
         return self._matches(people.filtered(named), id) >= 0 if named.any() else np.zeros(len(self), bool)
 
     def places_in(self, patients: "Table", id: str) -> Ints:
@@ -143,25 +169,62 @@ class Table:
         return places
 
     def aligned_to(self, patients: "Table", id: str) -> "Table":
-        """This table's rows in the order of `patients`, with their columns too where it lacks them."""
+        """This table's rows in the order of `patients`, with their columns too where it lacks them.
+
+        A patient who has no row here gets an empty one.
+        """
         self.require_one_row_each(id)
-        patients.require_one_row_each(id)
-        places = self._matches(patients, id)
-        with Faults() as faults:
-            with faults.noted():
-                self._require_known(places >= 0, patients, id)
-            with faults.noted():
-                patients._require_known(np.isin(np.arange(len(patients)), places), self, id)
-        frame = self.frame.iloc[np.argsort(places)]
-        rest = patients.frame.drop(columns=frame.columns, errors="ignore").set_axis(frame.index)
-        origin = (patients.source, pd.Series(patients.frame.index, frame.index))
-        joined = {name: replace(patients.notes_on(name), origin=origin) for name in rest.columns}
+        places = np.full(len(patients), -1)
+        places[self.places_in(patients, id)] = np.arange(len(self))
+        names, index = self.frame.columns.drop(id), patients.frame.index
+        origin = (self.source, pd.Series(np.append(self.frame.index, -1)[places], index))
+        aligned = replace(
+            self,
+            frame=pd.DataFrame({name: self.cells_at(name, places).set_axis(index) for name in names}, index),
+            notes={name: replace(self.notes_on(name), origin=origin) for name in names},
+        )
+        lacking = [name for name in {*patients.frame.columns, *patients.notes} if name not in names]
+        return aligned._with(patients.unchanging, lacking)
+
+    def described_by(self, patients: "Table") -> "Table":
+        """These aligned rows, with each column that `patients` has too as it was at randomization."""
+        names = [
+            name
+            for name in {*patients.frame.columns, *patients.notes}
+            if (name in patients.frame or patients.notes_on(name).varies)
+            and not (belongs_to_a_parameter(name) and name in self.frame)
+        ]
+        return replace(self._with(patients, names), outcome_rows=self)
+
+    def was_measured_before(self, name: str) -> bool:
+        """Whether the patients' column holds other values than the endpoint's column of that name."""
+        later = self.outcome_rows
+        if later is None or name not in later.frame or name not in self.frame:
+            return False
+        if self.notes_on(name) is later.notes_on(name):
+            return False
+        one, other = (table.distinct(name) for table in (self, later))
+        before, after = (values.spread(np.array(values.texts, object), "") for values in (one, other))
+        return bool(np.any((before != after) & (before != "") & (after != "")))
+
+    def _with(self, other: "Table", names: list[str]) -> "Table":
+        """With some columns of a table that has the same rows, in place of any of the same name."""
+        origin = (other.source, other.frame.index.to_series())
+        notes = {name: other.notes_on(name) for name in names}
+        notes = {name: replace(noted, origin=noted.origin or origin) for name, noted in notes.items()}
+        taken = other.frame.loc[:, other.frame.columns.isin(names)]
         return replace(
             self,
-            frame=pd.concat([frame, rest], axis=1),
-            labels={**patients.labels, **self.labels},
-            notes={**self.notes, **joined},
+            frame=pd.concat([self.frame.drop(columns=names, errors="ignore"), taken], axis=1),
+            labels={**self.labels, **{name: other.labels[name] for name in names if name in other.labels}},
+            notes={**self.notes, **notes},
         )
+
+    def _people(self, id: str) -> Ints:
+        """A number for each person, and -1 for a row with no identifier. A numeric code for none is one."""
+        column = self.column(id, "id")
+        words = frozenset(text for text in column.notes.missing if np.isnan(numerals.number(text)))
+        return Distinct.of(column.cells, Notes(missing=words)).kinds()
 
     def _matches(self, patients: "Table", id: str) -> Ints:
         own, theirs = (table.column(id, "id").identifiers for table in (self, patients))
@@ -175,7 +238,7 @@ class Table:
         self.column(id, "id").refuse(
             ~known,
             f"{other.source} lacks this patient, and nobody is left out silently. Add the patient there, "
-            "with empty cells for what is not known, or correct the identifier.",
+            "or correct the identifier.",
         )
 
     def _choice_of_rows(self, id: str, repeated: Bools) -> str:

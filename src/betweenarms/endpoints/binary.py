@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from betweenarms.arrays import Bools, Floats
+from betweenarms.data.events import read_events
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome, Summary
 from betweenarms.endpoints.rows import INTERVAL, ODDS_RATIO, TESTED, Measure, Row
@@ -53,6 +54,8 @@ class Binary(Endpoint):
     """The column that says whether the event happened."""
     event_value: Several[Value] | None = Field(default=None, min_length=1)
     """Which of its values are the event. Not needed for 0/1, true/false or yes/no."""
+    no_event: Several[Value] = ()
+    """Which of its values are not the event. Needed where there is more than one."""
 
     @property
     def main(self) -> Measure:
@@ -63,7 +66,8 @@ class Binary(Endpoint):
         return self.individual_benefit if "individual_benefit" in self.given else bool(self.adjust)
 
     def read(self, table: Table) -> Outcome:
-        return Events(table.column(self.outcome, "outcome").events(self.event_value), self.better == "higher")
+        happened = read_events(table.column(self.outcome, "outcome"), self.event_value, self.no_event)
+        return Events(happened, self.better == "higher")
 
 
 @dataclass(frozen=True, eq=False)

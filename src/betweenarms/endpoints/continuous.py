@@ -42,9 +42,13 @@ class Continuous(Endpoint):
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([self.baseline, *self.adjust])) if self.baseline else self.adjust
 
-    def read(self, table: Table) -> Outcome:
+    def load(self, records: Table, patients: Table, id: str | None) -> tuple[Table, Outcome]:
+        table, outcome = super().load(records, patients, id)
         if self.baseline:
             _ = table.column(self.baseline, "baseline").numbers  # Text here must not pass as a factor.
+        return table, outcome
+
+    def read(self, table: Table) -> Outcome:
         return Measurements(table.column(self.outcome, "outcome").numbers, self.name)
 
 

@@ -83,6 +83,8 @@ class Endpoint(Question):
     """Its own file or frame, joined to the trial's by `id`."""
     sheet: str | None = None
     """The sheet, if that file is a workbook."""
+    encoding: str | None = None
+    """That file's encoding, such as "windows-1250", if it is text and is not read right unaided."""
     where: dict[str, Several[Value]] = Field(default_factory=dict)
     """Which rows of its data to use, such as one PARAMCD."""
 
@@ -101,8 +103,10 @@ class Endpoint(Question):
 
     def load(self, records: Table, patients: Table, id: str | None) -> tuple[Table, "Outcome"]:
         """A row for each of the trial's patients, and their outcomes, from this endpoint's records."""
-        table = records if id is None or records is patients else records.aligned_to(patients, id)
-        return table, self.read(table)
+        if id is None or records is patients:
+            return records, self.read(records)
+        rows = records.aligned_to(patients, id)
+        return rows.described_by(patients), self.read(rows)
 
 
 @dataclass(frozen=True)

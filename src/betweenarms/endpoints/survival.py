@@ -76,7 +76,7 @@ class Survival(Outcome):
     cause: Ints
     """1 for the event, 2 for a competing event, 0 for censoring, and -1 where it or the time is missing."""
     coding: tuple[str, ...] = ()
-    """A sentence on how the event's column was read, and then any caution about that."""
+    """For the methods section: how the event's column was read."""
 
     @property
     def observed(self) -> Bools:
@@ -122,7 +122,7 @@ class Survival(Outcome):
         drawn = [row for row in differences if row.measure.of is value and (row.time or 0) <= supported]
         remarks = [_AALEN_JOHANSEN if curves.competing else _KAPLAN_MEIER] + [_UNPLANNED] * unplanned
         absolute = next(iter(drawn[::-1] + differences), None)
-        notes = [*remarks, *self.coding[:1]], self.coding[1:], _NOT_PLANNED if unplanned else None
+        notes = [*remarks, *self.coding], (), _NOT_PLANNED if unplanned else None
         return SurvivalSummary(rows, absolute, self._trend(fitted), *notes, curves=curves, value=value)
 
     def course(self, fitted: Fitted) -> Course | None:

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from betweenarms.arrays import Floats
+from betweenarms.data.events import read_censoring, read_events
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
 from betweenarms.endpoints.question import Margin
@@ -41,6 +42,8 @@ class TimeToEvent(Endpoint):
     """The column that says whether the event happened."""
     event_value: Several[Value] | None = Field(default=None, min_length=1)
     """Which of its values are the event. Not needed for 0/1, true/false or yes/no."""
+    no_event: Several[Value] = ()
+    """Which of its values are censoring. Needed where there is more than one."""
     competing: Several[Value] = ()
     """Which of its values are competing events."""
     censored: str | None = None
@@ -78,8 +81,8 @@ class TimeToEvent(Endpoint):
             yield "the time between two dates is in days. Change `unit` to `show_in`."
         if (self.event is None) == (self.censored is None):
             yield "give exactly one of `event` and `censored`."
-        if self.censored and (self.event_value or self.competing):
-            yield "`event_value` and `competing` go with `event`. In a `censored` column the event is 0."
+        if self.censored and (self.event_value or self.no_event or self.competing):
+            yield "`event_value`, `no_event` and `competing` go with `event`, not with `censored`."
         if self.competing and not self.event_value:
             yield "`competing` needs `event_value`, to name the event of interest. Add it."
         if self.show_in and not self._unit:
@@ -108,10 +111,10 @@ class TimeToEvent(Endpoint):
             )
 
     def _coding(self, table: Table, cause: Floats) -> Iterator[str]:
-        """Whatever the plan does not name is censored, so the report says what that was."""
+        """A sentence on how the event's column was read."""
         if not (self.event and self.event_value):
             return
-        factor = table.column(self.event, "event").factor
+        factor = table.column(self.event, "event").categories
         roles = {"the event": 1, "a competing event": 2, "censoring": 0}
         values = {
             role: [f"“{factor.levels[k]}”" for k in np.unique(factor.codes[cause == code])]
@@ -121,23 +124,13 @@ class TimeToEvent(Endpoint):
             "In the data, "
             f"{'; '.join(f'{role} is ' + ' or '.join(own) for role, own in values.items() if own)}."
         )
-        if self.competing and len(censored := values["censoring"]) > 1:
-            yield (
-                f"These values all count as censoring: {', '.join(censored)}. Any that prevents the event "
-                "belongs with the competing events, or else the incidence is too high."
-            )
 
     def _cause(self, table: Table) -> Floats:
         """1 for the event, 2 for a competing event and 0 for censoring."""
         if self.censored:
-            column = table.column(self.censored, "censored")
-            codes, rule = column.numbers, "use 0 for the event and a positive code for censoring."
-            column.refuse((codes < 0) | (codes % 1 > 0), rule)
-            return np.where(np.isnan(codes), np.nan, codes == 0)
+            return read_censoring(table.column(self.censored, "censored"))
         column = table.column(self.event or "", "event")
-        event, other = column.events(self.event_value), column.among(self.competing)
-        column.refuse(other & (event == 1), "this is in both `event_value` and `competing`. Choose one.")
-        return np.where(other, 2, event)
+        return read_events(column, self.event_value, self.no_event, self.competing)
 
     def _follow_up(self, table: Table) -> Floats:
         if self.start and self.end:

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field
@@ -17,6 +17,7 @@ from betweenarms.arrays import Bools, Floats
 from betweenarms.bayes.priors import AnyPrior, Mixture, resolve
 from betweenarms.endpoints.rows import EVENTS, PATIENTS, Measure, Row, Tally
 from betweenarms.errors import InputError
+from betweenarms.planning.first_day import first_day_of
 from betweenarms.planning.rules import MOST_LOOKS, Conclusion, Rule, Stopping, first_met
 
 RANDOMIZED = Measure("randomized", "patients randomized", "count")
@@ -121,6 +122,8 @@ class Monitoring(Stopping):
     """The column of dates on which each outcome became known. A time to an event needs none."""
     lag: float | None = Field(default=None, ge=0, le=36525)
     """Or else the days from entry to the outcome. For a time to an event, the delay in reporting."""
+    first_day: Literal[0, 1] | None = None
+    """The time of an event on the day of entry: 1 in ADaM's AVAL. Defaults to what the data's dates show."""
     looks: Annotated[tuple[datetime.date, ...], BeforeValidator(_dates)] = Field(
         min_length=1, max_length=MOST_LOOKS
     )
@@ -151,11 +154,12 @@ class Monitoring(Stopping):
             raise InputError(
                 "looks: none falls between the first patient's entry and the data cut. Check their dates."
             )
+        first_day = first_day_of(result.randomized, entry) if self.first_day is None else self.first_day
         looks = []
         for number, date in enumerate(dates, 1):
             day = (date - _EPOCH).days
             arms = np.bincount(result.randomized.treated[entry <= day], minlength=2)
-            sample = _as_it_stood(result.randomized, day - known)
+            sample = _as_it_stood(result.randomized, day - known, first_day)
             belief = _belief(replace(result, randomized=sample), prior)
             place = int(first_met(rules, np.array([_probability(belief, rule) for rule in rules])))
             passed = rules[place].conclusion if place < len(rules) else None
@@ -177,6 +181,8 @@ class Monitoring(Stopping):
             raise InputError(
                 f'outcome_date: "{sample.endpoint.name}" is dated by its own follow-up times. Remove the key.'
             )
+        # A date that the trial's data have too is the outcome's only in the endpoint's own rows.
+        sample = replace(sample, table=sample.table.outcome_rows or sample.table)
         known = _days(sample, self.outcome_date, "outcome_date", sample.outcome.observed, "every outcome")
         rule = f'an outcome cannot come before the entry in "{self.entry}". Correct the date.'
         _refuse(sample, self.outcome_date, known < entry, rule)
@@ -202,11 +208,11 @@ def _refuse(sample: Sample, name: str, patients: Bools, rule: str) -> None:
     sample.table.column(name, "").refuse(rows, rule)
 
 
-def _as_it_stood(sample: Sample, days: Floats) -> Sample:
+def _as_it_stood(sample: Sample, days: Floats, first_day: int) -> Sample:
     """Those of whose outcome something has been known for `days`, with follow-up cut there."""
     known = (days >= 0) & sample.outcome.observed
     sample = sample.take(known)
-    cut = sample.outcome.after(days[known])
+    cut = sample.outcome.after(days[known] + first_day)
     return sample if cut is None else replace(sample, outcome=cut).take(cut.observed)
 
 

@@ -33,6 +33,9 @@ def reading(theme: Theme, safety: Safety) -> str:
         f"Events are also on file for {left_out}, outside these patients, and are not counted."
         if safety.not_counted
         else None,
+        f"The file of events has {counted(theme, safety.empty_rows, 'row')} with a patient and no event."
+        if safety.empty_rows
+        else None,
     )
 
 

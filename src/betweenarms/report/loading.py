@@ -17,7 +17,17 @@ _PATHS = {
     "sections": ("file", "table", "figure"),
 }
 _LISTS = ("endpoints", "assertions", "proportions", "sections")
-_FOR_READING = ("data", "sheet", "where", "missing", "id", "levels")
+_FOR_READING = (
+    "data",
+    "sheet",
+    "encoding",
+    "where",
+    "missing",
+    "real_values",
+    "id",
+    "baseline_row",
+    "levels",
+)
 
 
 def read_plan(path: Path, faults: Faults) -> Plan:
