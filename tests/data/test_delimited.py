@@ -82,7 +82,7 @@ def test_a_file_without_a_table_is_refused(saved, content):
         read(saved(content))
 
 
-@pytest.mark.parametrize("last", ["007", "9007199254740993\n9007199254740992", "P1"])
+@pytest.mark.parametrize("last", ["007", "9007199254740993\n9007199254740992", "P1", "1.1\n1.10"])
 def test_identifiers_far_down_a_long_file_stay_apart(saved, last):
     ids = [*map(str, range(1, 900)), *last.split()]
     table = read(saved("id,x\n" + "".join(f"{one},1\n" for one in ids)))
@@ -99,7 +99,7 @@ def test_a_stray_word_far_down_a_long_file_is_named(saved):
 def test_a_plain_file_imports_no_other_reader(saved):
     code = (
         "import sys; from betweenarms.data.files import read; read(sys.argv[1]); "
-        "print({'charset_normalizer', 'clevercsv', 'pyreadstat', 'python_calamine', 'arro3'}&{*sys.modules})"
+        "print({'chardet', 'clevercsv', 'pyreadstat', 'python_calamine'}&{*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code, saved("a,b\n1,2\n")]).strip() == b"set()"
 
@@ -145,13 +145,15 @@ def test_quoted_decimal_commas_leave_points_in_doubt(saved):
         ["Active,ongoing"],
         ['"Active, high",2'],
         [",", "Active,2"],
+        ["", "Active,2"],
+        ['"Two\nlines",2'],
+        [' "Active", 2'],
     ],
 )
-def test_a_long_file_read_in_blocks_is_the_same_as_its_text(saved, monkeypatch, tail, ending):
-    monkeypatch.setattr("betweenarms.data.formats.cells._BLOCK", 2000)
+def test_a_long_file_is_the_same_as_its_text(saved, tail, ending):
     lines = [f"{'Site 2' if k % 3 else 'Site 10'},{k / 4}" for k in range(600)] + tail
     table = read(saved("\n".join(["arm,x", *lines]) + ending))
-    rows = [row for row in csv.reader(lines) if any(row)]
+    rows = [row for row in csv.reader(lines, skipinitialspace=True) if any(row)]
     arm = table.column("arm", "").factor
     assert [arm.levels[code] for code in arm.codes] == [name for name, _ in rows]
     assert arm.levels.index("Site 2") < arm.levels.index("Site 10")
@@ -172,10 +174,3 @@ def test_a_long_file_is_held_in_a_few_bytes_a_cell(saved):
 def test_a_ragged_row_far_down_a_long_file_is_named(saved):
     with pytest.raises(InputError, match="row 902: it has 1 cell"):
         read(saved("id,x\n" + "".join(f"{k},a\n" for k in range(900)) + "900"))
-
-
-@pytest.mark.parametrize(("arm", "encoding"), [("Плацебо", "cp1251"), ("Εικονικό", "cp1253")])
-def test_another_alphabet_s_encoding_is_refused_and_not_garbled(arm, encoding, tmp_path):
-    (tmp_path / "t.csv").write_bytes(f"arm,x\n{arm},1\nB,2\n".encode(encoding))
-    with pytest.raises(InputError, match="Save it as UTF-8"):
-        read(tmp_path / "t.csv")

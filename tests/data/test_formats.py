@@ -1,10 +1,12 @@
 import datetime
+import decimal
 import json
 import zipfile
 
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pyreadstat
 import pytest
 import xlsxwriter
@@ -53,9 +55,9 @@ def test_one_of_several_sheets_must_be_named(tmp_path):
 def test_a_workbook_that_would_fill_memory_is_refused(tmp_path, monkeypatch):
     with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
         sheet = book.add_worksheet()
-        sheet.write("A1", "id")
-        sheet.write("XFD1048576", 1)
-    with pytest.raises(InputError, match="cells in a sheet"):
+        for k in range(8000):
+            sheet.write(k, k, 1)
+    with pytest.raises(InputError, match="64,000,000 cells in a sheet"):
         read(tmp_path / "far.xlsx")
     monkeypatch.setattr("betweenarms.data.formats.excel.MOST_BYTES", 100_000)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
@@ -154,3 +156,101 @@ def test_a_workbook_with_typed_decimal_commas_leaves_points_in_doubt(tmp_path):
     assert [table.column(name, "").numbers[0] for name in ("weight", "age")] == [65.66, 2.177]
     with pytest.raises(InputError, match="thousands or decimals"):
         _ = table.column("days", "").numbers
+
+
+@pytest.fixture(params=["frame", "arrow frame", "parquet"])
+def typed(request, tmp_path):
+    """Reads a pandas frame as it is, backed by Arrow, or by way of Parquet."""
+
+    def read_typed(frame):
+        if request.param == "parquet":
+            frame.to_parquet(tmp_path / "t.parquet", row_group_size=2)
+            return read(tmp_path / "t.parquet")
+        if request.param == "arrow frame":
+            frame = pa.Table.from_pandas(frame).to_pandas(types_mapper=pd.ArrowDtype)
+        return read(frame)
+
+    return read_typed
+
+
+def test_typed_columns_keep_their_meaning(typed):
+    doses = [decimal.Decimal("1.250"), None, decimal.Decimal("2.000")]
+    table = typed(pd.DataFrame(CELLS | {"site": ["101", "102", None], "dose": doses}))
+    assert_cells(table)
+    assert [table.column(name, "").is_numeric for name in ("site", "dose")] == [False, True]
+    assert_array_equal(table.column("site", "").numbers, [101, 102, np.nan])
+    assert_array_equal(table.column("dose", "").numbers, [1.25, np.nan, 2])
+
+
+def test_categories_stay_categories_in_their_order(typed):
+    frame = pd.DataFrame(
+        {
+            "grade": pd.Categorical(["high", "high", "low"], ["low", "middle", "high"]),
+            "flag": pd.Categorical([True, False, True]),
+            "site": pd.Categorical([30, 10, 20]),
+        }
+    )
+    grade, flag, site = (typed(frame).column(name, "") for name in frame)
+    assert (grade.factor.levels, grade.factor.codes.tolist()) == (("low", "high"), [1, 1, 0])
+    assert_array_equal(flag.events(None), [1, 0, 1])
+    assert (site.is_numeric, site.factor.levels) == (False, ("10", "20", "30"))
+
+
+def test_a_polars_categorical_has_no_order_and_digits_in_text_are_no_numbers(tmp_path):
+    frame = pl.DataFrame({"site": ["10", "2"], "sex": pl.Series(["M", "F"], dtype=pl.Categorical)})
+    frame.write_parquet(tmp_path / "t.parquet")
+    for table in (read(frame), read(tmp_path / "t.parquet")):
+        assert table.column("sex", "").factor.levels == ("F", "M")
+        assert not table.column("site", "").is_numeric
+
+
+SAS_DAY = (DAY - datetime.date(1960, 1, 1)).days
+SPSS_DAY = (DAY - datetime.date(1582, 10, 14)).days
+
+
+@pytest.mark.parametrize(
+    ("writer", "display", "stored"),
+    [
+        *(("xport", name, SAS_DAY) for name in ("DATE9.", "WORDDATE18.", "NLDATE20.", "YYMMDD10.")),
+        *(
+            ("xport", name, SAS_DAY * 86_400 + 86_399.5)
+            for name in ("DTDATE9.", "E8601DN10.", "E8601DZ25.", "DATETIME22.3")
+        ),
+        ("dta", "%tdDD/NN/CCYY", SAS_DAY),
+        ("dta", "%tcCCYY-NN-DD_HH:MM", SAS_DAY * 86_400_000 + 5000),
+        ("sav", "ADATE10", SPSS_DAY * 86_400),
+    ],
+)
+def test_a_display_format_makes_a_number_a_date(tmp_path, writer, display, stored):
+    path = tmp_path / f"t.{writer.replace('xport', 'xpt')}"
+    frame = pd.DataFrame({"id": [1, 2], "day": [stored, np.nan]})
+    getattr(pyreadstat, f"write_{writer}")(frame, str(path), variable_format={"day": display})
+    assert_array_equal(read(path).column("day", "").days, [18293, np.nan])
+
+
+def test_a_mistaken_date_format_spoils_only_its_own_column(tmp_path):
+    frame = pd.DataFrame({"x": [1.0], "day": [SAS_DAY * 86_400.0]})
+    pyreadstat.write_xport(frame, str(tmp_path / "t.xpt"), variable_format={"day": "DATE9."})
+    table = read(tmp_path / "t.xpt")
+    assert table.column("x", "").numbers.tolist() == [1]
+    with pytest.raises(InputError, match="whole dates"):
+        _ = table.column("day", "").days
+
+
+def test_dataset_json_1_0_holds_dates_as_numbers(saved):
+    items = [{"name": "id", "type": "integer"}, {"name": "day", "type": "integer", "displayFormat": "DATE9."}]
+    group = {"items": items, "itemData": [[1, SAS_DAY], [2, None]]}
+    table = read(saved(json.dumps({"clinicalData": {"itemGroupData": {"IG": group}}}), "t.json"))
+    assert_array_equal(table.column("day", "").days, [18293, np.nan])
+
+
+@pytest.mark.parametrize("version", [5, 8])
+def test_a_transport_file_of_two_data_sets_is_refused(tmp_path, saved, version):
+    def written(name):
+        path = tmp_path / "one.xpt"
+        pyreadstat.write_xport(pd.DataFrame(CELLS), str(path), table_name=name, file_format_version=version)
+        return path.read_bytes()
+
+    library_header = 240
+    with pytest.raises(InputError, match='2 data sets, "ADSL", "ADTTE"'):
+        read(saved(written("ADSL") + written("ADTTE")[library_header:], "t.xpt"))

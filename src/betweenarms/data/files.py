@@ -1,4 +1,4 @@
-"""The one way in for every file and frame."""
+"""Reads any data file or data frame as a table."""
 
 import hashlib
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ READERS = {
     **dict.fromkeys((".json", ".ndjson"), "dataset_json"),
     ".parquet": "parquet",
 }
-"""Each ending, with the module of `formats` that reads it. A module is imported only when it is needed."""
+"""Maps each ending to the module of `formats` that reads it, which is imported only when it is needed."""
 
 
 def read(
@@ -45,7 +45,7 @@ def read(
         )
     if sheet is not None and reader != "excel":
         raise InputError(f'sheet: "{sheet}" is named, but {path or "a data frame"} has no sheets. Remove it.')
-    if encoding is not None and not (path and (reader == "delimited" or path.suffix.lower() == ".xpt")):
+    if encoding is not None and reader not in ("delimited", "statistical"):
         raise InputError(
             f'encoding: "{encoding}" is named, but {path or "a data frame"} records its own. Remove the key.'
         )
@@ -57,7 +57,8 @@ def read(
     if not may_be_empty:
         table.require_rows()
     codes = frozenset(map(spelled, [missing] if isinstance(missing, str) else missing))
-    return table.noting(table.frame.columns, missing=codes)
+    notes = {name: replace(found, missing=found.missing | codes) for name, found in table.notes.items()}
+    return replace(table, notes=notes)
 
 
 def _from_file(path: Path, module: Any, options: dict[str, str]) -> Table:

@@ -1,16 +1,16 @@
-"""How much is read. Each limit is far above any real trial, and is checked before the work that it guards."""
+"""Limits how much is read. Each limit is far above any real trial, and is checked before the work begins."""
 
 from betweenarms.errors import InputError
 
 MOST_BYTES = 2_000_000_000
 MOST_CELLS = 200_000_000
-"""Of a compressed file, whose size on disk says little."""
+"""The most cells in a compressed file, whose size on disk says little."""
 MOST_SHEET_CELLS = 50_000_000
 MOST_COLUMNS = 20_000
 MOST_LEVELS = 450
-"""Of a variable in a model or a table."""
+"""The most levels of a variable in a model or a table."""
 MOST_CATEGORIES = 50_000
-"""Of a column of names, such as adverse events."""
+"""The most different values in a column of names, such as adverse events."""
 
 
 def require_within(size: int, limit: int, what: str, source: str) -> None:

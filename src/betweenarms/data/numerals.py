@@ -1,4 +1,4 @@
-"""Numbers written as text, with a decimal point or a decimal comma."""
+"""Reads numbers that are written as text, with a decimal point or a decimal comma."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -23,13 +23,13 @@ _QUANTITY = re.compile(r"[$€£]\s?-?\d[\d.,]*|-?\d[\d.,]*\s?[%€]|-?\d[\d.,]*
 
 
 def number(text: str, mark: str = ".") -> float:
-    """NaN where the text is no number with that decimal mark."""
+    """Read a number with the given decimal mark, or return NaN if the text is none."""
     form, plain = _FORMS[mark]
     return float(text.translate(plain)) if form.fullmatch(text) else np.nan
 
 
 def readings(texts: Sequence[str], mark: str) -> list[Floats]:
-    """The texts as numbers, once for each decimal mark that they leave possible.
+    """Read the texts as numbers, once for each decimal mark that they leave possible.
 
     The file's own `mark` may settle that 1,234 or 1.234 is a fraction, but never that it is over a thousand.
     """
@@ -43,7 +43,7 @@ def readings(texts: Sequence[str], mark: str) -> list[Floats]:
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:
-    """The marks shown by texts that can be read in only one way."""
+    """Return the decimal marks shown by texts that can be read in only one way."""
     marks: set[str] = set()
     for text in texts:
         possible = [mark for mark in _FORMS if not np.isnan(number(text, mark))]
@@ -52,15 +52,15 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
 
 
 def usual_mark(texts: Iterable[str]) -> str:
-    """Where the point is usual: the point, or nothing if decimal commas alone are in evidence."""
+    """Return the decimal point, or nothing if the texts put it in doubt by showing only decimal commas."""
     return "" if decimal_marks(texts) == {","} else "."
 
 
 def is_code(text: str) -> bool:
-    """Whether digits would lose something as a number: leading zeros, or their last places."""
+    """Say whether digits would lose something as a number: leading zeros, or their last places."""
     return bool(_CODE.fullmatch(text))
 
 
 def is_quantity(text: str) -> bool:
-    """Whether it is a number with a unit."""
+    """Say whether the text is a number with a unit."""
     return bool(_QUANTITY.fullmatch(text))

@@ -1,4 +1,4 @@
-"""Text with commas, semicolons, tabs or bars between its cells."""
+"""Reads text with commas, semicolons, tabs or bars between its cells."""
 
 import csv
 import io
@@ -9,12 +9,13 @@ from itertools import islice, zip_longest
 import pandas as pd
 
 from betweenarms.data import numerals
-from betweenarms.data.formats import cells
+from betweenarms.data.formats import cells, r_missing
 from betweenarms.data.formats.layout import assembled, header_place, without_empty_rows
 from betweenarms.data.limits import MOST_COLUMNS, require_within
 from betweenarms.data.notes import Notes
 from betweenarms.data.spelling import spelled
 from betweenarms.data.table import Table
+from betweenarms.encoding import decoded
 from betweenarms.errors import InputError
 
 _SAMPLE_ROWS = 500
@@ -30,31 +31,35 @@ def read(content: bytes, source: str, encoding: str | None = None) -> Table:
     (header, start), sample = first_rows[place], [row for row, _ in first_rows[place + 1 :]]
     widths = Counter(len(row) for row in sample if any(map(spelled, row)))
     if not widths:
-        return Table(pd.DataFrame(), source)
+        return assembled(pd.DataFrame(columns=range(len(header))), header, source)
     # Every row may end in a spare delimiter that the header lacks, or the other way round.
     named = max(k for k, name in enumerate(header) if spelled(name)) + 1
     width = max(widths.most_common(1)[0][0], named)
     columns = [set(map(spelled, texts)) for texts in islice(zip_longest(*sample, fillvalue=""), width)]
     mark = _decimal_mark(columns, delimiter)
-    is_long = len(first_rows) == _SAMPLE_ROWS and mark == "." and width <= len(header)
-    frame = cells.compact(content, start, delimiter, columns) if is_long else None
-    if frame is None:
-        body = content[start:]
-        if not cells.is_regular(body, delimiter, width) or width > len(header):
-            _refuse_ragged_rows(_rows(io.BytesIO(body), delimiter), place + 2, width, len(header), source)
-        frame = cells.as_text(body, delimiter, width)
+    has_quoted_na = content.find(b'"NA"', start) >= 0
+    if has_quoted_na:
+        content = content[:start] + r_missing.without_bare_na(content[start:], delimiter)
+    body = memoryview(content)[start:]
+    is_long = len(first_rows) == _SAMPLE_ROWS and width <= len(header)
+    parsed = cells.compact(body, delimiter, width, mark) if is_long else None
+    if parsed is None:
+        _refuse_ragged_rows(_rows(io.BytesIO(body), delimiter), place + 2, width, len(header), source)
+        parsed = cells.as_text(body, delimiter, width)
+    frame = parsed.frame
     frame.index = pd.RangeIndex(place + 2, place + 2 + len(frame))
+    na_is_missing = (
+        parsed.had_na
+        or r_missing.is_among_numbers(frame)
+        or (not has_quoted_na and r_missing.quotes_all_text(content))
+    )
+    notes = Notes(missing=r_missing.NA if na_is_missing else frozenset(), decimal_mark=mark, has_order=False)
     names = [*header, *[""] * width][:width]
-    notes = Notes(decimal_mark=mark, has_order=False)
     return assembled(without_empty_rows(frame), names, source, [notes] * width)
 
 
 def _as_utf8(content: bytes, source: str, encoding: str | None) -> bytes:
-    if (
-        encoding is not None or not content.isascii() or b"\0" in content
-    ):  # Plain ASCII is spared the import and the copy.
-        from betweenarms.encoding import decoded
-
+    if encoding is not None or not content.isascii() or b"\0" in content:  # ASCII is UTF-8 already.
         content = decoded(content, source, encoding)[0].encode()
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 

@@ -1,7 +1,7 @@
-"""Where a table stands among titles and empty rows, and what its columns are called."""
+"""Finds where a table stands among titles and empty rows, and what its columns are called."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_high
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from betweenarms.data import numerals
+from betweenarms.data import dates, numerals
 from betweenarms.data.limits import MOST_COLUMNS, require_within
 from betweenarms.data.notes import Notes
 from betweenarms.data.spelling import spelled
@@ -18,7 +18,7 @@ from betweenarms.errors import InputError
 
 
 def header_place(rows: Sequence[Sequence[object]], source: str) -> int:
-    """Which of the first rows holds the columns' names. Titles above it are narrower than the table."""
+    """Find which of the first rows holds the columns' names. Titles above it are narrower than the table."""
     texts = {k: cells for k, row in enumerate(rows[:200]) if any(cells := [spelled(cell) for cell in row])}
     # The first column often has no name, when it holds a data frame's index.
     widths = {k: 1 + sum(map(bool, cells[1:])) for k, cells in texts.items()}
@@ -53,7 +53,7 @@ def assembled(
     notes: Sequence[Notes] = (),
     labels: Sequence[str | None] = (),
 ) -> Table:
-    """A table whose columns have unique names. `header`, `notes` and `labels` follow the frame's columns."""
+    """Make a table whose columns have unique names. `header`, `notes` and `labels` have one item a column."""
     require_within(len(header), MOST_COLUMNS, "columns", source)
     given = [" ".join(spelled(name).split()) if "\n" in str(name) else spelled(name) for name in header]
     names = [name or f"column {k + 1}" for k, name in enumerate(given)]
@@ -62,20 +62,33 @@ def assembled(
     for k, name in enumerate(names):
         if given[k] or not _is_empty(frame.iloc[:, k]).all():
             kept.setdefault(name, k)
-    noted: Mapping[str, Notes] = {
-        name: replace(
-            notes[k] if notes else Notes(),
-            fault=f'{source} has {uses[name]} columns called "{name}". Rename all but one.'
-            if uses[name] > 1
-            else "",
-        )
-        for name, k in kept.items()
-    }
+    noted = {}
+    for name, k in kept.items():
+        column_notes = notes[k] if notes else Notes()
+        if uses[name] > 1:
+            fault = f'{source} has {uses[name]} columns called "{name}". Rename all but one.'
+        else:
+            fault = column_notes.fault or _swapped_dates(frame.iloc[:, k], name, source)
+        noted[name] = replace(column_notes, fault=fault)
     if len(kept) < len(names):
         frame = frame.iloc[:, list(kept.values())]
     frame.columns = pd.Index(list(kept), dtype=object)
     labelled = {name: spelled(labels[k] or "") for name, k in kept.items() if labels}
     return Table(frame, source, {name: label for name, label in labelled.items() if label}, notes=noted)
+
+
+def _swapped_dates(cells: "pd.Series[Any]", name: str, source: str) -> str:
+    """Return the fault of a column of dates that a spreadsheet half converted, or nothing."""
+    if cells.dtype.kind != "O":
+        return ""
+    sample = cells.iloc[:: 1 + len(cells) // 1000].dropna().unique()
+    if not (examples := dates.half_converted(map(spelled, sample))):
+        return ""
+    return (
+        f'column "{name}" of {source} mixes text such as "{examples[0]}" with dates such as {examples[1]}, '
+        "none of them after the 12th of a month. A spreadsheet has probably swapped their days and months. "
+        "Export the column again from its source, with every date written as 2020-01-31."
+    )
 
 
 def _is_empty(cells: "pd.Series[Any]") -> Any:
