@@ -5,15 +5,18 @@ import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import jsonschema
 import pytest
+from built import files_in
 from PIL import Image
 from scenarios import Scenario
 
 import betweenarms as ba
 from betweenarms import cli
+from betweenarms.figures.studio import studio
 from betweenarms.report.render import Renderer
 from betweenarms.spec import read_toml
 
@@ -32,10 +35,6 @@ def run(monkeypatch, capsys, tmp_path):
     return command
 
 
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 def test_the_same_inputs_give_the_same_bytes_anywhere_at_any_time(plan, tmp_path):
     builds = []
     for name, zone, seed in (("here", "UTC", "1"), ("else where é", "Pacific/Auckland", "2")):
@@ -46,11 +45,11 @@ def test_the_same_inputs_give_the_same_bytes_anywhere_at_any_time(plan, tmp_path
             command + formats, env=os.environ | {"TZ": zone, "PYTHONHASHSEED": seed}, capture_output=True
         )
         assert (done.returncode, done.stderr) == (0, b""), "Progress stays out of logs."
-        builds.append(contents(path.parent / "out"))
-    assert len(builds[0]) == 4 + 3 * 6 + 1
+        builds.append(files_in(path.parent / "out"))
+    assert len(builds[0]) == 5 + 3 * 6 + 1
     assert [name for name in builds[0] if builds[0][name] != builds[1][name]] == []
     assert Image.open(tmp_path / "here/out/figures/figure-01-kaplan-meier.tiff").width == int(89 / 25.4 * 600)
-    assert "Kaplan-Meier estimates" in builds[0][Path("figures/captions.md")].decode()
+    assert "Kaplan-Meier estimates" in builds[0]["figures/captions.md"].decode()
 
 
 def test_the_demo_writes_its_plan_and_keeps_your_changes_to_it(run, tmp_path):
@@ -61,6 +60,7 @@ def test_the_demo_writes_its_plan_and_keeps_your_changes_to_it(run, tmp_path):
         "colon.csv",
         "report.html",
         "results.json",
+        ".betweenarms.sha256",
     }
     plan.write_text("mine")
     assert run("demo")[0] == 2
@@ -115,7 +115,7 @@ def test_bad_input_names_the_remedy_and_writes_nothing(run, plan, tmp_path, top,
 
 def test_an_interrupted_build_leaves_the_earlier_outputs_whole(plan, tmp_path, monkeypatch):
     ba.Report.from_plan(plan()).write(tmp_path / "out")
-    before = contents(tmp_path / "out")
+    before = files_in(tmp_path / "out")
 
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -126,7 +126,7 @@ def test_an_interrupted_build_leaves_the_earlier_outputs_whole(plan, tmp_path, m
             patch.setattr(owner, step, interrupt)
             with pytest.raises(KeyboardInterrupt):
                 report.write(tmp_path / "out", ["html", "docx"])
-        assert contents(tmp_path / "out") == before
+        assert files_in(tmp_path / "out") == before
 
 
 def test_a_drafted_plan_builds_once_confirmed_and_is_never_overwritten(run, tmp_path):
@@ -184,6 +184,43 @@ def test_a_killed_build_leaves_no_process_behind():
     )
     # The painter shares these pipes, so they close only when it has gone too.
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60).returncode == 3
+
+
+@pytest.mark.parametrize("noticed", [True, False])
+def test_a_report_is_whole_though_its_painting_process_dies(plan, tmp_path, noticed):
+    reports = [ba.Report.from_plan(plan()) for _ in range(2)]
+    with studio() as pool:
+        if not noticed:
+            pool.submit(time.sleep, 0.5)
+        death = pool.submit(os._exit, 1)
+        if noticed:
+            assert death.exception()
+        reports[0].write(tmp_path / "died", ["html"], executor=pool)
+    reports[1].write(tmp_path / "alone", ["html"])
+    assert files_in(tmp_path / "died") == files_in(tmp_path / "alone")
+
+
+def test_check_refuses_a_width_at_which_the_figures_would_not_fit(run, plan):
+    path = plan('figure_width = 40\nsubgroups = "smoker"')
+    checked = run("check", path)
+    assert checked[0] == 2
+    assert "figure_width" in checked[2]
+    assert checked == run("report", path, "--formats", "html", "--figures", "svg")
+
+
+@pytest.mark.parametrize("command", ["report", "check", "init", "published"])
+def test_a_missing_argument_is_named(run, command):
+    status, _, errors = run(command)
+    assert status == 2
+    assert "Missing argument" in errors
+
+
+def test_a_console_without_a_minus_sign_gets_a_hyphen():
+    arguments = ["published", "-1", "-3", "1", "--better", "lower", "--measure", "mean_difference"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    said = subprocess.check_output([sys.executable, "-m", "betweenarms", *arguments], env=environment)
+    assert b"-3.0 to 1.0" in b" ".join(said.split())
+    assert b"?" not in said
 
 
 def test_progress_shows_on_a_terminal(run, plan, monkeypatch):

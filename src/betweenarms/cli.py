@@ -1,6 +1,7 @@
 """The command: arguments, progress and exit status. Each command imports only what it needs."""
 
 import atexit
+import codecs
 import gc
 import os
 import sys
@@ -29,6 +30,11 @@ app = typer.Typer(
 PlanFile = Annotated[Path, Argument(metavar="PLAN", help="The plan, a TOML file.", show_default=False)]
 Formats = Annotated[str, Option(help="Any of html, pdf and docx, with commas.")]
 Figures = Annotated[str, Option(help="Also write each figure in these: pdf, svg, eps, png, tiff.")]
+
+
+_PLAINER = str.maketrans(
+    {"−": "-", "–": "-", "·": ".", "≤": "<=", "≥": ">=", "∞": "infinity", "“": '"', "”": '"', "’": "'"}
+)
 
 
 def _version(wanted: bool) -> None:
@@ -147,7 +153,7 @@ def schema() -> None:
 
 
 @contextmanager
-def _opened(plan: Path) -> Iterator[tuple["Report", "Executor"]]:
+def _opened(plan: Path) -> Iterator[tuple["Report", "Executor | None"]]:
     """A plan's report, and a process to paint its figures, which starts before the slow imports."""
     from betweenarms.figures.studio import studio
 
@@ -176,10 +182,27 @@ def _progress() -> Iterator[Callable[[str], None]]:
 
 def run() -> None:
     try:
-        app()
+        try:
+            app()
+        finally:
+            print(end="", flush=True)  # Output that is sent to a full disk fails here, not as Python exits.
     except InputError as error:
-        print(*(f"Error: {fault}" for fault in error.faults), sep="\n", file=sys.stderr)
-        sys.exit(2)
+        _fail(*error.faults)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}. Check the disk's free space and the file's permissions.")
+
+
+def _fail(*faults: str) -> None:
+    print(*(f"Error: {fault}" for fault in faults), sep="\n", file=sys.stderr)
+    sys.exit(2)
+
+
+def _plainer(error: UnicodeError) -> tuple[str | bytes, int]:
+    """What to print for characters that a console lacks. Windows' encodings have no minus sign."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_PLAINER)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def main() -> None:
@@ -188,6 +211,8 @@ def main() -> None:
     # Imports make many objects and little garbage. Searching them would take a fifth of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Windows' encodings have no minus sign.
+    codecs.register_error("plainer", _plainer)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="plainer")
     run()

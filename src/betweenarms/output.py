@@ -1,30 +1,96 @@
 """Files written all together or not at all."""
 
-import tempfile
-from collections.abc import Mapping
-from contextlib import ExitStack
+import errno
+import os
+import shutil
+import stat
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from betweenarms.errors import InputError
 
+SCRATCH = ".betweenarms-partial-"
+"""Starts the name of each folder in which a file waits for its place."""
 
-def write_all(files: Mapping[Path, bytes]) -> None:
-    """No file is replaced until every new one is whole on the disk."""
+
+def write_all(files: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
+    """Write some files and remove others. If any step fails, every file is left as it was."""
     try:
-        with ExitStack() as stack:
-            staged = {}
-            for path, content in files.items():
-                if path.is_dir():
-                    raise InputError(
-                        f"{path} is a folder, so it cannot be written. Move it, or save elsewhere."
-                    )
-                path.parent.mkdir(parents=True, exist_ok=True)
-                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent))
-                staged[path] = Path(folder, path.name)
-                staged[path].write_bytes(content)
-            for path, temporary in staged.items():
-                temporary.replace(path)
+        with ExitStack() as new_folders, ExitStack() as scratch, ExitStack() as undo:
+            swaps = []
+            for path, content in (dict.fromkeys(remove) | dict(files)).items():
+                _make_folder(path.parent, new_folders)
+                folder = TemporaryDirectory(prefix=SCRATCH, dir=path.parent, ignore_cleanup_errors=True)
+                swaps.append(_Swap(path, content, Path(scratch.enter_context(folder))))
+            for swap in swaps:
+                path = swap.path
+                undo.callback(swap.revert)
+                swap.apply()
+            undo.pop_all()
+            new_folders.pop_all()
     except OSError as error:
-        raise InputError(
-            f"{path} cannot be written ({error.strerror}). Close it if it is open, or choose another folder."
-        ) from None
+        raise unwritable(path, error) from None
+
+
+def unwritable(place: Path | str, error: OSError) -> InputError:
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    remedy = (
+        "Free some space on its disk." if is_full else "Close it if it is open, or choose another folder."
+    )
+    return InputError(f"{place} cannot be written ({error.strerror or error}). {remedy}")
+
+
+class _Swap:
+    """One file's change, prepared in a scratch folder beside it. Without content, the file is removed."""
+
+    def __init__(self, path: Path, content: bytes | None, scratch: Path) -> None:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder, so it cannot be written. Move it, or save elsewhere.")
+        self.path, self._old, self._new = path, scratch / "old", scratch / "new"
+        self._removes = content is None
+        if content is not None:
+            self._new.write_bytes(content)
+            if path.is_file():
+                shutil.copyfile(path, self._old)
+                _copy_access(path, self._old)
+                _copy_access(path, self._new)
+                self._new.touch()
+
+    def apply(self) -> None:
+        if self._removes:
+            self.path.replace(self._old)
+        else:
+            self._new.replace(self.path)
+
+    def revert(self) -> None:
+        if self._new.exists():  # It was never applied.
+            return
+        if self._old.exists():
+            self._old.replace(self.path)
+        elif not self._removes:
+            self.path.unlink()
+
+
+def _copy_access(source: Path, target: Path) -> None:
+    """Give the target the source's dates, permissions and group, so that nobody new can read it."""
+    shutil.copystat(source, target)
+    access = source.stat()
+    if target.stat().st_gid != access.st_gid:
+        try:
+            os.chown(target, -1, access.st_gid)
+        except OSError:
+            target.chmod(stat.S_IMODE(access.st_mode) & ~stat.S_IRWXG)
+
+
+def _make_folder(folder: Path, undo: ExitStack) -> None:
+    for part in reversed([folder, *folder.parents]):
+        if not part.is_dir():
+            part.mkdir(exist_ok=True)
+            undo.callback(remove_if_empty, part)
+
+
+def remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from built import everything_in
+from matplotlib.figure import Figure
 from scenarios import Scenario
 
 import betweenarms as ba
@@ -149,6 +151,96 @@ def test_no_cell_and_no_row_is_an_arm_s_name(hidden):
     for part in (ba.Flow(discontinued="given"), ba.OwnSection("Sites", table=table)):
         with pytest.raises(ba.InputError, match=r'(?i)would print .*"Placebo"'):
             _ = ba.Report("Leak", own).add(part).document
+
+
+@HIDDEN
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"SUBJID": [4, 17], "Dose": [0, 54]},
+        {"Patient no.": [4, 17], "Dose": [0, 54]},
+        {"Kit": [7004, 7017], "Dose": [0, 54]},
+        {"Who": [1004, 1017, 1090, 1101], "Dose": [0, 54, 54, 0]},
+        {"TRT01AN": [0, 54], "Deaths": [9, 2]},
+        {"Allocation": [0, 54], "Deaths": [9, 2]},
+    ],
+    ids=lambda columns: next(iter(columns)),
+)
+def test_an_author_s_table_shows_no_patient_and_no_arm(hidden, columns, tmp_path):
+    frame = FRAME.assign(id=1001 + FRAME.index, kit=7001 + FRAME.index)
+    masked, table = trial(hidden, frame, labels={"arm": "Allocation"}), pd.DataFrame(columns)
+    rows = [table.columns, ["-", "-"], *table.to_numpy()]
+    markdown = "\n".join("| " + " | ".join(map(str, row)) + " |" for row in rows)
+    for keys in ({"table": table}, {"text": markdown}):
+        with pytest.raises(ba.InputError, match=f'"{table.columns[0]}"'):
+            ba.Report("Leak", masked).add(ba.OwnSection("Listing", **keys)).write(tmp_path, ["html"])
+    assert everything_in(tmp_path) == b""
+
+
+@pytest.mark.parametrize("first", [1, 2001])
+def test_counts_years_and_codes_are_not_taken_for_identifiers_or_arms(first):
+    table = pd.DataFrame(
+        {"Arm": list("ABAB"), "Year": [2018, 2019, 2020, 2021], "Patients": [20, 25, 35, 40]}
+    )
+    coded = trial(CODED, FRAME.assign(id=first + FRAME.index))
+    sections = ba.Report("Summary", coded).add(ba.OwnSection("Recruitment", table=table)).document.sections
+    assert sections[1].blocks[0].lines[0].cells == ["A", "2018", "20"]
+
+
+@HIDDEN
+def test_an_author_s_figure_may_not_be_one_of_ours_by_arm_in_any_form(hidden, tmp_path):
+    result = trial({}).compare(SURVIVAL)
+    curves, host = ba.kaplan_meier(result), Figure((10, 6))
+    curves.draw_into(host.subfigures(1, 2)[1])
+    (file,) = curves.save(tmp_path / "curves.png", dpi=50)
+    mixed = ba.panels(ba.kaplan_meier(trial(CODED).compare(SURVIVAL)), ba.compatibility(result))
+    for figure in (curves, ba.prior_posterior(result), mixed, curves.figure, host, file):
+        report = ba.Report("Leak", trial(hidden)).add(ba.OwnSection("Extra", figure=figure))
+        with pytest.raises(ba.InputError, match="may show the arms"):
+            report.write(tmp_path / "out", ["html"])
+    assert everything_in(tmp_path / "out") == b""
+
+
+@HIDDEN
+def test_an_author_s_figure_of_the_masked_trial_or_of_something_else_is_welcome(hidden, tmp_path):
+    masked, drawing = trial(hidden), Figure((2, 2))
+    drawing.subplots().plot([1, 2])
+    parts = (
+        ba.OwnSection("Flow", figure=ba.flow(ba.Flow().of(masked))),
+        ba.OwnSection("Recruitment", figure=drawing),
+    )
+    ba.Report("Fine", masked).add(*parts).write(tmp_path, ["html"], ["svg"])
+    assert b"Figure 2." in everything_in(tmp_path)
+    assert b"Placebo" not in everything_in(tmp_path)
+
+
+STARTED = TREATED & (FRAME.index % 5 > 0)
+
+
+@pytest.mark.parametrize(
+    ("kind", "values"),
+    [
+        (ba.Continuous, TREATED * FRAME.age),
+        (ba.Continuous, (STARTED | (FRAME.index == TREATED.idxmin())) * FRAME.age),
+        (ba.Continuous, TREATED * 500 + FRAME.age),
+        (ba.Continuous, (STARTED * FRAME.age).where(FRAME.index % 3 > 0)),
+        (ba.Count, (STARTED * FRAME.age).round()),
+        (ba.Binary, (TREATED ^ (FRAME.index < 4)).astype(int)),
+    ],
+    ids=["dose", "some never started", "concentration", "some missing", "tablets", "drug detected"],
+)
+def test_an_endpoint_may_not_give_a_coded_arm_away(kind, values):
+    endpoint, frame = kind("Exposure", outcome="x", better="higher"), FRAME.assign(x=values)
+    with pytest.raises(ba.InputError, match="sets one arm apart"):
+        ba.Report("Coded", trial(CODED, frame)).add(endpoint)
+
+
+def test_a_large_effect_goes_with_codes():
+    clear = np.where(TREATED, FRAME.index % 4 > 0, FRAME.index % 25 == 0).astype(int)
+    frame = FRAME.assign(clear=clear, pressure=FRAME.pressure - 25 * TREATED)
+    endpoints = CURE.but(outcome="clear"), ba.Continuous("Pressure", outcome="pressure", better="lower")
+    rows = ba.Report("Coded", trial(CODED, frame)).add(*endpoints).document.rows
+    assert {"Cure", "Pressure"} <= {row.endpoint for row in rows}
 
 
 @pytest.mark.parametrize("names", [(0, 1), ("A", "B"), ("No", "Yes"), ("Control", "Treatment")])

@@ -69,6 +69,21 @@ def test_a_folder_of_templates_overrides_single_parts(plan, tmp_path, text_of):
     assert len(docx.Document(tmp_path / "out/report.docx").inline_shapes) == 3
 
 
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-8-sig", "utf-16"])
+def test_templates_made_on_windows_give_the_same_report(encoding, tmp_path):
+    footer, outputs = "Unité de recherche clinique – Hôpital Saint-Éloi", []
+    for name, litter in (("utf-8", []), (encoding, ["Thumbs.db", "desktop.ini", "~$ference.docx"])):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "footer.html").write_text(footer, encoding=name)
+        for file in litter:
+            (tmp_path / name / file).write_bytes(b"\0")
+        report = ba.Report("T", templates=tmp_path / name)
+        checksum = report.document.provenance["inputs"][0]["sha256"]
+        outputs.append(report.save(tmp_path / "r.html").read_text(encoding="utf-8").replace(checksum, ""))
+    assert outputs[0] == outputs[1]
+    assert footer in outputs[0]
+
+
 def test_a_word_reference_gives_its_styles_and_not_its_text(tmp_path, text_of):
     reference = docx.Document()
     reference.styles["Normal"].font.name = "Georgia"
@@ -90,6 +105,7 @@ def test_a_word_reference_gives_its_styles_and_not_its_text(tmp_path, text_of):
         ("foter.html", "", 'Did you mean "footer.html"'),
         ("footer.html", "{{ nothing }}", "'nothing' is undefined"),
         ("footer.html", "{{ document.__class__.__init__.__globals__ }}", "unsafe"),
+        ("footer.html", "{{ 1 / 0 }}", "division by zero"),
         ("footer.typ", "#unknown()", "unknown variable"),
     ],
 )

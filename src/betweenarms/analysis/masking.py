@@ -1,18 +1,21 @@
 """What would show which arm is which, while `codes` hide that."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import fields
 
 import numpy as np
 
-from betweenarms.arrays import Floats, Ints
+from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.bayes.priors import resolve
 from betweenarms.data.factor import Factor
+from betweenarms.endpoints.contract import Outcome
 from betweenarms.endpoints.question import Question
 from betweenarms.errors import InputError
 
 _TIMES_AS_COMMON = 10
 _BEYOND_CHANCE = 15  # A chi-square whose P is 0.0001.
+_NEARLY_ALL = 0.9
 _ROUNDING = 0.02  # 0.67 passes as the mirror image of 1.5.
 
 
@@ -44,15 +47,44 @@ def require_alike(
     values: Floats | Factor, allocation: Ints, name: str, key: str, share: float = 0.25
 ) -> None:
     """Refuse values that this share of one arm has, and that another all but lacks, beyond chance."""
-    counts, sizes = _counts(values, allocation), np.bincount(allocation)[:, None]
-    own, other = (counts / sizes)[:, None], counts / sizes
-    pooled = (counts[:, None] + counts) / (sizes[:, None] + sizes)
-    variance = pooled * (1 - pooled) * (1 / sizes[:, None] + 1 / sizes)
-    apart = (own >= share) & (own >= _TIMES_AS_COMMON * other)
-    if np.any(apart & ((own - other) ** 2 > _BEYOND_CHANCE * variance)):
+    counts = _counts(values, allocation)
+    if _differ(counts, allocation, lambda one, other: (one >= share) & (one >= _TIMES_AS_COMMON * other)):
         raise InputError(
             f'{key}: the values of "{name}" set one arm apart, which would break the `codes`. Remove it.'
         )
+
+
+def require_outcomes_overlap(outcome: Outcome, allocation: Ints) -> None:
+    """Refuse an outcome that follows the allocation itself, as a dose does. A large effect passes."""
+    known = outcome.observed
+    for values in (getattr(outcome, field.name) for field in fields(outcome)):
+        is_per_patient = isinstance(values, np.ndarray) and values.shape == allocation.shape
+        if is_per_patient and _follows_allocation(values[known].astype(float), allocation[known]):
+            raise InputError(
+                "this outcome sets one arm apart, as a dose would, and that would break the `codes`. Remove "
+                "the endpoint, or the `codes`."
+            )
+
+
+def _follows_allocation(values: Floats, allocation: Ints) -> bool:
+    """Either the arms' values hardly overlap, or a number that varies in one arm is constant in another."""
+    counts = _counts(values, allocation)
+    if _differ(counts, allocation, lambda one, other: (one >= _NEARLY_ALL) & (1 - other >= _NEARLY_ALL)):
+        return True
+    distinct, frequency = np.unique(values, return_counts=True)
+    if len(distinct) <= 2:
+        return False
+    commonest = np.bincount(allocation, values == distinct[frequency.argmax()])[:, None]
+    return _differ(commonest, allocation, lambda one, other: (one >= 0.95) & (other <= 0.5))
+
+
+def _differ(counts: Ints | Floats, allocation: Ints, apart: Callable[[Floats, Floats], Bools]) -> bool:
+    """Whether some two arms' shares, in some column of counts, are `apart` and beyond chance."""
+    sizes = np.bincount(allocation)[:, None]
+    one, other = (counts / sizes)[:, None], counts / sizes
+    pooled = (counts[:, None] + counts) / (sizes[:, None] + sizes)
+    variance = pooled * (1 - pooled) * (1 / sizes[:, None] + 1 / sizes)
+    return bool(np.any(apart(one, other) & ((one - other) ** 2 > _BEYOND_CHANCE * variance)))
 
 
 def _counts(values: Floats | Factor, allocation: Ints) -> Ints:

@@ -91,12 +91,13 @@ class Figure:
 
     def draw_into(self, host: "matplotlib.figure.Figure | matplotlib.figure.SubFigure") -> "dict[str, Axes]":
         """Lay the figure out afresh to fit your own figure or subfigure, and return its axes there."""
-        from betweenarms.figures.paint import paint
+        from betweenarms.figures.paint import paint, sign
 
         width, height = (25.4 * length / host.dpi for length in host.bbox.size)
         for stretch in (1, 0.85, 0.7, 0.55):
             first, *more = self._laid_out(width, 5000, stretch)
             if not more and first.height / POINTS_PER_MM <= height:
+                sign(host, self.name)
                 return paint(first, host)
         needed = first.height / POINTS_PER_MM
         raise LayoutError(
@@ -117,9 +118,12 @@ class Figure:
 
     @cached_property
     def _painted(self) -> list[_Painted]:
-        from betweenarms.figures.paint import painted
+        from betweenarms.figures.paint import painted, sign
 
-        return [_Painted(*painted(page)) for page in self.pages]
+        pages = [_Painted(*painted(page)) for page in self.pages]
+        for page in pages:
+            sign(page.figure, self.name)
+        return pages
 
     def _laid_out(self, width: float, most_height: float, stretch: float = 1) -> list[Page]:
         theme = self.theme.model_copy(update={"max_height": most_height})

@@ -24,7 +24,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Transform
 
 from betweenarms.arrays import Floats
-from betweenarms.figures.layout.page import Face, Frame, Ink, Label, Page
+from betweenarms.figures.layout.page import SIGNATURE, Face, Frame, Ink, Label, Page
 
 _SETTINGS: Any = {
     **{
@@ -92,6 +92,13 @@ def paint(page: Page, host: Figure | SubFigure, *, for_report: bool = False) -> 
     return axes
 
 
+def sign(host: Figure | SubFigure, name: str) -> None:
+    """Record which figure was painted here, for `exported` to put in a PNG file."""
+    signature = _Signature()
+    signature.set(label=name, visible=False, in_layout=False)
+    host.add_artist(signature)
+
+
 def exported(figures: Sequence[Figure], format: str, dpi: float) -> bytes:
     """One file's content, the same each time. Only a PDF takes several figures, as its pages."""
     out = io.BytesIO()
@@ -102,6 +109,9 @@ def exported(figures: Sequence[Figure], format: str, dpi: float) -> bytes:
             with PdfPages(out, **_SAVING["pdf"]) as pdf:
                 for figure in figures:
                     pdf.savefig(figure)
+        elif format == "png":
+            names = sorted({str(signature.get_label()) for signature in figures[0].findobj(_Signature)})
+            figures[0].savefig(out, format=format, dpi=dpi, metadata={SIGNATURE: " ".join(names)})
         else:
             figures[0].savefig(out, format=format, dpi=dpi, **_SAVING.get(format, {}))
     return re.sub(rb"%%CreationDate.*\n", b"", out.getvalue(), count=1) if format == "eps" else out.getvalue()
@@ -167,6 +177,10 @@ def _text(kind: type[Text], label: Label, transform: Transform) -> Text:
     look: dict[str, Any] = {"color": label.colour, "fontproperties": _font(label.face, label.size)}
     turn: dict[str, Any] = {"rotation": 90 * label.rotated, "rotation_mode": "anchor"}
     return kind(label.x, label.y, label.text, horizontalalignment=label.align, **literal, **look, **turn)
+
+
+class _Signature(Artist):
+    """It draws nothing, and its label is a figure's name."""
 
 
 class _SvgText(Text):

@@ -1,9 +1,10 @@
 """Painting in another process, which imports matplotlib while this one reads and analyses the data."""
 
 import os
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from importlib import import_module
 from multiprocessing import parent_process
 from signal import SIG_IGN, SIGINT, signal
@@ -15,13 +16,36 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def studio() -> Iterator[Executor]:
-    pool = ProcessPoolExecutor(1, initializer=_start)
-    try:
-        pool.submit(_warm_up)
+def studio() -> Iterator[Executor | None]:
+    """A process to paint in, if the system can start one."""
+    pool: Executor | None
+    with ExitStack() as stack:
+        try:
+            pool = ProcessPoolExecutor(1, initializer=_start)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            pool.submit(_warm_up)
+        except (OSError, NotImplementedError):
+            pool = None
         yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+
+def start(page: "Page", executor: Executor | None) -> Callable[[], str]:
+    """Start painting a page, and give a function that waits for its SVG.
+
+    The other process only saves time, so if it has died the page is painted in this one.
+    """
+    painting = None
+    with suppress(BrokenExecutor):
+        painting = executor.submit(svg, page) if executor else None
+
+    @cache
+    def finished() -> str:
+        with suppress(BrokenExecutor):
+            if painting:
+                return painting.result()
+        return svg(page)
+
+    return finished
 
 
 def svg(page: "Page") -> str:

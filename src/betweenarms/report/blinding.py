@@ -1,29 +1,37 @@
-"""Reports of a trial that is still running: what they say of themselves, and where they may not go."""
+"""Reports of a trial that is still running: what they say of themselves, and what they may not show."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
-from zipfile import BadZipFile, ZipFile
 
 from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.masking import one_sided
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.analysis.trial import Trial
+from betweenarms.data.conventions import names_treatment
 from betweenarms.data.levels import YES_NO
 from betweenarms.data.spelling import spelled
 from betweenarms.errors import InputError, quoted
+from betweenarms.figures.figure import Figure
 from betweenarms.prose.words import listed, sentences
-from betweenarms.report.document import Paragraph, Section, Table
+from betweenarms.report.document import Block, Image, Paragraph, Picture, Section, Table
+from betweenarms.report.listings import columns_headed
 from betweenarms.report.study import Study
 from betweenarms.spec import Spec
 
+MARKS = ("betweenarms-blinded", "betweenarms-coded", "betweenarms-unblinded")
+"""From the report that tells least about the arms to the one that tells most."""
+
+_OF_A_DESIGN = {"power_curve", "operating_characteristics"}
+"""The figures that are drawn from no patient's data."""
 _EVERYDAY = {*YES_NO, "none", "other", "low", "high", "control", "treatment"}
 """Names of arms that a table may hold in another sense, as it may a number or a letter."""
 
 
-def mark(blinded: bool) -> str:
+def mark(trial: Trial | None) -> str:
     """A keyword in every output file, by which a later build knows it whatever it has been renamed."""
-    return "betweenarms-blinded" if blinded else "betweenarms-unblinded"
+    blinded, coded, unblinded = MARKS
+    if trial and trial.blinded:
+        return blinded
+    return coded if trial and trial.codes else unblinded
 
 
 def status(trial: Trial | None) -> str:
@@ -64,6 +72,41 @@ def require_compatible(part: Spec, trial: Trial | None) -> None:
         raise InputError(one_sided(f'assertion "{part.name}": `better_than`'))
 
 
+def require_masked(block: Block, trial: Trial | None) -> None:
+    """Refuse an author's table or figure that shows the arms as this report does not."""
+    if trial is None or not (trial.blinded or trial.codes):
+        return
+    shown = {arm.name for arm in trial.arms}
+    if isinstance(block, Table):
+        for heading, cells in block.columns:
+            names = [heading, *columns_headed(trial, heading)]
+            if (trial.arm in names or any(map(names_treatment, names))) and not shown.issuperset(cells):
+                raise InputError(
+                    f'its table\'s column "{heading}" names the arms, which this report hides. Remove it.'
+                )
+    elif isinstance(block, Image) and (drawn := block.made_from - _OF_A_DESIGN):
+        raise _by_arm(min(drawn))
+    elif isinstance(block, Picture) and not _shows_only(shown, block.figure):
+        raise _by_arm(block.figure.name)
+
+
+def _shows_only(arms: set[str], figure: Figure) -> bool:
+    """Whether the plotted numbers, in every panel, are known to be about these arms."""
+    if figure.name in _OF_A_DESIGN:
+        return True
+    numbers = figure.table()
+    panels = [part for _, part in numbers.groupby("panel")] if figure.name == "panels" else [numbers]
+    named = [set(panel.filter(["arm", "control", "treatment"]).melt()["value"].dropna()) for panel in panels]
+    return all(names and names <= arms for names in named)
+
+
+def _by_arm(figure: str) -> InputError:
+    return InputError(
+        f"its figure was drawn by `{figure}`, and may show the arms, which this report hides. Remove it, and "
+        "let the report draw its own from the endpoint."
+    )
+
+
 def require_no_arm_names(sections: Sequence[Section], trial: Trial | None) -> None:
     """The last net: no cell of a table and no row of results may be the name of a hidden arm."""
     if trial is None or not (hidden := _hidden_names(trial)):
@@ -94,24 +137,3 @@ def _cells(section: Section) -> Iterator[str]:
             yield from (text.strip() for cell in cells for text in cell.splitlines())
     for row in section.rows:
         yield from filter(None, (row.arm, row.treatment, row.level, row.analysis, row.population))
-
-
-def require_no_unblinded_output(folder: Path) -> None:
-    files = [
-        path for ending in ("html", "pdf", "docx", "json") for path in sorted(folder.glob(f"*.{ending}"))
-    ]
-    files += sorted(folder.glob("figures/captions.md"))
-    if found := [path.name for path in files if mark(False).encode() in _content(path)]:
-        raise InputError(
-            f"{folder} holds unblinded output: {quoted(found)}. Write the blinded report to a folder of its "
-            "own."
-        )
-
-
-def _content(path: Path) -> bytes:
-    with suppress(OSError, BadZipFile, KeyError):
-        if path.suffix != ".docx":
-            return path.read_bytes()
-        with ZipFile(path) as archive:
-            return archive.read("docProps/core.xml")
-    return b""

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -14,7 +15,7 @@ from betweenarms.endpoints.rows import Row
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
 from betweenarms.figures.layout.fonts import ems
-from betweenarms.figures.layout.page import POINTS_PER_MM
+from betweenarms.figures.layout.page import POINTS_PER_MM, SIGNATURE
 from betweenarms.style.theme import Theme
 
 TEXT_WIDTH = 170
@@ -85,6 +86,12 @@ class Table(_Block):
     """How many columns, from the left, hold words and not numbers."""
 
     @property
+    def columns(self) -> list[tuple[str, list[str]]]:
+        """The heading and the filled cells of each column that has any."""
+        cells = [list(filter(None, column)) for column in zip_longest(*(line.cells for line in self.lines))]
+        return [(heading, filled) for heading, filled in zip(self.header, cells, strict=False) if filled]
+
+    @property
     def is_short(self) -> bool:
         """Short enough to keep on one page."""
         return len(self.lines) <= 20 and sum(len(cell) for line in self.lines for cell in line.cells) < 2500
@@ -141,6 +148,8 @@ class Image(_Block):
     width: float
     """In mm."""
     caption: str
+    made_from: frozenset[str] = frozenset()
+    """The names of this library's figures that it shows, as far as its file says."""
 
     @classmethod
     def read(cls, source: Path | bytes, caption: str) -> Self:
@@ -162,6 +171,7 @@ class Image(_Block):
             str(image.format).lower(),
             min(natural, TEXT_WIDTH, TALLEST * image.width / image.height),
             caption,
+            frozenset(image.info.get(SIGNATURE, "").split()),
         )
 
 

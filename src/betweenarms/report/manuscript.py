@@ -7,27 +7,36 @@ from pathlib import Path
 import pandas as pd
 
 from betweenarms.errors import Faults
+from betweenarms.figures.figure import Figure
 from betweenarms.report.document import Document
+from betweenarms.report.folder import CAPTIONS
+
+
+def figures(document: Document, width: float | None) -> dict[int, Figure]:
+    """Each figure by its number, laid out at the width of its own files."""
+    found = {}
+    with Faults() as faults:
+        for picture in document.pictures:
+            number = document.numbers[picture]
+            with faults.noted(f"figure_width: Figure {number}"):
+                found[number] = picture.figure.resized(width, document.theme)
+    return found
 
 
 def files(document: Document, folder: Path, formats: Sequence[str], width: float | None) -> dict[Path, bytes]:
     found: dict[Path, bytes] = {}
     captions = [f"<!-- {document.provenance['mark']} -->"]
-    with Faults() as faults:
-        for picture in document.pictures:
-            number = document.numbers[picture]
-            stem = f"figure-{number:02}-{picture.figure.name.replace('_', '-')}"
-            with faults.noted(f"Figure {number}"):
-                figure = picture.figure.resized(width, document.theme)
-                for format in formats:
-                    found |= figure.files(folder / f"{stem}.{format}")
-                found[folder / f"{stem}.csv"] = _csv(figure.table())
-                captions += [
-                    f"## Figure {number} ({stem})",
-                    _markdown(figure.caption),
-                    f"Alt text: {_markdown(figure.alt)}",
-                ]
-    return found | {folder / "captions.md": ("\n\n".join(captions) + "\n").encode()}
+    for number, figure in figures(document, width).items():
+        stem = f"figure-{number:02}-{figure.name.replace('_', '-')}"
+        for format in formats:
+            found |= figure.files(folder / f"{stem}.{format}")
+        found[folder / f"{stem}.csv"] = _csv(figure.table())
+        captions += [
+            f"## Figure {number} ({stem})",
+            _markdown(figure.caption),
+            f"Alt text: {_markdown(figure.alt)}",
+        ]
+    return found | {folder / CAPTIONS: ("\n\n".join(captions) + "\n").encode()}
 
 
 def _csv(table: pd.DataFrame) -> bytes:

@@ -4,9 +4,10 @@ import base64
 import json
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from functools import cache, partial
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import typst
@@ -16,6 +17,7 @@ from betweenarms.analysis.tabular import distinct
 from betweenarms.errors import InputError
 from betweenarms.figures import studio
 from betweenarms.figures.layout import fonts
+from betweenarms.output import unwritable
 from betweenarms.report.document import Document, Image, Picture, Section
 from betweenarms.report.templates import Templates
 
@@ -32,12 +34,16 @@ class Renderer:
 
     def start_painting(self, section: Section) -> None:
         for picture in section.pictures:
-            self._paintings[picture] = [
-                self._executor.submit(studio.svg, page).result
-                if self._executor
-                else cache(partial(studio.svg, page))
-                for page in picture.figure.pages
-            ]
+            self._paintings[picture] = [studio.start(page, self._executor) for page in picture.figure.pages]
+
+    def check(self, document: Document) -> None:
+        """Raise the faults of every format. Word's can come only from its reference file."""
+        self.render(document, "html")
+        self.render(document, "pdf")
+        if self._templates.own("reference.docx"):
+            from betweenarms.report import word
+
+            word.blank(document, self._templates)
 
     def render(self, document: Document, format: str) -> bytes:
         try:
@@ -66,7 +72,7 @@ class Renderer:
         return self._templates.render("report.html", document=document, svgs=inline, address=address).encode()
 
     def _pdf(self, document: Document) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
+        with _scratch() as folder:
             saved: list[Path] = []
 
             def save(content: bytes, ending: str) -> str:
@@ -93,6 +99,15 @@ class Renderer:
         from betweenarms.report import word
 
         return word.render(document, self._templates)
+
+
+@contextmanager
+def _scratch() -> Iterator[str]:
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield folder
+    except OSError as error:
+        raise unwritable(error.filename or "The folder for temporary files (TMPDIR)", error) from None
 
 
 def _results(document: Document) -> bytes:

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.masking import require_outcomes_overlap
+from betweenarms.analysis.result import Result
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.contract import Endpoint
 from betweenarms.errors import Faults, InputError, nearest
 from betweenarms.figures.figure import FORMATS as FIGURE_FORMATS
-from betweenarms.output import write_all
 from betweenarms.report import blinding, contents, loading, manuscript, provenance
 from betweenarms.report.document import Document
+from betweenarms.report.folder import FIGURES, NAMES, Folder
 from betweenarms.report.plan import Presentation
 from betweenarms.report.render import FORMATS, Renderer
 from betweenarms.report.sections import closing
@@ -40,6 +42,7 @@ class Report:
         self._extras: list[Spec] = []
         self._names: set[tuple[str, str]] = set()
         self._built: tuple[Document, Renderer] | None = None
+        self._saved: list[Path] = []
 
     @classmethod
     def from_plan(cls, path: str | Path) -> Self:
@@ -60,7 +63,7 @@ class Report:
 
     def add(self, *parts: Part) -> Self:
         """Add endpoints, results, lists of one endpoint's results, or parts such as `Harms`."""
-        self._built = None
+        self._built, self._saved = None, []
         for part in parts:
             if isinstance(part, Endpoint):
                 self._add_endpoint(part)
@@ -76,9 +79,9 @@ class Report:
         """Write one file, in the format that its ending names: html, pdf, docx, or json for the results."""
         path = Path(path)
         format = _chosen([path.suffix.removeprefix(".") or path.name], FORMATS, str(path))[0]
-        self._guard(path.parent)
         document, renderer = self._rendered()
-        write_all({path: renderer.render(document, format)})
+        self._folder(path.parent).save(path, renderer.render(document, format))
+        self._saved.append(path)
         return path
 
     def write(
@@ -90,27 +93,30 @@ class Report:
     ) -> list[Path]:
         """Write the report in each format, results.json, and each figure in the formats `figures`.
 
-        No file is replaced until all are ready. An executor paints the figures while the analysis goes on.
+        They replace the whole of an earlier build there, and if that fails no file changes. An executor
+        paints the figures while the analysis goes on.
         """
         folder = Path(folder)
         formats, figures = _chosen(formats, FORMATS, "formats"), _chosen(figures, FIGURE_FORMATS, "figures")
-        self._guard(folder)
         (document, renderer), files = self._rendered(executor), {}
         for format in dict.fromkeys(["json", *formats]):
             self.progress(f"Writing {format}")
-            name = "results.json" if format == "json" else f"report.{format}"
-            files[folder / name] = renderer.render(document, format)
+            files[folder / NAMES[format]] = renderer.render(document, format)
         if figures:
             self.progress("Writing the figures")
-            files |= manuscript.files(document, folder / "figures", figures, self.presentation.figure_width)
-        write_all(files)
+            files |= manuscript.files(document, folder / FIGURES, figures, self.presentation.figure_width)
+        self._folder(folder).write(files, keep=self._saved)
         return list(files)
 
     def check(self, executor: Executor | None = None) -> None:
-        """Raise every fault that writing the HTML and the PDF would, and write nothing."""
+        """Raise every fault that writing the report, and its figures at a given `figure_width`, would."""
         document, renderer = self._rendered(executor)
-        for format in ("html", "pdf"):
-            renderer.render(document, format)
+        with Faults() as faults:
+            with faults.noted():
+                renderer.check(document)
+            if self.presentation.figure_width:
+                with faults.noted():
+                    manuscript.figures(document, self.presentation.figure_width)
 
     @property
     def document(self) -> Document:
@@ -134,6 +140,9 @@ class Report:
                 "A report takes endpoints, results, lists of one endpoint's results, and sections. Wrap "
                 "anything else in an `OwnSection`."
             )
+        if self.trial and self.trial.codes:
+            for sample in (result.randomized for result in results if isinstance(result, Result)):
+                require_outcomes_overlap(sample.outcome, sample.treated.astype(int))
         question = results[0].endpoint
         self._claim("endpoint", question.name)
         self._endpoints.append(results)
@@ -149,9 +158,13 @@ class Report:
     def _blinded(self) -> bool:
         return bool(self.trial and self.trial.blinded)
 
-    def _guard(self, folder: Path) -> None:
-        if self._blinded:
-            blinding.require_no_unblinded_output(folder)
+    @property
+    def _parts(self) -> list[Spec]:
+        return [*self._planned, *self._extras, self.presentation]
+
+    def _folder(self, path: Path) -> Folder:
+        inputs = provenance.paths(self._plan, [*filter(None, [self.trial]), *self._parts])
+        return Folder(path, blinding.mark(self.trial), inputs)
 
     def _rendered(self, executor: Executor | None = None) -> tuple[Document, Renderer]:
         if self._built is None:
@@ -160,7 +173,7 @@ class Report:
             study = Study(self.theme, trial, [] if self._blinded else self._endpoints, self._planned)
             sections = contents.build(study, self._extras, self.progress, renderer.start_painting)
             blinding.require_no_arm_names(sections, trial)
-            record = provenance.record(self._plan, trial, [*self._planned, *self._extras, look])
+            record = provenance.record(self._plan, trial, self._parts)
             sections.append(closing.provenance(record))
             head = look.title, look.subtitle, blinding.status(trial)
             self._built = Document(*head, sections, self.theme, look.paper, record), renderer

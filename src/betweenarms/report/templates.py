@@ -1,13 +1,15 @@
 """The Jinja templates, and a folder of the user's own that overrides them one by one."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.runtime import Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from betweenarms.encoding import decoded
 from betweenarms.errors import InputError, nearest
 from betweenarms.report.document import Image
 
@@ -15,6 +17,15 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel holds them inside the package, and a checkout beside src.
 _BUILT_IN = [_PACKAGE / "templates", _PACKAGE.parents[1] / "templates"]
 _ASSETS = ("logo.png", "logo.jpg", "reference.docx")
+_LITTER = re.compile(
+    r"\..*|~.*|.*~|(eh)?thumbs(_vista)?\.db|desktop\.ini|icon\r|.*\.(bak|wbk|tmp)", re.IGNORECASE
+)
+"""What file managers, editors and Word leave in a folder unasked."""
+
+
+def files_in(folder: Path) -> list[Path]:
+    """What the user put in a folder of templates."""
+    return [path for path in sorted(folder.iterdir()) if not _LITTER.fullmatch(path.name)]
 
 
 class Templates:
@@ -37,25 +48,41 @@ class Templates:
         is_typst = name.endswith(".typ")
         # A plan can name the folder, and a plan never runs as code.
         environment = (_Sandbox if self.folder else Environment)(
-            loader=FileSystemLoader([*filter(None, [self.folder]), self._built_in]),
+            loader=ChoiceLoader(
+                [*map(_Loader, filter(None, [self.folder])), FileSystemLoader(self._built_in)]
+            ),
             autoescape=not is_typst,
             finalize=_typst_value if is_typst else None,
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        return environment.get_template(name).render(logo=self.logo, **values)
+        try:
+            return environment.get_template(name).render(logo=self.logo, **values)
+        except (ArithmeticError, LookupError, RecursionError, TypeError) as error:
+            raise TemplateError(f"{name} or a file that it includes fails with {error!r}") from error
 
     def _require_known(self, folder: Path) -> None:
         if not folder.is_dir():
             raise InputError(f"templates: {folder} is not a folder. Check the path.")
-        known = [*_ASSETS, *sorted(path.name for path in self._built_in.iterdir())]
-        for path in sorted(folder.iterdir()):
-            if path.name not in known and not path.name.startswith((".", "_")):
+        known = [*_ASSETS, *(path.name for path in files_in(self._built_in))]
+        for path in files_in(folder):
+            if path.name not in known and not path.name.startswith("_"):
                 raise InputError(
                     f'templates: "{path.name}" would be ignored. {nearest(path.name, known)} '
                     "The names of your other files should start with an underscore."
                 )
+
+
+class _Loader(FileSystemLoader):
+    """Reads the user's templates as a plan is read, in whichever encoding their editor saved."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, encoding="latin-1")  # Which takes any bytes.
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        _, path, is_current = super().get_source(environment, template)
+        return decoded(Path(path).read_bytes(), path)[0], path, is_current
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):

@@ -15,7 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from markupsafe import Markup
 
-from betweenarms.errors import InputError
+from betweenarms.report import word_reference
 from betweenarms.report.document import (
     TEXT_WIDTH,
     Block,
@@ -46,8 +46,7 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 def render(document: Document, templates: Templates) -> bytes:
-    reference = templates.own("reference.docx")
-    file = _from_reference(reference) if reference else _styled(document, templates)
+    file = blank(document, templates)
     if logo := templates.logo:
         file.add_picture(io.BytesIO(logo.content), height=Mm(14))
     _paragraph(file, [Span(document.title)], "Title")
@@ -60,11 +59,29 @@ def render(document: Document, templates: Templates) -> bytes:
     about = file.core_properties
     about.title, about.keywords = _NOT_XML.sub(" ", document.title)[:255], document.provenance["mark"]
     about.author = about.comments = about.last_modified_by = ""
+    about.revision = 1
     about.created = about.modified = datetime(1980, 1, 1)
     return _undated(file)
 
 
-def _styled(document: Document, templates: Templates) -> Any:
+def blank(document: Document, templates: Templates) -> Any:
+    """A file with styles and a footer, and no text yet. Every page gives the report's status."""
+    if reference := templates.own("reference.docx"):
+        file, vacant = word_reference.emptied(reference, _SIZES)
+    else:
+        file = _styled(document)
+        vacant = file.sections[0].footer.paragraphs
+    text = Markup(templates.render("footer.html", document=document)).striptags()
+    for paragraph in vacant:
+        _runs(paragraph, [Span("   ".join(filter(None, [text, document.status, " "])))])
+        paragraph._p.insert(int(paragraph._p.pPr is not None), paragraph._p[-1])  # Before the page's number.
+    for footer in word_reference.footers(file) if document.status else ():
+        if not any(document.status in paragraph.text for paragraph in footer.paragraphs):
+            _paragraph(footer, [Span(document.status)], "Footer")
+    return file
+
+
+def _styled(document: Document) -> Any:
     file, theme = docx.Document(), document.theme
     page = file.sections[0]
     width, height = _PAPER[document.paper]
@@ -82,25 +99,7 @@ def _styled(document: Document, templates: Templates) -> Any:
         style.paragraph_format.space_after = Pt(5)
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-    text = Markup(templates.render("footer.html", document=document)).striptags()
-    _runs(footer, [Span("   ".join(filter(None, [text, document.status, " "])))])
     footer._p.append(_element("fldSimple", instr="PAGE"))
-    return file
-
-
-def _from_reference(path: Path) -> Any:
-    """The user's styles, page, header and footer, without the text."""
-    try:
-        file = docx.Document(str(path))
-    except Exception:  # A damaged file fails in the zip reader, the XML parser or the package's own checks.
-        raise InputError(
-            f"templates: {path} is not a Word file. Save a report as docx, and restyle that."
-        ) from None
-    if lacking := [name for name in _SIZES if name not in file.styles]:
-        raise InputError(
-            f'templates: {path} lacks the style "{lacking[0]}". Save a report as docx, and restyle that.'
-        )
-    file.element.body.clear_content()
     return file
 
 

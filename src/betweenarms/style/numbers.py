@@ -12,7 +12,6 @@ from betweenarms.spec import Probability, Spec
 _HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)  # With room for every digit of any float.
 _GUARD_DIGITS = 7
 _NOISE = 1e-12  # A share this near to 0 or 1 is off only by the arithmetic's own error.
-_YEARS = (1800, 2200)
 
 
 class Numbers(Spec):
@@ -37,8 +36,7 @@ class Numbers(Spec):
 
     def suited_to(self, values: Iterable[float]) -> Self:
         """The style for one variable's values. If they could all be years, they take no separator."""
-        are_years = all(_YEARS[0] <= value <= _YEARS[1] for value in values)
-        return self.model_copy(update={"thousands_mark": ""}) if are_years else self
+        return self.model_copy(update={"thousands_mark": ""}) if could_be_years(values) else self
 
     def fixed(self, value: float, decimals: int) -> str:
         text = f"{rounded(value, decimals):z,.{decimals}f}" if abs(value) < 1e12 else f"{value:.2e}"
@@ -110,6 +108,10 @@ class Numbers(Spec):
     def p(self, p: float) -> str:
         value = self.p_value(p)
         return f"{self.p_letter}{'' if value[0] in '<>' else '='}{value}"
+
+
+def could_be_years(values: Iterable[float]) -> bool:
+    return all(1800 <= value <= 2200 for value in values)
 
 
 def rounded(value: float, decimals: int = 0) -> float:

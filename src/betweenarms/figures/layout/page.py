@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 from betweenarms.arrays import Floats
 
 POINTS_PER_MM = 72 / 25.4
+SIGNATURE = "betweenarms-figure"
+"""Goes with a figure's name into a PNG file, so that a report that hides the arms knows what it is given."""
 
 Align = Literal["left", "center", "right"]
 

@@ -8,11 +8,11 @@ from typing import Any, Literal, Self
 import pandas as pd
 from pydantic import Field, model_validator
 
-from betweenarms.analysis.trial import Trial
 from betweenarms.data.files import read
 from betweenarms.data.spelling import spelled
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
+from betweenarms.report import blinding, listings
 from betweenarms.report.document import TEXT_WIDTH, Block, Image, Line, Picture, Section, Table
 from betweenarms.report.study import Study
 from betweenarms.spec import Name, Spec, read_text
@@ -49,7 +49,12 @@ class OwnSection(Spec):
 
 
 def build(own: OwnSection, study: Study) -> Section:
-    return Section(own.title, list(_blocks(own, study)))
+    blocks = list(_blocks(own, study))
+    for block in blocks:
+        if isinstance(block, Table):
+            listings.require_summaries(block, study.given)
+        blinding.require_masked(block, study.given)
+    return Section(own.title, blocks)
 
 
 def _blocks(own: OwnSection, study: Study) -> Iterator[Block]:
@@ -73,10 +78,6 @@ def _table(own: OwnSection, study: Study) -> Table:
         raise InputError(f"its table is over {_MOST_ROWS:,} rows or {_MOST_COLUMNS} columns. Shorten it.")
     header = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame]
     lines = [Line([_cell(study.theme, value) for value in row]) for row in frame.itertuples(index=False)]
-    if study.given and _lists_patients(study.given, header, lines):
-        raise InputError(
-            "its table has a row per patient, or their identifiers. A report holds only summaries."
-        )
     return Table(own.caption or own.title, header, lines)
 
 
@@ -92,17 +93,6 @@ def _cell(theme: Theme, value: Any) -> str:
         return ""
     is_fraction = isinstance(value, float) and math.isfinite(value) and not value.is_integer()
     return theme.suited_to([value]).exact(value) if is_fraction else spelled(value)
-
-
-def _lists_patients(trial: Trial, header: list[str], lines: list[Line]) -> bool:
-    if len(lines) == len(trial.patients):
-        return True
-    if trial.id is None:
-        return False
-    # A count could equal an identifier that is a number, so only other identifiers are looked for.
-    cells = [cell for line in lines for cell in line.cells if not cell.isdigit()]
-    is_named = trial.patients.column(trial.id, "id").identifiers.isin(cells).any()
-    return bool(is_named) or trial.id.casefold() in map(str.casefold, header)
 
 
 def _image(figure: Any, caption: str) -> Image:

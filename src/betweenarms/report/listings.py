@@ -1,0 +1,70 @@
+"""Authors' tables that list patients, which no report may hold."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from betweenarms.analysis.trial import Trial
+from betweenarms.data import numerals
+from betweenarms.errors import InputError
+from betweenarms.report.document import Table
+from betweenarms.style.numbers import could_be_years
+
+_PATIENT = re.compile(
+    r"id|u?subjid|mrn|(patient|pat|pt|subject|subj|participant)(id|no|nr|num|number|code)?"
+    r"|(record|screening|rand|randomi[sz]ation)(id|no|nr|num|number|code)"
+)
+_COINCIDENCE = 0.001
+
+
+def require_summaries(table: Table, trial: Trial | None) -> None:
+    rule = "A report holds only summaries."
+    if trial and len(table.lines) == len(trial.patients):
+        raise InputError(f"its table has a row per patient. {rule} Remove the table.")
+    for heading, cells in table.columns:
+        if _is_headed_as_identifiers(heading, cells) or (trial and _identifies(trial, heading, cells)):
+            raise InputError(
+                f'its table has a row per patient, as the identifiers under "{heading}" show. {rule} '
+                "Count the patients instead or, if the column means something else, rename it."
+            )
+
+
+def columns_headed(trial: Trial, heading: str) -> list[str]:
+    """The columns of the trial's data that have this name or label."""
+    names, labels = trial.file.frame.columns, trial.file.labels
+    return [
+        name for name in names if heading.casefold() in (name.casefold(), labels.get(name, name).casefold())
+    ]
+
+
+def _is_headed_as_identifiers(heading: str, cells: Sequence[str]) -> bool:
+    letters = re.sub(r"[\W_]", "", heading.casefold())
+    return bool(_PATIENT.fullmatch(letters)) and all(re.search(r"\d", cell) for cell in cells)
+
+
+def _identifies(trial: Trial, heading: str, cells: Sequence[str]) -> bool:
+    names, frame = columns_headed(trial, heading), trial.patients.frame
+    if trial.id in names or any(_singles_out(frame[name], cells) for name in names if name in frame):
+        return True
+    if trial.id is None:
+        return False
+    identifiers = pd.Series(trial.patients.column(trial.id, "id").identifiers)
+    if identifiers.isin([cell for cell in cells if not cell.isdigit()]).any():
+        return True
+    return not names and all(map(str.isdecimal, cells)) and _beyond_coincidence(identifiers, cells)
+
+
+def _singles_out(column: "pd.Series[str]", cells: Sequence[str]) -> bool:
+    """Whether each cell is one patient's value, in a column where no two patients are alike."""
+    found = column.isin([*cells, *map(numerals.number, cells)]) & column.notna()
+    return bool(found.sum() >= len(set(cells)) and column.is_unique)
+
+
+def _beyond_coincidence(identifiers: "pd.Series[str]", cells: Sequence[str]) -> bool:
+    """A count can equal a patient's number. But where those are sparse, several counts will not all do so."""
+    known, numbers = pd.to_numeric(identifiers, errors="coerce"), {float(cell) for cell in cells}
+    if could_be_years(numbers) or known.isin(numbers).sum() < len(numbers):
+        return False
+    density = min(len(known) / (known.max() + 1), 1)
+    return bool(density ** len(numbers) < _COINCIDENCE)
