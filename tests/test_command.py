@@ -142,6 +142,14 @@ def test_a_drafted_plan_builds_once_confirmed_and_is_never_overwritten(run, tmp_
     assert run("init", "data.csv")[0] == 2
 
 
+def test_a_draft_reads_the_data_in_the_encoding_given_and_records_it(run, tmp_path):
+    frame = Scenario(patients=40, prefix="Плацебо ").frame[["id", "arm", "time", "event"]]
+    frame.to_csv("data.csv", index=False, encoding="iso-8859-5")
+    assert run("init", "data.csv", "--encoding", "iso-8859-5")[0] == 0
+    assert read_toml(tmp_path / "plan.toml")["encoding"] == "iso-8859-5"
+    assert "Плацебо" in (tmp_path / "plan.toml").read_text(encoding="utf-8")
+
+
 def test_a_published_interval_is_read_aloud(run, tmp_path):
     status, said, _ = run("published", 0.58, 0.45, 0.75, "--better", "lower", "--figure", "paper.svg")
     said = " ".join(said.split())

@@ -77,13 +77,14 @@ def init(
     data: Annotated[Path, Argument(help="The trial's data file.", show_default=False)],
     out: Annotated[Path, Option("--out", "-o", help="The plan to write.")] = Path("plan.toml"),
     sheet: Annotated[str | None, Option(help="The sheet, if the file is a workbook.")] = None,
+    encoding: Annotated[str | None, Option(help="Of a text file, such as windows-1250 or gbk.")] = None,
 ) -> None:
     """Draft a commented plan from a data file's columns."""
     from betweenarms.data.draft import draft_plan
 
     if out.exists():
         raise InputError(f"{out} exists, and would be lost. Name another file with --out.")
-    write_all({out: draft_plan(data, out.parent, sheet).encode()})
+    write_all({out: draft_plan(data, out.parent, sheet, encoding).encode()})
     print(f"Wrote {out}. Settle its lines marked CONFIRM, then run: betweenarms check {out}")
 
 

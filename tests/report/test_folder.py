@@ -45,7 +45,7 @@ def test_a_rebuild_leaves_what_a_first_build_would_and_every_file_that_is_not_ou
     expected = dict.fromkeys(theirs, b"Mine") | {"march.docx": (out / "march.docx").read_bytes()}
     report = ba.Report.from_plan(plan("[flow]"))  # Which renumbers the figures.
     for folder in (out, tmp_path / "fresh"):
-        report.write(folder, ["html"], ["eps"])
+        report.write(folder, ["html"], ["svg"])
     assert files_in(out) == files_in(tmp_path / "fresh") | expected
 
 

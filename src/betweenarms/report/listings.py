@@ -7,14 +7,11 @@ import pandas as pd
 
 from betweenarms.analysis.trial import Trial
 from betweenarms.data import numerals
+from betweenarms.data.conventions import names_patient
 from betweenarms.errors import InputError
 from betweenarms.report.document import Table
 from betweenarms.style.numbers import could_be_years
 
-_PATIENT = re.compile(
-    r"id|u?subjid|mrn|(patient|pat|pt|subject|subj|participant)(id|no|nr|num|number|code)?"
-    r"|(record|screening|rand|randomi[sz]ation)(id|no|nr|num|number|code)"
-)
 _COINCIDENCE = 0.001
 
 
@@ -39,8 +36,8 @@ def columns_headed(trial: Trial, heading: str) -> list[str]:
 
 
 def _is_headed_as_identifiers(heading: str, cells: Sequence[str]) -> bool:
-    letters = re.sub(r"[\W_]", "", heading.casefold())
-    return bool(_PATIENT.fullmatch(letters)) and all(re.search(r"\d", cell) for cell in cells)
+    words = re.sub(r"\W", "", heading)  # As in "Patient no." and "Subject #".
+    return names_patient(words) and all(re.search(r"\d", cell) for cell in cells)
 
 
 def _identifies(trial: Trial, heading: str, cells: Sequence[str]) -> bool:
