@@ -63,7 +63,7 @@ def test_merged_cells_in_opendocument(tmp_path):
 
     rows = [
         cell("id") + cell("sex"),
-        cell(1) + cell("F", 'table:number-rows-spanned="2"'),
+        cell(1) + cell("F", 'table:number-rows-spanned="2" table:number-columns-spanned="0"'),
         cell(2) + "<table:covered-table-cell/>",
     ]
     spaces = " ".join(

@@ -87,4 +87,4 @@ def _merged_in_ods(xml: bytes, name: str) -> Iterator[tuple[Place, Place]]:
 
 
 def _ods_count(element: ElementTree.Element, what: str) -> int:
-    return int(element.get(f"{_ODS}number-{what}", 1))
+    return max(1, int(element.get(f"{_ODS}number-{what}", 1)))  # pandas writes 0 for no span.
