@@ -74,8 +74,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
-            f"{path} is not valid TOML: {error}. Put text in straight quotes, write decimals with a point "
-            "and paths with forward slashes."
+            f"{path} is not valid TOML: {error}. Put text in straight quotes, use ordinary spaces, and write "
+            "decimals with a point and paths with forward slashes."
         ) from None
 
 

@@ -192,7 +192,7 @@ def test_categories_stay_categories_in_their_order(typed):
     )
     grade, flag, site = (typed(frame).column(name, "") for name in frame)
     assert (grade.factor.levels, grade.factor.codes.tolist()) == (("low", "high"), [1, 1, 0])
-    assert_array_equal(flag.events(None), [1, 0, 1])
+    assert (flag.factor.levels, flag.factor.codes.tolist()) == (("false", "true"), [1, 0, 1])
     assert (site.is_numeric, site.factor.levels) == (False, ("10", "20", "30"))
 
 

@@ -20,7 +20,7 @@ def path(tmp_path):
 @contextmanager
 def sheet_of(path, *rows):
     with xlsxwriter.Workbook(path, {"default_date_format": "dd/mm/yyyy"}) as book:
-        book.add_worksheet("Empty")
+        book.add_worksheet("Read me").write_column("A1", ["Exported in May.", "Do not edit."])
         sheet = book.add_worksheet("R&D")
         for k, row in enumerate(rows):
             sheet.write_row(k, 0, row)

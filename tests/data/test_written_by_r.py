@@ -35,6 +35,11 @@ def test_na_is_not_missing_without_evidence(saved, header):
     assert not read(saved(f"{header}\n50,EU\n,NA\n")).notes_on("region").missing
 
 
+@pytest.mark.parametrize(("row", "doubtful"), [('50,"NA"', []), ('"50","NA"', ["NA"])])
+def test_quotes_vouch_for_na_unless_every_cell_has_them(saved, row, doubtful):
+    assert list(read(saved(f'"age","region"\n{row}\n')).column("region", "").doubtful_levels) == doubtful
+
+
 def test_the_plan_s_codes_are_missing_as_well(saved):
     path = saved("age,region\nNA,EU\n50,NA\n60,Unknown\n")
     assert regions(path, missing=["Unknown"]) == ["EU", None, None]

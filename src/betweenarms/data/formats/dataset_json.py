@@ -36,7 +36,7 @@ def read(content: bytes, source: str) -> Table:
 
 
 def _table(columns: list[dict[str, Any]], rows: list[list[Any]], stated: int | None, source: str) -> Table:
-    if stated not in (None, len(rows)):
+    if stated is not None and str(stated) != str(len(rows)):
         raise InputError(
             f"{source} has {len(rows):,} rows but says it has {stated}. Export it again, in full."
         )

@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 import pandas as pd
@@ -48,12 +49,13 @@ def read(content: bytes, source: str, encoding: str | None = None) -> Table:
         parsed = cells.as_text(body, delimiter, width)
     frame = parsed.frame
     frame.index = pd.RangeIndex(place + 2, place + 2 + len(frame))
-    na_is_missing = (
-        parsed.had_na
-        or r_missing.is_among_numbers(frame)
-        or (not has_quoted_na and r_missing.quotes_all_text(content))
-    )
-    notes = Notes(missing=r_missing.NA if na_is_missing else frozenset(), decimal_mark=mark, has_order=False)
+    notes = Notes(decimal_mark=mark, has_order=False)
+    if parsed.had_na or r_missing.is_among_numbers(frame):
+        notes = replace(notes, missing=r_missing.NA)
+    elif has_quoted_na and not r_missing.quotes_everything(content):
+        notes = replace(notes, real=r_missing.NA)
+    elif not has_quoted_na and r_missing.quotes_all_text(content):
+        notes = replace(notes, missing=r_missing.NA)
     names = [*header, *[""] * width][:width]
     return assembled(without_empty_rows(frame), names, source, [notes] * width)
 

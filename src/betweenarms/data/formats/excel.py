@@ -32,12 +32,12 @@ def read(content: bytes, source: str, sheet: str | None = None) -> Table:
         for entry in book.sheets_metadata
         if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible
     ]
-    filled = {name: found for name in visible if (found := _loaded(content, book, name, source)).cells}
-    if len(filled) > 1 or not visible:
+    tables = {name: found for name in visible if (found := _loaded(content, book, name, source)).has_table}
+    if len(tables) > 1 or not visible:
         raise InputError(
-            f"{source} has the sheets {quoted(filled or book.sheet_names, 30)}. Name one with `sheet`."
+            f"{source} has the sheets {quoted(tables or book.sheet_names, 30)}. Name one with `sheet`."
         )
-    return next(iter(filled.values()), Sheet([], [], [], [], [])).table(source)
+    return next(iter(tables.values()), Sheet([], [], [], [], [])).table(source)
 
 
 def _loaded(content: bytes, book: CalamineWorkbook, name: str, source: str) -> Sheet:

@@ -27,14 +27,23 @@ def is_among_numbers(frame: pd.DataFrame) -> bool:
 
 def quotes_all_text(content: bytes) -> bool:
     """Say whether a file quotes its header and all its text, as R does, so that a bare NA is not text."""
-    head = content[: content.find(b"\n", 100_000) + 1 or None]
-    return head.startswith(b'"') and set(re.findall(rb"[A-Za-z]+", re.sub(_QUOTED, b"", head))) <= _BARE_WORDS
+    return content.startswith(b'"') and set(re.findall(rb"[A-Za-z]+", _unquoted(content))) <= _BARE_WORDS
+
+
+def quotes_everything(content: bytes) -> bool:
+    """Say whether a file quotes even its numbers, so that quotes around NA show nothing."""
+    return not re.search(rb"\w", _unquoted(content))
 
 
 def without_bare_na(body: bytes, delimiter: str) -> bytes:
     """Empty each cell that is NA without quotes. R puts quotes around the text "NA" to tell it from these."""
     inside = f"[^{delimiter}\n]".encode()
     return re.sub(b"(%b)|(?<!%b)NA(?!%b)" % (_QUOTED, inside, inside), rb"\1", body)
+
+
+def _unquoted(content: bytes) -> bytes:
+    """Return what stands outside quotes in a file's first rows."""
+    return re.sub(_QUOTED, b"", content[: content.find(b"\n", 100_000) + 1 or None])
 
 
 def _is_number_or_date(text: str) -> bool:

@@ -33,6 +33,11 @@ class Sheet:
     uncalculated: Sequence[Place]
     """The formulas that have no stored value."""
 
+    @property
+    def has_table(self) -> bool:
+        """A sheet of notes, with one cell to a row, has none."""
+        return any(len(row) - row.count("") > 1 for row in self.cells)
+
     def table(self, source: str) -> Table:
         ranges = self._merged_ranges()
         for rows, columns in ranges:
