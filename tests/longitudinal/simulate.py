@@ -31,7 +31,7 @@ def visits(patients=200, days=8, seed=0, missed=0.0):
         alive = states[-1] < 3
         latent = linear(states[-1], day, treated, age) + rng.logistic(size=patients)
         states.append(np.where(alive, np.searchsorted(CUTS, latent), 3))
-        kept.append(alive & ((rng.random(patients) >= missed) | (day == 1)))
+        kept.append(alive & ((rng.random(patients) >= missed) | (day == 1) | (states[-1] == 3)))
     (day, who), names = np.nonzero(kept), np.array(STATES, object)[np.array(states)]
     arm = np.array(["Usual care", "Active"], object)[treated[who]]
     columns = {"id": who, "age": age[who], "arm": arm, "day0": names[0, who]}

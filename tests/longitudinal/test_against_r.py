@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy.special import logit
-from scipy.stats import chi2, norm
+from scipy.stats import chi2, norm, t
 
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
@@ -25,6 +25,8 @@ STATE = LongitudinalOrdinal(
     baseline="day0",
     better="lower",
     state_sets={"Well": [1, 2]},
+    sandwich=False,
+    vary=[],
 )
 MODELS = {
     "linear": {},
@@ -37,8 +39,8 @@ MODELS = {
 }
 
 
-def log_and_se(row):
-    return np.log(row.estimate), np.log(row.upper / row.lower) / 2 / Z
+def log_and_se(row, critical=Z):
+    return np.log(row.estimate), np.log(row.upper / row.lower) / 2 / critical
 
 
 def term(model, name, se="se", sign=1):
@@ -71,9 +73,10 @@ def test_occupancy_and_its_intervals(model):
 
 def test_the_sandwich_is_clustered_by_patient():
     result = TRIAL.compare(STATE, sandwich=True)
-    well = result.summary.absolute
-    assert log_and_se(result.effect) == term("linear", "Xarm", "robust_se")
-    assert (well.upper - well.estimate) / Z == approx(R["linear"]["well_robust_se"], rel=1e-4)
+    well, critical = result.summary.absolute, t.ppf(0.975, R["df"])
+    assert log_and_se(result.effect, critical) == term("linear", "Xarm", "robust_se")
+    assert (well.upper - well.estimate) / critical == approx(R["linear"]["well_robust_se"], rel=1e-4)
+    assert result.summary.same_at_each_cut.p == approx(R["score_test"], rel=1e-4)
 
 
 def test_an_effect_that_varies_keeps_one_primary_odds_ratio():

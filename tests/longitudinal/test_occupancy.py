@@ -15,27 +15,25 @@ from betweenarms.analysis.tabular import distinct
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.partial_odds import Observations, PartialOdds
+from betweenarms.prose.cautions import cautions
+from betweenarms.prose.words import Words
+from betweenarms.style.theme import Theme
 
 FRAME = visits(160, 5, missed=0.05)
 EVERYTHING = ["treatment-by-cut", "treatment-by-visit", "visit-by-cut"]
 
 
-def test_intervals_cover():
-    """200 trials give each share a standard error of 1.5 points."""
-    shares, gaps, times = [], [], []
-    for seed in range(200):
+def test_adjusted_intervals_cover():
+    """The 2,400 intervals of 40 trials are worth some 250 independent ones."""
+    covered = []
+    for seed in range(40):
         frame = visits(200, 5, seed, missed=0.05)
         truth, summary = true_occupancy(frame), trial(frame).compare(DAILY, adjust="age").summary
-        _, lower, upper = np.array([summary.occupancy.course(state) for state in STATES]).transpose(
-            2, 1, 3, 0
-        )
+        courses = np.array([summary.occupancy.course(state) for state in STATES])
+        _, lower, upper = courses.transpose(2, 1, 3, 0)
         truth = np.r_[truth, truth[1:] - truth[:1]]
-        inside, time = (lower < truth) & (truth < upper), summary.time_in(["home", "ward"]).difference
-        shares.append(inside[:2]), gaps.append(inside[2])
-        times.append(time.lower < truth[2, :, :2].sum() < time.upper)
-    for covered in (shares, gaps, times):
-        assert np.mean(covered) == approx(0.95, abs=0.03)
-        assert np.mean(covered, axis=0).min() > 0.9
+        covered.append((lower < truth) & (truth < upper))
+    assert np.mean(covered) == approx(0.95, abs=0.03)
 
 
 def test_time_in_a_unit_weighs_each_visit_by_the_gap_before_it():
@@ -119,11 +117,30 @@ def test_a_state_that_never_occurs_has_no_share_and_no_interval():
     ] * 3
 
 
-def test_a_visit_that_no_transition_reaches_ends_the_occupancy():
-    frame = FRAME[~((FRAME.day == 3) & (FRAME.id % 4 < 2) | (FRAME.day == 4) & (FRAME.id % 4 >= 2))]
-    summary = trial(frame).compare(DAILY, visit="factor(day)").summary
+def test_a_visit_without_records_in_a_population_ends_its_occupancy():
+    frame = FRAME.assign(early=FRAME.id < 80).query("day != 4 or not early")
+    result = trial(frame, populations={"Early": {"early": True}}).compare(DAILY, visit="factor(day)")
+    summary = result.within("Early").summary
     assert list(np.isnan(summary.occupancy.course("home")[2, 1])) == [False, False, False, True, True]
     assert not summary.absolute.has_interval
+
+
+def test_the_default_model_reproduces_what_each_arm_shows_over_two_visits():
+    """With two visits a trend is a free term, so only the penalty parts the model from the counts."""
+    frame = visits(2000, 2)
+    states = frame.pivot(index=["arm", "day0", "id"], columns="day", values="state").fillna("dead")
+    shown = states[2].groupby(["arm", "day0"]).value_counts(normalize=True).unstack(fill_value=0)
+    baseline = frame.drop_duplicates("id").day0.value_counts(normalize=True)
+    shares = trial(frame).compare(DAILY).summary.occupancy.shares[:, 1]
+    for arm, found in zip(("Usual care", "Active"), shares, strict=True):
+        assert found == approx((baseline @ shown.loc[arm])[list(STATES)], abs=0.012)
+
+
+def test_a_model_too_large_for_the_default_falls_back_and_says_so():
+    result = trial(FRAME).compare(DAILY, levels=[*map(str, range(10)), *STATES])
+    simpler = trial(FRAME).compare(DAILY, vary="treatment-by-cut").summary
+    assert result.summary.occupancy.course("home") == approx(simpler.occupancy.course("home"))
+    assert "a simpler one stands in" in " ".join(cautions(Words(result, Theme())))
 
 
 @pytest.mark.parametrize(

@@ -48,14 +48,10 @@ def test_states_picks_the_differences():
         ba.state_occupancy(RESULT, states="deed")
 
 
-def test_the_report_says_what_missed_visits_cost():
-    result = trial(written("wwhwh", "ww.wh", "wvddd", "wh...", "v.d", "w....", ".whhw", "vvwvd")).compare(
-        DAILY
-    )
-    said = " ".join(cautions(Words(result, ba.Theme())))
-    assert "16 transitions" in said
-    assert "cost 12 more: 9 of 16 (56.2%) with Active and 3 of 12 (25.0%) with Usual care" in said
-    assert "1 patient entered an absorbing state after a missed visit" in said
+def test_the_report_says_which_records_it_leaves_out():
+    said = " ".join(cautions(Words(trial(FRAME).compare(DAILY, visits=[1, 2, 4]), ba.Theme())))
+    left_out = len(FRAME.query("day == 5 or day == 3 and state != 'dead'"))
+    assert f"{left_out} records from between the plan’s visits or after the last visit (day 3 or 5)" in said
 
 
 def test_page_one_warns_where_the_odds_are_not_proportional():

@@ -1,4 +1,4 @@
-"""Which records make transitions, what missed visits cost, and what is refused."""
+"""Which records make transitions, and what is refused."""
 
 import numpy as np
 import pandas as pd
@@ -14,19 +14,6 @@ FRAME = visits(120, 6)
 def numbers(frame, endpoint=DAILY, **changes):
     result = trial(frame).compare(endpoint, **changes)
     return [result.effect.estimate, result.effect.upper, result.summary.absolute.upper]
-
-
-def test_missed_visits_are_counted_by_hand():
-    result = trial(written("wwhwh", "ww.wh", "wvddd", "wh...", "v.d", "w....", ".whhw", "vvwvd")).compare(
-        DAILY
-    )
-    control, active = result.summary.attendance
-    # Control: 4 + 2 + 0 + 3 used. Lost: the third patient's two, up to a death, and the fourth's first.
-    assert control == (9, 3, 0, 1, 0)
-    # Active: 2 + 1 + 0 + 4 used. One missed visit costs two, and two patients stop coming.
-    assert active == (7, 9, 7, 0, 0)
-    assert [tally.patients for tally in result.tallies] == [3, 3]
-    assert result.missing == [1, 1]
 
 
 def test_the_order_of_the_rows_and_rows_after_death_change_nothing():
@@ -49,14 +36,23 @@ def test_visits_may_be_in_their_own_file_and_a_patient_may_have_none():
     assert own.summary.occupancy.shares == pytest.approx(whole.summary.occupancy.shares)
 
 
-def test_stray_visits_do_not_break_the_other_patients_chains():
+def test_stray_records_count_toward_the_odds_ratio_and_leave_the_visits_alone():
     alive = FRAME.query("state != 'dead' and id < 6")
-    stray = alive.query("day == 2").assign(day=2.5), alive.query("day == 6").assign(day=9)
-    frame = pd.concat([FRAME, *stray])
-    summary = trial(frame).compare(DAILY).summary
-    assert numbers(frame, visit="factor(day)") == pytest.approx(numbers(FRAME, visit="factor(day)"))
-    assert list(summary.schedule.others) == [2.5, 9]
-    assert sum(arm.unscheduled for arm in summary.attendance) == sum(map(len, stray))
+    stray = alive.query("day == 2").assign(day=2.4), alive.query("day == 6").assign(day=9)
+    frame = pd.concat([FRAME, *stray]).assign(odd=lambda rows: rows.id % 3 > 0)
+    result, plain = (
+        trial(frame, populations={"Odd": {"odd": True}}).compare(DAILY),
+        trial(FRAME).compare(DAILY),
+    )
+    assert result.summary.occupancy.shares == pytest.approx(plain.summary.occupancy.shares, abs=1e-5)
+    assert sum(arm.used for arm in result.summary.attendance) == len(frame)
+    assert 1e-4 < abs(result.effect.estimate - plain.effect.estimate) < 0.02
+    assert result.within("Odd").effect.upper == pytest.approx(numbers(frame[frame.odd])[1])
+
+
+def test_a_record_near_a_missed_visit_stands_in_for_it():
+    off = np.where(FRAME.state == "dead", 0, np.select([FRAME.id < 8, FRAME.id < 16], [0.3, -0.2]))
+    assert numbers(FRAME.assign(day=FRAME.day + off)) == pytest.approx(numbers(FRAME))
 
 
 def test_a_death_between_visits_counts_at_the_next():

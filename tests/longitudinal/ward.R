@@ -12,11 +12,12 @@ d <- do.call(rbind, lapply(1:n, function(i) {
   }
   rows
 }))
-d$state[runif(nrow(d)) < 0.08 | d$id == 7] <- NA
+d$state[ave(runif(nrow(d)) < 0.04, d$id, FUN = cumsum) > 0 | d$id == 7] <- NA  # Some patients drop out.
 write.csv(d, "ward.csv", row.names = FALSE, na = "", quote = FALSE)
 
 d$previous <- ifelse(d$day == 1, d$day0, d$state[match(paste(d$id, d$day - 1), paste(d$id, d$day))])
 d <- d[complete.cases(d), ]; d$y <- factor(d$state, ordered = TRUE)
+df <- length(unique(d$id)) - 4  # An intercept, arm, age and sex.
 knots <- quantile(d$day, c(.1, .5, .9))
 curve <- function(day) ns(day, knots = knots[2], Boundary.knots = knots[-2])
 design <- function(formula, data) model.matrix(formula, data)[, -1, drop = FALSE]
@@ -43,17 +44,31 @@ analyse <- function(common, nominal = ~1) {
   }))
   theta <- coef(m); V <- vcov(m); shares <- occupancy(theta); J <- slope(occupancy, theta)
   scores <- rowsum(slope(function(t) log(probabilities(t, d)[cbind(seq_len(nrow(d)), d$state)]), theta), d$id)
-  robust <- V %*% crossprod(scores) %*% V
+  robust <- V %*% crossprod(scores) %*% V * nrow(scores) / df
   well <- rep(c(-1, 1), each = days * K) * (1:K <= 2)  # Visits in states 1 or 2, treatment minus control.
   spread <- function(V) sqrt(c(well %*% J %*% V %*% t(J) %*% well))
   list(log_likelihood = c(logLik(m)), coefficients = as.list(theta), se = as.list(sqrt(diag(V))),
        robust_se = as.list(sqrt(diag(robust))), shares = shares, shares_se = sqrt(diag(J %*% V %*% t(J))),
        well = sum(well * shares), well_se = spread(V), well_robust_se = spread(robust))
 }
+score_test <- function() {  # That the arm's effect is the same at each cut, clustered by patient.
+  m <- clm(y ~ arm + day + age + sex + factor(previous), data = d)
+  X <- design(~ arm + day + age + sex + factor(previous), d)
+  each <- function(theta) {
+    cuts <- outer(-c(X %*% theta[4:9]), theta[1:3], "+") + outer(d$arm, c(0, theta[10:11]))
+    below <- cbind(0, plogis(cuts), 1); rows <- seq_len(nrow(d))
+    log(below[cbind(rows, d$state + 1)] - below[cbind(rows, d$state)])
+  }
+  at <- c(coef(m), 0, 0); H <- numDeriv::hessian(function(theta) sum(each(theta)), at)
+  pulls <- (rowsum(slope(each, at), d$id) %*% solve(H))[, 10:11]
+  pchisq(c(colSums(pulls) %*% solve(crossprod(pulls), colSums(pulls))), 2, lower.tail = FALSE)
+}
 profile <- sapply(c(-1.2, 0, 0.3), function(b) {
   c(logLik(clm(y ~ day + age + sex + factor(previous) + offset(b * arm), data = d)))
 })
 write_json(list(
+  df = df,
+  score_test = score_test(),
   transitions = as.vector(table(d$arm)),
   profile = profile,
   linear = analyse(~ arm + day + age + sex),

@@ -37,7 +37,7 @@ def state_occupancy(
     theme: Look = None,
     width: float | None = None,
 ) -> Figure:
-    """A longitudinal result. `states` picks the levels and `state_sets` whose differences are drawn."""
+    """Draw a longitudinal result. `states` picks the levels and `state_sets` whose differences are shown."""
     summary = getattr(result, "summary", None)
     if not isinstance(summary, OccupancySummary):
         raise InputError(
@@ -47,7 +47,7 @@ def state_occupancy(
     words, names = Words(result, Theme.of(theme)), _chosen(summary, states)
 
     def numbers() -> pd.DataFrame:
-        drawn = dict.fromkeys([*summary.occupancy.endpoint.names, *names])
+        drawn = dict.fromkeys([*summary.occupancy.scale.names, *names])
         return frame_of(
             row for name in drawn for visit in summary.occupancy.at_each_visit(name) for row in visit
         )
@@ -89,18 +89,18 @@ class _Layout:
     @property
     def _times(self) -> Floats:
         occupancy = self.summary.occupancy
-        return np.append(occupancy.endpoint.baseline_visit, occupancy.times)
+        return np.append(occupancy.schedule.baseline, occupancy.times)
 
     @property
     def _x(self) -> Axis:
         times = self._times
-        usual = time_axis(float(times[-1]), self.summary.occupancy.endpoint.unit)
+        usual = time_axis(float(times[-1]), self.summary.occupancy.schedule.unit)
         return replace(usual, low=times[0], high=times[-1], title="", whole=not (times % 1).any())
 
     def _fills(self) -> list[Ink]:
-        """From pale for the best state to dark for the worst, so that the order survives in greyscale."""
-        theme, endpoint = self.words.theme, self.summary.occupancy.endpoint
-        depths = np.linspace(0.1, 1, len(endpoint.names))[:: -endpoint.toward_benefit].tolist()
+        """The states darken from the best or leading one, so that their order survives in greyscale."""
+        theme, scale = self.words.theme, self.summary.occupancy.scale
+        depths = np.linspace(0.1, 1, len(scale.names))[:: 1 if scale.leads_with_lowest else -1].tolist()
         return [Ink(fill=mixed(theme.accent, PAPER, depth)) for depth in depths]
 
     def _stack(self, sheet: Sheet, place: int) -> None:
@@ -109,7 +109,7 @@ class _Layout:
         plot = framed(sheet, "states", self._x, Axis(0, 1, percent=True), sheet.plot_height(0.62, 8, 15))
         edges = np.cumsum(np.vstack([occupancy.baseline, occupancy.shares[place]]), axis=1).T
         for name, low, high, ink in zip(
-            occupancy.endpoint.names, [0, *edges], edges, self._fills(), strict=False
+            occupancy.scale.names, [0, *edges], edges, self._fills(), strict=False
         ):
             plot.band(self._times, low, high, ink, name)
         for edge in edges[:-1]:
@@ -119,7 +119,8 @@ class _Layout:
     def _difference(self, sheet: Sheet, name: str, gap: Floats, y: Axis) -> None:
         theme, total = sheet.theme, prose.time_cells(sheet.theme, self.summary, name)[2]
         sheet.put(sheet.text(prose.state_name(name), sheet.width), 0, 0)
-        total += f" {prose.span_unit(self.summary)}" * (total != UNKNOWN)
+        if total != UNKNOWN:
+            total += f" {prose.span_unit(self.summary)}"
         sheet.put(sheet.text(total, sheet.width, small=True, colour=theme.muted), 0, sheet.bottom)
         plot = framed(sheet, "difference", self._x, y, sheet.plot_height(0.5, 8.5, 10))
         plot.band(self._times, gap[1], gap[2], Ink(fill=theme.band), "band")
@@ -132,7 +133,7 @@ class _Layout:
         x_axis(plot)
 
     def _states_key(self, sheet: Sheet) -> None:
-        names = (prose.state_name(name) for name in self.summary.occupancy.endpoint.names)
+        names = (prose.state_name(name) for name in self.summary.occupancy.scale.names)
         centred(sheet, prose.visit_title(self.summary), sheet.width / 2, 0.2 * sheet.em)
         key(sheet, map(Meaning, names, self._fills()), gap=0.3, colour=sheet.theme.ink)
 

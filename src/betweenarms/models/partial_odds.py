@@ -19,7 +19,18 @@ class Observations(NamedTuple):
     patient: Ints
     context: Ints
     level: Ints
-    """From 0. Every level must occur."""
+    """From 0."""
+
+
+class _Pulls(NamedTuple):
+    """The slopes of the log-likelihood, from which the scores in any direction follow."""
+
+    linear: Floats
+    """Each patient's, as their linear predictor rises."""
+    lower: Floats
+    """Each observation's, as the cut beneath it falls."""
+    upper: Floats
+    """Each observation's, as the cut over it rises."""
 
 
 class PartialOdds(Model):
@@ -36,9 +47,9 @@ class PartialOdds(Model):
         """Times the coefficients after b, it gives each context's cuts."""
         self._seen, self._slot = seen, seen.context * (cuts + 2) + seen.level
         # Observations alike in covariates, context and level are one cell, with a weight.
-        self._patterns, pattern = design.distinct()
+        self._patterns, self._pattern_of = design.distinct()
         size = self._patterns.patients
-        cells, weight = np.unique(self._slot * size + pattern[seen.patient], return_counts=True)
+        cells, weight = np.unique(self._slot * size + self._pattern_of[seen.patient], return_counts=True)
         self._cell_slot, self._pattern, self._weight = cells // size, cells % size, weight.astype(float)
         self._slots, self._first = np.unique(self._cell_slot, return_index=True)
         self._cells = self._patterns.take(self._pattern)
@@ -49,9 +60,11 @@ class PartialOdds(Model):
         self._widths = widths[first].T
         self._in_width = np.bincount(which, self._counts[:, 1:-1].ravel(), self._widths.shape[1])
         self._guard = _GUARDS[-1]
+        self._kept: tuple[Floats, _Pulls] | None = None
 
     def start(self, slopes: Floats) -> Floats:
-        below = np.cumsum(self._counts.sum(axis=0))[:-1] / self._weight.sum()
+        counts = np.maximum(self._counts.sum(axis=0), 0.5)
+        below = np.cumsum(counts)[:-1] / counts.sum()
         cuts = np.log(below / (1 - below)) + slopes @ self.design.means
         return np.concatenate([slopes, cuts, np.zeros(self.basis.shape[2] - len(cuts))])
 
@@ -80,25 +93,33 @@ class PartialOdds(Model):
         ]
         slopes = patterns.gram(_sums(self._pattern, low + high, patterns))
         mixed = -self._by_cut(*(self._cells.by_run(side, self._first) for side in (high, low))) @ cuts
-        own = (
+        among_cuts = (
             cuts.T * self._by_cut(self._by_run(high), self._by_run(low)) @ cuts
             + self._widths * (within * push * (1 + push)) @ self._widths.T
         )
-        return Surface(float(log_likelihood), score, np.block([[slopes, mixed], [mixed.T, own]]))
+        return Surface(float(log_likelihood), score, np.block([[slopes, mixed], [mixed.T, among_cuts]]))
 
     def scores(self, coefficients: Floats, direction: Floats) -> Floats:
-        """Added over each patient's observations, so that a sandwich made of them is clustered."""
-        terms, slot, (below, above) = len(self.design), self._slot, self._each(coefficients)
-        edges = self._edges(coefficients)
+        """They are added over each patient's observations, so that a sandwich made of them is clustered."""
+        terms, (linear, lower, upper) = len(self.design), self._pulls(coefficients)
         moves = np.pad(self.basis @ direction[terms:], ((0, 0), (1, 1))).ravel()
-        push = 1 / np.expm1(np.minimum(edges[slot + 1] - edges[slot], 700))
-        through_cuts = self._by_patient((above + push) * moves[slot + 1] - (below + push) * moves[slot])
-        return np.asarray(self._by_patient(below - above) * (direction[:terms] @ self.design) + through_cuts)
+        through_cuts = self._by_patient(upper * moves[1:][self._slot] - lower * moves[self._slot])
+        return np.asarray(linear * (direction[:terms] @ self.design) + through_cuts)
 
     def residuals(self, coefficients: Floats) -> Floats:
         """The mean of each patient's probability-scale residuals: P(a lower level) - P(a higher level)."""
-        below, above = self._each(coefficients)
-        return self._by_patient(below - above) / np.maximum(self._by_patient(np.ones(len(below))), 1)
+        return self._pulls(coefficients).linear / np.maximum(self._by_patient(np.ones(len(self._slot))), 1)
+
+    def _pulls(self, coefficients: Floats) -> _Pulls:
+        """The last answer is kept, since a sandwich asks for the scores along every coefficient."""
+        kept = self._kept
+        if kept is None or not np.array_equal(kept[0], coefficients):
+            linear, edges = coefficients[: len(self.design)] @ self.design, self._edges(coefficients)
+            below, above = self._tails(coefficients, linear[self._seen.patient], self._slot)
+            push = 1 / np.expm1(np.minimum(edges[1:][self._slot] - edges[self._slot], 700))
+            pulls = _Pulls(self._by_patient(below - above), below + push, above + push)
+            self._kept = kept = coefficients.copy(), pulls
+        return kept[1]
 
     def _ordered(self, at: Floats) -> Floats:
         """Pulled toward proportional odds until no cuts cross."""
@@ -108,7 +129,7 @@ class PartialOdds(Model):
         return next((near for near in pulled if (near[terms:] @ self._widths > 0).all()), safe)
 
     def _edges(self, coefficients: Floats) -> Floats:
-        """Indexed by slot: a level's lower edge is at its own, and its upper edge at the next."""
+        """A level's lower edge is at its slot, and its upper edge at the next."""
         cuts = self.basis @ coefficients[len(self.design) :]
         return np.pad(cuts, ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf)).ravel()
 
@@ -116,10 +137,6 @@ class PartialOdds(Model):
         """The chance of a lower and of a higher level than the one observed."""
         edges = self._edges(coefficients)
         return expit(edges[slot] - linear), expit(linear - edges[1:][slot])
-
-    def _each(self, coefficients: Floats) -> tuple[Floats, Floats]:
-        linear = coefficients[: len(self.design)] @ self.design
-        return self._tails(coefficients, linear[self._seen.patient], self._slot)
 
     def _by_patient(self, values: Floats) -> Floats:
         return _sums(self._seen.patient, values, self.design)

@@ -14,19 +14,19 @@ _MOST_LISTED = 8
 
 def span_unit(summary: OccupancySummary) -> str:
     """What time in a state is counted in."""
-    return summary.occupancy.endpoint.unit or "visits"
+    return summary.occupancy.schedule.unit or "visits"
 
 
 def visit_title(summary: OccupancySummary) -> str:
-    unit = summary.occupancy.endpoint.unit
-    return f"Time ({unit})" if unit else summary.schedule.term.label
+    unit = summary.occupancy.schedule.unit
+    return f"Time ({unit})" if unit else summary.occupancy.schedule.term.label
 
 
 def period(words: Words, summary: OccupancySummary) -> str:
-    """the 14 visits after baseline"""
-    endpoint, times = summary.occupancy.endpoint, summary.occupancy.times
-    if endpoint.unit:
-        return f"the {words.time(float(times[-1]) - endpoint.baseline_visit)} after baseline"
+    """Name the period of follow-up, as in "the 14 visits after baseline"."""
+    schedule, times = summary.occupancy.schedule, summary.occupancy.times
+    if schedule.unit:
+        return f"the {words.time(float(times[-1]) - schedule.baseline)} after baseline"
     return f"the {counted(words.theme, len(times), 'visit')} after baseline"
 
 
@@ -40,12 +40,13 @@ def time_cells(theme: Theme, summary: OccupancySummary, name: str) -> list[str]:
     control, treatment, gap = (
         figures_of(theme, row, _typical(summary)) for row in summary.occupancy.spent[name]
     )
-    interval = f" ({theme.span(*gap[1:])})" * summary.occupancy.spent[name].difference.has_interval
+    has_interval = summary.occupancy.spent[name].difference.has_interval
+    interval = f" ({theme.span(*gap[1:])})" if has_interval else ""
     return [control[0], treatment[0], gap[0] + interval]
 
 
 def time_spent(words: Words, summary: OccupancySummary) -> str | None:
-    name = summary.occupancy.endpoint.headline
+    name = summary.occupancy.scale.headline
     spent, like = summary.occupancy.spent[name], _typical(summary)
     if math.isnan(spent.difference.estimate):
         return None
@@ -58,34 +59,6 @@ def time_spent(words: Words, summary: OccupancySummary) -> str | None:
     )
 
 
-def attendance(words: Words, summary: OccupancySummary) -> str:
-    """What missed and stray visits cost."""
-    theme, (control, treatment) = words.theme, summary.attendance
-    used, lost, after_last, endings, unscheduled = map(sum, zip(control, treatment, strict=True))
-    shares = [
-        f"{theme.count(arm.lost)} of {theme.count(arm.used + arm.lost)} "
-        f"({theme.percent(arm.lost / (arm.used + arm.lost))}) with {name}"
-        for arm, name in ((treatment, words.treatment), (control, words.control))
-    ]
-    cost = sentences(
-        f"Missed visits cost {theme.count(lost)} more: {listed(shares)}.",
-        f"Of those, {theme.count(after_last)} came after a patient’s last recorded state."
-        if after_last
-        else None,
-        f"{counted(theme, endings, 'patient')} entered an absorbing state after a missed visit, which the "
-        "model cannot use."
-        if endings
-        else None,
-        "The result holds if missing a visit says nothing about the state there, beyond what the model "
-        "knows.",
-    )
-    return sentences(
-        f"The model uses {counted(theme, used, 'transition')} between consecutive visits.",
-        cost if lost else "No visit was missed.",
-        _stray(words, summary, unscheduled) if unscheduled else None,
-    )
-
-
 def particulars(words: Words, summary: OccupancySummary) -> Particulars:
     return Particulars(
         time_spent(words, summary), _assumption(words, summary), tuple(_cautions(words, summary))
@@ -95,17 +68,26 @@ def particulars(words: Words, summary: OccupancySummary) -> Particulars:
 def _assumption(words: Words, summary: OccupancySummary) -> str | None:
     if not summary.same_at_each_cut.p < CLEARLY:
         return None
-    remedy = "rests on that assumption too, unless the plan lets the effect vary by cut"
-    return (
+    return sentences(
         f"The data clearly contradict proportional odds ({words.theme.p(summary.same_at_each_cut.p)}), so "
-        "the odds ratio averages effects that differ between the cuts of the scale. The occupancy "
-        f"{'allows for this' if 'treatment-by-cut' in summary.occupancy.endpoint.vary else remedy}."
+        "the odds ratio averages effects that differ between the cuts of the scale.",
+        "The occupancy allows for this."
+        if "treatment-by-cut" in summary.vary
+        else "The occupancy rests on that assumption too.",
     )
 
 
 def _cautions(words: Words, summary: OccupancySummary) -> Iterator[str]:
-    if any(arm.lost or arm.unscheduled for arm in summary.attendance):
-        yield attendance(words, summary)
+    if records := sum(arm.left_out for arm in summary.attendance):
+        yield _left_out(words, summary, records)
+    if summary.simplified:
+        yield (
+            "The usual model of occupancy could not be fitted to these data, so a simpler one stands in, "
+            "with proportional odds for time and the previous state."
+            if summary.vary
+            else "The usual model of occupancy could not be fitted to these data, so the occupancy assumes "
+            "that the treatment has the same effect at each cut of the scale."
+        )
     if summary.never_left:
         yield (
             f"No transition was seen from {listed(f'“{name}”' for name in summary.never_left)}, so the "
@@ -136,17 +118,15 @@ def _typical(summary: OccupancySummary) -> Row | None:
     return sorted(gaps, key=lambda gap: gap.upper - gap.lower)[len(gaps) // 2] if gaps else None
 
 
-def _stray(words: Words, summary: OccupancySummary, records: int) -> str:
-    others = [words.theme.exact(time) for time in summary.schedule.others[: _MOST_LISTED + 1]]
-    where = (
-        f"{summary.schedule.term.label} {listed(others, 'or')}"
-        if len(others) <= _MOST_LISTED
-        else "other times"
-    )
-    endpoint, times = summary.occupancy.endpoint, summary.schedule.others
-    why = ["before baseline"] * bool(times[0] < endpoint.baseline_visit)
-    why += ["off the plan’s list" if endpoint.visits else "that few attended"] * bool(
-        times[-1] > endpoint.baseline_visit
-    )
-    left_out = counted(words.theme, records, "record")
-    return f"The model leaves out {left_out} from visits {listed(why, 'or')} ({where})."
+def _left_out(words: Words, summary: OccupancySummary, records: int) -> str:
+    schedule = summary.occupancy.schedule
+    times, last = schedule.left_out, schedule.times[-1]
+    printed = [words.theme.exact(time) for time in times[: _MOST_LISTED + 1]]
+    where = f" ({schedule.term.label} {listed(printed, 'or')})" if len(times) <= _MOST_LISTED else ""
+    reasons = {
+        "before baseline": times < schedule.baseline,
+        "between the plan’s visits": (times > schedule.baseline) & (times < last),
+        "after the last visit": times > last,
+    }
+    when = listed([reason for reason, applies in reasons.items() if applies.any()], "or")
+    return f"The model leaves out {counted(words.theme, records, 'record')} from {when}{where}."

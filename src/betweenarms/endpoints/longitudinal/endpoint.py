@@ -1,18 +1,17 @@
 """An ordinal outcome recorded at each of several visits: its columns, and how they are read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-import numpy as np
 from pydantic import Field
 
-from betweenarms.arrays import Bools
 from betweenarms.data.spelling import spelled
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
-from betweenarms.endpoints.longitudinal.histories import Histories
-from betweenarms.endpoints.longitudinal.transitions import Variation, require_small
-from betweenarms.endpoints.longitudinal.visits import MOST_VISITS, read_visits
+from betweenarms.endpoints.longitudinal.histories import Histories, ModelKeys
+from betweenarms.endpoints.longitudinal.states import StateScale
+from betweenarms.endpoints.longitudinal.transitions import Variation, is_too_large
+from betweenarms.endpoints.longitudinal.visits import MOST_VISITS, VisitKeys, read_visits
 from betweenarms.endpoints.ordinal import level_faults
 from betweenarms.endpoints.question import Margin
 from betweenarms.endpoints.rows import TESTED, Measure
@@ -21,11 +20,6 @@ from betweenarms.spec import Name, Several, Value
 
 TRANSITION_ODDS_RATIO = Measure("transition_odds_ratio", "transition odds ratio", "ratio", TESTED)
 MOST_STATES = 30
-_FREED = {
-    "treatment-by-visit": "the treatment’s effect differs between visits",
-    "treatment-by-cut": "the treatment’s effect differs between the cuts of the scale",
-    "visit-by-cut": "the visit’s effect differs between the cuts of the scale",
-}
 
 
 class LongitudinalOrdinal(Endpoint):
@@ -48,15 +42,17 @@ class LongitudinalOrdinal(Endpoint):
     baseline_visit: float = 0
     """The time of randomization. Follow-up is the visits after it."""
     visits: Several[float] | None = Field(default=None, min_length=1, max_length=MOST_VISITS)
-    """The scheduled visits. Defaults to those that a fifth or more of the patients in follow-up attended."""
+    """The visits to analyse; records at other times are then left out. Defaults to those in the data."""
     absorbing: Several[Value] = ()
     """States that nobody leaves, such as death."""
     state_sets: dict[Name, Several[Value]] = Field(default_factory=dict, max_length=20)
-    """Named sets of states in which to count time. Page one quotes the first, or else the best state."""
+    """Named sets of states in which to count time. Page one quotes the first, or else an end of the scale."""
     unit: str = Field(default="", max_length=30)
     """The unit of `visit`, such as "days". Time in a state is then given in it, as well as in visits."""
-    vary: Several[Variation] = ()
-    """Effects to set free: the treatment's over visits or over cuts, and the visit's over cuts."""
+    vary: Several[Variation] | None = None
+    """Effects to set free for occupancy. Defaults to "previous-state", which includes "treatment-by-cut"."""
+    sandwich: bool = True
+    """Cluster the standard errors by patient. False gives the model-based ones."""
 
     @property
     def main(self) -> Measure:
@@ -67,60 +63,14 @@ class LongitudinalOrdinal(Endpoint):
         return self.unit
 
     @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(map(spelled, self.levels))
-
-    @property
-    def absorbs(self) -> Bools:
-        """For each level, whether it is absorbing. One more item serves for -1, the unknown state."""
-        return np.isin(np.arange(len(self.levels) + 1), self.places(self.absorbing))
-
-    @property
-    def sets(self) -> dict[str, list[int]]:
-        """Each level alone, then the `state_sets`."""
-        named = {name: self.places(states) for name, states in self.state_sets.items()}
-        return {name: [k] for k, name in enumerate(self.names)} | named
-
-    @property
-    def headline(self) -> str:
-        """The set of states that page one quotes."""
-        return next(iter(self.state_sets), self.names[0 if self.better == "lower" else -1])
-
-    @property
-    def remarks(self) -> list[str]:
-        """For the methods section."""
-        absorbing = ", ".join(f"“{self.names[k]}”" for k in self.places(self.absorbing))
-        freed = ", and ".join(text for name, text in _FREED.items() if name in self.vary)
-        return [
-            f"The previous state is categorical, and the visit enters as “{self.visit}”.",
-            "A transition is a pair of consecutive scheduled visits that were both observed"
-            + (f", up to an absorbing state ({absorbing})." if absorbing else "."),
-            "State occupancy is the probability of each state, from the model with any adjustment, "
-            "averaged over all patients of both arms who have a baseline.",
-            *[f"In that model {freed}. The primary effect keeps one odds ratio for treatment."] * bool(freed),
-            "Time in a state adds up its occupancy over the visits"
-            + (", each standing for the time since the one before." if self.unit else "."),
-            "Their intervals are by the delta method, with baseline states and covariates held fixed.",
-        ]
-
-    def places(self, states: Several[Value]) -> list[int]:
-        """Where some states stand among the levels."""
-        for name in map(spelled, states):
-            if name not in self.names:
-                raise InputError(f'"{name}" is not among the `levels`. {nearest(name, self.names)}')
-        return sorted({self.names.index(spelled(state)) for state in states})
-
-    def end_of(self, places: Sequence[int]) -> Literal["low", "high"] | None:
-        """The end of the scale from which some states run unbroken, if there is one."""
-        if max(places) == len(places) - 1:
-            return "low"
-        return "high" if min(places) == len(self.levels) - len(places) else None
+    def scale(self) -> StateScale:
+        return StateScale(self.levels, self.absorbing, self.state_sets, self.better)
 
     def faults(self) -> Iterator[str]:
         yield from super().faults()
         yield from level_faults(self.levels)
         yield from (unsound := list(self._set_faults()))
-        for name in self.state_sets.keys() & self.names:
+        for name in self.state_sets.keys() & self.scale.names:
             yield f'state_sets: "{name}" is already the name of a level. Give the set another.'
         if self.visits and min(self.visits) <= self.baseline_visit:
             yield f"`visits` are those after `baseline_visit`, {self.baseline_visit:g}. Remove the others."
@@ -131,7 +81,7 @@ class LongitudinalOrdinal(Endpoint):
         sets = {f'state_sets "{name}"': states for name, states in self.state_sets.items()}
         for key, states in ({"absorbing": self.absorbing} | sets).items():
             try:
-                if len(self.places(states)) == len(self.levels) or (key in sets and not states):
+                if len(self.scale.places(states)) == len(self.levels) or (key in sets and not states):
                     yield f"{key}: list some of the `levels`, but not all."
             except InputError as error:
                 yield f"{key}: {error}"
@@ -141,10 +91,10 @@ class LongitudinalOrdinal(Endpoint):
         if margin.level is None:
             yield "a `margin` on occupancy or on time in a state needs its `level`. Name a state or a set."
             return
-        name = spelled(margin.level)
-        if name not in self.sets:
-            yield f'margin: "{name}" is not among the `levels` or `state_sets`. {nearest(name, self.sets)}'
-        elif not self.end_of(self.sets[name]):
+        name, sets = spelled(margin.level), self.scale.sets
+        if name not in sets:
+            yield f'margin: "{name}" is not among the `levels` or `state_sets`. {nearest(name, sets)}'
+        elif not self.scale.end_of(sets[name]):
             yield (
                 f'margin: less of "{name}" could mean better states or worse, so it has no side of harm. '
                 "Name the lowest or the highest state, or one of `state_sets` that runs unbroken from either."
@@ -158,9 +108,25 @@ class LongitudinalOrdinal(Endpoint):
     def load(self, records: Table, patients: Table, id: str | None) -> tuple[Table, Outcome]:
         if id is None:
             return super().load(records, patients, id)
-        visits = read_visits(self, records, patients, id)
-        require_small(visits.schedule.term, len(self.levels), self.vary)
-        histories = Histories(self, *visits)
+        keys = VisitKeys(
+            self.scale,
+            self.outcome,
+            self.visit,
+            self.visits,
+            self.unit,
+            self.baseline,
+            self.baseline_visit,
+            "baseline_visit" in self.given,
+        )
+        visits = read_visits(keys, records, patients, id)
+        if is_too_large(visits.schedule.term, len(self.levels), self.vary or ()):
+            raise InputError(
+                f"The model for {len(visits.schedule.times)} visits and {len(self.levels)} states would "
+                "be too large. Use spline() for `visit`, or fewer `visits`, `levels` or items of `vary`."
+            )
+        histories = Histories.of(
+            ModelKeys(self.name, self.visit, self.vary, self.sandwich), keys.scale, visits
+        )
         if "absorbing" not in self.given and (ends := histories.dead_ends()):
             raise InputError(
                 f"No patient has a record after {quoted(ends, 4)}, which the model would take for missed "

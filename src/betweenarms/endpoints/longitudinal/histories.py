@@ -1,50 +1,59 @@
 """Patients' states at each visit, as an outcome that the analysis can fit and summarize."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from betweenarms.arrays import Bools, Ints
 from betweenarms.endpoints.contract import Fitted, Outcome, Summary
+from betweenarms.endpoints.longitudinal import remarks
+from betweenarms.endpoints.longitudinal.deaths import death_recording
 from betweenarms.endpoints.longitudinal.occupancy import Compared, Occupancy
-from betweenarms.endpoints.longitudinal.transitions import Transitions, Variation
-from betweenarms.endpoints.longitudinal.visits import Schedule
-from betweenarms.endpoints.rows import INTERVAL, Course, Measure, Row, Tally
+from betweenarms.endpoints.longitudinal.odds_ratios import (
+    CLUSTERED_SCORE,
+    LIKELIHOOD_RATIO,
+    clustered_score_test,
+    varying_odds_ratios,
+)
+from betweenarms.endpoints.longitudinal.schedule import Schedule
+from betweenarms.endpoints.longitudinal.states import StateScale
+from betweenarms.endpoints.longitudinal.steps import Steps
+from betweenarms.endpoints.longitudinal.transitions import FollowUp, Transitions, Variation, is_too_large
+from betweenarms.endpoints.longitudinal.visits import Visits
+from betweenarms.endpoints.rows import Course, Measure, Row, Tally
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
+from betweenarms.models.distributions import critical_value
 from betweenarms.spec import Several, Value
 
-if TYPE_CHECKING:
-    from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
-
 USED = Measure("transitions", "transitions analysed", "count")
-LOST = Measure("transitions_lost", "transitions lost to missed visits", "count")
-UNSCHEDULED = Measure("unscheduled_records", "records off the schedule", "count")
-VARYING = Measure("varying_odds_ratio", "transition odds ratio", "ratio", INTERVAL)
-PROPORTIONAL_ODDS = Measure(
-    "proportional_odds",
-    "proportional odds",
-    holds=("p",),
-    method="Proportional odds were checked by a likelihood-ratio test that the treatment’s odds ratio is the "
-    "same at each cut of the scale.",
-)
+MISSED = Measure("transitions_lost", "visits missed", "count")
+LEFT_OUT = Measure("unscheduled_records", "records left out", "count")
+
+# The models that occupancy tries in turn, unless the plan gives `vary`.
+_DEFAULT_MODELS: tuple[tuple[Variation, ...], ...] = (("previous-state",), ("treatment-by-cut",), ())
+
+
+class ModelKeys(NamedTuple):
+    """The endpoint's keys that say which models to fit."""
+
+    name: str
+    visit: str
+    vary: Collection[Variation] | None
+    sandwich: bool
 
 
 class Attendance(NamedTuple):
-    """What became of one arm's scheduled transitions, up to each patient's absorbing state."""
+    """One arm's records after baseline, up to each patient's absorbing state."""
 
     used: int
-    lost: int
-    after_last: int
-    """Those of the lost that follow the patient's last recorded state."""
-    endings: int
-    """Those of the lost that are known to end in an absorbing state."""
-    unscheduled: int
-    """Records at other times than the scheduled ones."""
+    missed: int
+    """The visits at which a patient was due and has no state."""
+    left_out: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,177 +61,232 @@ class OccupancySummary(Summary):
     """Where no occupancy can be estimated there is nothing to draw, and a plain `Summary` holds the rows."""
 
     occupancy: Occupancy
-    schedule: Schedule
+    vary: Collection[Variation]
+    """The effects that are free in the model behind the occupancy."""
     attendance: tuple[Attendance, ...]
-    """Control's, then treatment's."""
+    """Control's attendance, then treatment's."""
     same_at_each_cut: Row
-    """The test of proportional odds. It is not the `assumption`, as the absolute measures rest on it too."""
+    """The test of proportional odds. It is not the `assumption`, as it has its own sentence."""
     varying: tuple[Row, ...] = ()
     """The odds ratio at each visit or cut, where the plan lets it vary."""
     never_left: tuple[str, ...] = ()
     """States that can be entered and are not absorbing, but from which no transition was seen."""
+    simplified: bool = False
+    """Whether the default model could not be fitted, and a simpler one stands in."""
 
     def time_in(self, states: Several[Value] | Value) -> Compared:
-        """Time in any set of states: a row for control, one for treatment and one for their difference."""
-        endpoint = self.occupancy.endpoint
-        places = endpoint.places((states,) if isinstance(states, Value) else states)
-        name = " or ".join(endpoint.names[k] for k in places)
-        return self.occupancy.time_in(name, places)
+        """Give the time in any set of states: a row for control, for treatment and for their difference."""
+        scale = self.occupancy.scale
+        places = scale.places((states,) if isinstance(states, Value) else states)
+        return self.occupancy.time_in(" or ".join(scale.names[k] for k in places), places)
 
 
 @dataclass(frozen=True, eq=False)
 class Histories(Outcome):
-    endpoint: "LongitudinalOrdinal"
+    keys: ModelKeys
+    scale: StateScale
     schedule: Schedule
+    deaths_on_time: bool
     states: Ints
-    unscheduled: Ints
+    """A row for each patient: the baseline state, then that at each visit. -1 is unknown, or past the end."""
+    left_out: Ints
+    all_extra: Steps
+    """The steps to records that belong to no visit, for the whole trial."""
+    extra_range: Ints
+    """Where each patient's run of those steps starts and stops."""
+
+    @classmethod
+    def of(cls, keys: ModelKeys, scale: StateScale, visits: Visits) -> Self:
+        schedule, states, extra, left_out, deaths_on_time = visits
+        edges = np.searchsorted(extra.patient, np.arange(len(states) + 1))
+        return cls(
+            keys, scale, schedule, deaths_on_time, states, left_out, extra, np.c_[edges[:-1], edges[1:]]
+        )
 
     @property
     def observed(self) -> Bools:
-        """A baseline alone adds nothing to the model, but occupancy is averaged over everyone who has one."""
-        return np.asarray((self.states >= 0).any(axis=1) | (self.unscheduled > 0))
+        """A baseline alone adds no transition, but occupancy is averaged over everyone who has one."""
+        return np.asarray((self.states[:, 0] >= 0) | (self._records > 0) | (self.left_out > 0))
 
     def dead_ends(self) -> list[str]:
-        """States that several patients were in before the last visit, and after which none was seen again."""
-        seen_later = np.flip(np.cumsum(np.flip(self.states[:, 1:] >= 0, axis=1), axis=1), axis=1) > 0
-        within = {name: self.states[:, :-1] == k for k, name in enumerate(self.endpoint.names)}
-        return [name for name, own in within.items() if own.sum() >= 5 and not (own & seen_later).any()]
+        """Name the states that several patients were in before the last visit, and none was seen after."""
+        steps, size = Steps.of(self.states, self.scale.absorbs), len(self.scale.names)
+        known = steps.take(steps.before >= 0)
+        entered, left = (np.bincount(known.before, weight, size) for weight in (None, known.is_recorded))
+        return [self.scale.names[k] for k in np.flatnonzero((entered >= 5) & (left == 0))]
 
     def tally(self, rows: Bools) -> Tally:
-        return Tally(int(np.sum(rows & self._contributes)))
+        return Tally(int(np.sum(rows & (self._records > 0))))
 
     def effective_size(self) -> float:
-        """Whitehead's, of the transitions."""
-        counts = np.bincount(self.states[:, 1:][self._pairs])
+        """Give Whitehead's effective size of the states recorded at the visits."""
+        counts = np.bincount(self.states[:, 1:][self.states[:, 1:] >= 0])
         return float(counts.sum() * (1 - np.sum((counts / max(counts.sum(), 1)) ** 3)))
 
     def likelihood(self, design: DesignMatrix) -> Transitions:
         """The primary model has one odds ratio for treatment, whatever else varies."""
-        return self._transitions(design, [name for name in self.endpoint.vary if name == "visit-by-cut"])
+        return self._model(self._all_records, design, self._primary_vary)
 
     def summarize(self, fitted: Fitted) -> Summary:
-        endpoint, (model, full) = self.endpoint, self._freed(fitted, self.endpoint.vary)
-        attendance = tuple(self.take(rows)._attendance() for _, rows in fitted.groups)
-        occupancy = self._occupancy(model, full, bool(fitted.fit.estimable[0]))
-        varying, test = self._odds_ratios(model, full, endpoint.vary), self._same_at_each_cut(fitted)
+        model, freed = self._occupancy_model(fitted)
+        occupancy = self._occupancy(model, freed, bool(fitted.fit.estimable[0]))
+        attendance = tuple(self._attendance(rows) for _, rows in fitted.groups)
+        varying, test = self._varying(fitted, model, freed), self._same_at_each_cut(fitted)
         rows = [*self._counts(fitted, attendance), *occupancy.rows(), *varying, test]
+        simplified = self.keys.vary is None and "previous-state" not in model.vary
+        sentences = list(self._remarks(model, simplified))
         if np.isnan(occupancy.shares).all():
-            return Summary(rows, remarks=endpoint.remarks)
-        absolute = occupancy.spent[endpoint.headline].difference
+            return Summary(rows, remarks=sentences)
         return OccupancySummary(
             rows,
-            absolute,
-            remarks=endpoint.remarks,
+            occupancy.spent[self.scale.headline].difference,
+            remarks=sentences,
             occupancy=occupancy,
-            schedule=self.schedule,
+            vary=model.vary,
             attendance=attendance,
             same_at_each_cut=test,
             varying=tuple(varying),
             never_left=self._never_left(model),
+            simplified=simplified,
         )
 
     def course(self, fitted: Fitted) -> Course | None:
-        vary = self._by_cut
-        rows = [row for row in self._odds_ratios(*self._freed(fitted, vary), vary) if row.has_interval]
-        if not rows:
+        rows = self._odds_ratios(*self._refitted(fitted, self._all_records, self._by_cut))
+        if not (rows := [row for row in rows if row.has_interval]):
             return None
         estimate, lower, upper = np.transpose([(row.estimate, row.lower, row.upper) for row in rows])
         names = tuple(row.level or "" for row in rows)
         return Course("cut", np.arange(len(rows), dtype=float), estimate, lower, upper, names)
 
     @cached_property
-    def _pairs(self) -> Bools:
-        return (self.states[:, :-1] >= 0) & (self.states[:, 1:] >= 0)
+    def _extras(self) -> Ints:
+        """The number of each patient's records that belong to no visit."""
+        return self.extra_range[:, 1] - self.extra_range[:, 0]
 
     @cached_property
-    def _contributes(self) -> Bools:
-        return np.asarray(self._pairs.any(axis=1))
+    def _records(self) -> Ints:
+        """The number of each patient's states after baseline that are analysed."""
+        return np.asarray((self.states[:, 1:] >= 0).sum(axis=1) + self._extras)
+
+    @cached_property
+    def _at_visits(self) -> FollowUp:
+        """The states at the visits, which are all that occupancy concerns."""
+        absorbs, baseline = self.scale.absorbs, self.states[:, 0]
+        steps = Steps.of(self.states, absorbs)
+        if not steps.is_direct.any() or not np.any((baseline >= 0) & ~absorbs[baseline]):
+            raise InputError(
+                f'"{self.keys.name}" has an analysis in which no patient has a baseline state, or none '
+                "has two consecutive visits. Check `baseline`, `subgroups` and `populations`."
+            )
+        counts = np.bincount(baseline[baseline >= 0], minlength=len(self.scale.names))
+        deaths = death_recording(steps, absorbs, len(self.schedule.times), on_time=self.deaths_on_time)
+        return FollowUp(steps, self.schedule, absorbs[:-1], counts / counts.sum(), deaths)
+
+    @cached_property
+    def _all_records(self) -> FollowUp:
+        """The same, with the records that belong to no visit."""
+        if not self._extras.any():
+            return self._at_visits
+        patient = np.arange(len(self.states)).repeat(self._extras)
+        rows = np.arange(len(patient)) + (self.extra_range[:, 1] - np.cumsum(self._extras))[patient]
+        extra = self.all_extra.take(rows)._replace(patient=patient)
+        return self._at_visits._replace(steps=self._at_visits.steps.joined(extra))
 
     @property
-    def _by_cut(self) -> set[Variation]:
-        return {"treatment-by-cut", *self.endpoint.vary} - {"treatment-by-visit"}
+    def _primary_vary(self) -> tuple[Variation, ...]:
+        return ("visit-by-cut",) if "visit-by-cut" in (self.keys.vary or ()) else ()
 
-    def _transitions(self, design: DesignMatrix, vary: Collection[Variation]) -> Transitions:
-        if not self._contributes.any():
-            raise InputError(
-                f'"{self.endpoint.name}" has an analysis in which no patient has two consecutive visits. '
-                "Check its `subgroups` and `populations`."
-            )
-        return Transitions(self.states, len(self.endpoint.levels), self.schedule.term, design, vary)
+    @property
+    def _by_cut(self) -> tuple[Variation, ...]:
+        return (*self._primary_vary, "treatment-by-cut")
 
-    def _freed(self, fitted: Fitted, vary: Collection[Variation]) -> tuple[Transitions, Fitted]:
-        """The primary model, with the treatment's effect set free as well."""
-        if isinstance(fitted.model, Transitions) and set(vary) <= {"visit-by-cut"}:
+    def _model(self, data: FollowUp, design: DesignMatrix, vary: Collection[Variation]) -> Transitions:
+        return Transitions(data, design, vary, clustered=self.keys.sandwich)
+
+    def _refitted(
+        self, fitted: Fitted, data: FollowUp, vary: Collection[Variation]
+    ) -> tuple[Transitions, Fitted]:
+        """Fit the primary model again, with more effects set free."""
+        same_data, known = data is self._all_records, fitted.fit.coefficients
+        if same_data and isinstance(fitted.model, Transitions) and set(vary) == set(self._primary_vary):
             return fitted.model, fitted
-        model, known = self._transitions(fitted.model.design, vary), fitted.fit.coefficients
-        start = np.pad(known, (0, len(model.design) + model.basis.shape[2] - len(known)))
-        return model, replace(
-            fitted, model=model, fit=model.fit(start if fitted.fit.estimable.all() else None)
-        )
+        model = self._model(data, fitted.model.design, vary)
+        warm = same_data and fitted.fit.estimable.all()
+        fit = model.fit(np.pad(known, (0, len(model.groups) - len(known))) if warm else None)
+        return model, replace(fitted, model=model, fit=fit)
+
+    def _occupancy_model(self, fitted: Fitted) -> tuple[Transitions, Fitted]:
+        """Fit the model that the plan asks for, or else the first of the default ones that can be fitted."""
+        *freer, simplest = _DEFAULT_MODELS if self.keys.vary is None else (self.keys.vary,)
+        for vary in freer:
+            if not is_too_large(self.schedule.term, len(self.scale.names), vary):
+                model, freed = self._refitted(fitted, self._at_visits, vary)
+                if freed.fit.converged:
+                    return model, freed
+        return self._refitted(fitted, self._at_visits, simplest)
 
     def _occupancy(self, model: Transitions, fitted: Fitted, estimable: bool) -> Occupancy:
-        coefficients, baseline = fitted.fit.coefficients, self.states[:, 0]
-        if not len(known := baseline[baseline >= 0]):
-            raise InputError(f'No patient compared on "{self.endpoint.name}" has a baseline state. Add them.')
-        shares, gradients = model.occupancy(coefficients, baseline, self.endpoint.absorbs[:-1])
+        fit, data = fitted.fit, self._at_visits
+        shares, gradients = model.occupancy(fit.coefficients, self.states[:, 0], data.absorbs)
         return Occupancy(
-            self.endpoint,
+            self.scale,
+            self.schedule,
             (fitted.arms[0].name, fitted.arms[1].name),
-            self.schedule.times,
-            np.bincount(known, minlength=len(self.endpoint.levels)) / len(known),
-            shares if estimable and fitted.fit.converged else shares * math.nan,
+            data.baseline,
+            shares if estimable and fit.converged else shares * math.nan,
             gradients,
-            fitted.covariance(len(coefficients)),
+            fitted.covariance(len(fit.coefficients)),
+            critical_value(fitted.level, fit.df),
         )
 
-    def _odds_ratios(self, model: Transitions, fitted: Fitted, vary: Collection[Variation]) -> list[Row]:
-        by_visit, by_cut = "treatment-by-visit" in vary, "treatment-by-cut" in vary
-        if not by_visit and not by_cut:
+    def _varying(self, fitted: Fitted, model: Transitions, freed: Fitted) -> list[Row]:
+        """Give the odds ratios that the plan sets free, each of them common to all previous states."""
+        asked = set(self.keys.vary or ()) - {"previous-state"}
+        if asked <= set(self._primary_vary):
             return []
-        rows, fit = [], fitted.fit
-        covariance = fitted.covariance(len(fit.coefficients))
-        usable = fit.estimable | (fit.coefficients == 0)  # An aliased term stays at 0, and does no harm.
-        compared = np.minimum(*(self._pairs[own].sum(axis=0) for _, own in fitted.groups))
-        for visit, time in enumerate(self.schedule.times[: None if by_visit else 1].tolist()):
-            contrasts = (model.cuts(0, visit) - model.cuts(1, visit))[0]
-            for state, contrast in zip(model.reached, contrasts[: None if by_cut else 1], strict=False):
-                finite = (
-                    fit.estimable[0] and usable[contrast != 0].all() and (compared[visit] or not by_visit)
-                )
-                estimate = contrast @ fit.coefficients if finite else math.nan
-                row = VARYING.wald(estimate, abs(contrast @ covariance @ contrast) ** 0.5, fitted.level)
-                level = f"Above {self.endpoint.names[state]}" if by_cut else None
-                rows.append(replace(row, p=math.nan, time=time if by_visit else None, level=level))
-        return rows
+        if asked != model.vary:
+            model, freed = self._refitted(fitted, self._at_visits, asked)
+        return self._odds_ratios(model, freed)
+
+    def _odds_ratios(self, model: Transitions, fitted: Fitted) -> list[Row]:
+        control, treatment = ((self.states[rows, 1:] >= 0).any(axis=0) for _, rows in fitted.groups)
+        times = self.schedule.times
+        return varying_odds_ratios(model, fitted, self.scale.names, times, np.asarray(control & treatment))
 
     def _same_at_each_cut(self, fitted: Fitted) -> Row:
+        measure = CLUSTERED_SCORE if fitted.sandwich else LIKELIHOOD_RATIO
         if not fitted.fit.estimable[0]:
-            return PROPORTIONAL_ODDS.row()
-        return PROPORTIONAL_ODDS.row(
-            p=fitted.model.test(fitted.fit, self._freed(fitted, self._by_cut)[1].fit)
-        )
+            return measure.row()
+        if fitted.sandwich:
+            by_cut = self._model(self._all_records, fitted.model.design, self._by_cut)
+            return measure.row(p=clustered_score_test(by_cut, fitted.fit.coefficients))
+        freed = self._refitted(fitted, self._all_records, self._by_cut)[1]
+        return measure.row(p=fitted.model.test(fitted.fit, freed.fit))
 
     def _never_left(self, model: Transitions) -> tuple[str, ...]:
         entered = np.union1d(model.reached if len(self.schedule.times) > 1 else [], self.states[:, 0])
         unseen = np.setdiff1d(entered, [-1, *model.left]).astype(int)
-        return tuple(self.endpoint.names[k] for k in unseen if not self.endpoint.absorbs[k])
+        return tuple(self.scale.names[k] for k in unseen if not self.scale.absorbs[k])
+
+    def _attendance(self, rows: Bools) -> Attendance:
+        steps = self._at_visits.steps
+        missed = (steps.length - steps.is_recorded) @ rows[steps.patient]
+        return Attendance(int(self._records @ rows), int(missed), int(self.left_out @ rows))
 
     def _counts(self, fitted: Fitted, attendance: tuple[Attendance, ...]) -> list[Row]:
-        fields = {USED: "used", LOST: "lost"} | (
-            {UNSCHEDULED: "unscheduled"} if len(self.schedule.others) else {}
-        )
+        measures = (USED, MISSED, LEFT_OUT) if len(self.schedule.left_out) else (USED, MISSED)
         return [
-            measure.row(getattr(own, name), arm=arm.name)
-            for arm, own in zip(fitted.arms, attendance, strict=True)
-            for measure, name in fields.items()
+            measure.row(count, arm=arm.name)
+            for arm, counts in zip(fitted.arms, attendance, strict=True)
+            for measure, count in zip(measures, counts, strict=False)
         ]
 
-    def _attendance(self) -> Attendance:
-        known, visits = self.states >= 0, len(self.schedule.times)
-        last = np.where(known.any(axis=1), visits - known[:, ::-1].argmax(axis=1), 0)
-        ended = self.endpoint.absorbs[self.states[np.arange(len(last)), last]]
-        due, used = np.where(ended, last, visits), int(self._pairs.sum())
-        endings = np.sum(self.endpoint.absorbs[self.states[:, 1:]] & ~self._pairs)
-        return Attendance(
-            used, int(due.sum()) - used, int(np.sum(due - last)), int(endings), int(self.unscheduled.sum())
-        )
+    def _remarks(self, model: Transitions, simplified: bool) -> Iterator[str]:
+        absorbing = " or ".join(f"“{self.scale.names[k]}”" for k in model.reached if self.scale.absorbs[k])
+        yield f"The previous state is categorical, and the visit enters as “{self.keys.visit}”."
+        if absorbing:
+            yield f"Nobody leaves {absorbing}."
+        if not self._at_visits.steps.is_direct.all():
+            yield from remarks.on_missed_visits(absorbing, self._at_visits.deaths)
+        yield from remarks.on_strays(int(self._extras.sum()))
+        yield from remarks.on_occupancy(model.vary, self.schedule.unit, simplified=simplified)

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from betweenarms.arrays import Floats
+from betweenarms.endpoints.longitudinal.schedule import Schedule
+from betweenarms.endpoints.longitudinal.states import StateScale
 from betweenarms.endpoints.rows import INTERVAL, Measure, Row
-from betweenarms.models.distributions import critical_value, expit
-
-if TYPE_CHECKING:
-    from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
+from betweenarms.models.distributions import expit
 
 OCCUPANCY = Measure("occupancy", "state occupancy", "share", INTERVAL)
 VISITS = Measure("visits_in_state", "mean number of visits in the state", holds=INTERVAL)
@@ -30,34 +29,40 @@ class Compared(NamedTuple):
 class Occupancy:
     """What the transition model implies for the patients of both arms, under control and under treatment."""
 
-    endpoint: "LongitudinalOrdinal"
+    scale: StateScale
+    schedule: Schedule
     arms: tuple[str, str]
-    times: Floats
     baseline: Floats
     """The share in each state at randomization."""
     shares: Floats
-    """By arm, visit and state. NaN where the data cannot say."""
+    """The shares by arm, visit and state, which are NaN where the data cannot say."""
     gradients: Floats
-    """Of each share, in the model's coefficients."""
+    """The gradient of each share in the model's coefficients."""
     covariance: Floats
-    """Of those coefficients."""
+    """The covariance of those coefficients."""
+    critical: float
+    """How many standard errors an interval spans on each side."""
+
+    @property
+    def times(self) -> Floats:
+        return self.schedule.times
 
     def course(self, name: str) -> Floats:
-        """Of a level or named set: [control, treatment, difference][estimate, lower, upper][visit]."""
-        return self._limits(self.endpoint.sets[name], np.eye(len(self.times)))
+        """Follow a level or named set: [control, treatment, difference][estimate, lower, upper][visit]."""
+        return self._limits(self.scale.sets[name], np.eye(len(self.times)))
 
     def at_each_visit(self, name: str) -> list[Compared]:
         return [
-            self._compared(OCCUPANCY, limits, name, self.endpoint.sets[name], float(time))
+            self._compared(OCCUPANCY, limits, name, self.scale.sets[name], float(time))
             for time, limits in zip(self.times, self.course(name).transpose(2, 0, 1), strict=True)
         ]
 
     def time_in(self, name: str, states: Sequence[int], *, in_visits: bool = False) -> Compared:
-        """In the endpoint's `unit`, where a visit stands for the time since the last; or else in visits."""
-        spans = np.diff(self.times, prepend=self.endpoint.baseline_visit)
-        if self.endpoint.unit and (spans == 1).all():
+        """Count time in the `unit`, where a visit stands for the time since the last, or else in visits."""
+        spans = np.diff(self.times, prepend=self.schedule.baseline)
+        if self.schedule.unit and (spans == 1).all():
             measure = replace(TIME, name=VISITS.name)  # The two are the same, and one row will do.
-        elif self.endpoint.unit and not in_visits:
+        elif self.schedule.unit and not in_visits:
             measure = TIME
         else:
             measure, spans = VISITS, np.ones(len(spans))
@@ -66,11 +71,11 @@ class Occupancy:
 
     @cached_property
     def spent(self) -> dict[str, Compared]:
-        """Time in each level and in each named set."""
-        return {name: self.time_in(name, states) for name, states in self.endpoint.sets.items()}
+        """The time spent in each level and in each named set."""
+        return {name: self.time_in(name, states) for name, states in self.scale.sets.items()}
 
     def rows(self) -> list[Row]:
-        sets = self.endpoint.sets
+        sets = self.scale.sets
         visits = [self.time_in(name, states, in_visits=True) for name, states in sets.items()]
         times = [spent for spent in self.spent.values() if spent.control.measure == TIME]
         each = [compared for name in sets for compared in self.at_each_visit(name)]
@@ -82,13 +87,13 @@ class Occupancy:
         # An arm's share rests on a model of both arms, so it belongs to this comparison alone.
         keys: dict[str, Any] = {"treatment": self.arms[1], "level": name, "time": time}
         control, treatment = (
-            measure.row(*own, arm=arm, **keys) for arm, own in zip(self.arms, limits, strict=False)
+            measure.row(*share, arm=arm, **keys) for arm, share in zip(self.arms, limits, strict=False)
         )
-        difference = measure.difference(opposes=self.endpoint.end_of(states) == "low")
+        difference = measure.difference(opposes=self.scale.end_of(states) == "low")
         return Compared(control, treatment, difference.row(*limits[2], **keys))
 
     def _limits(self, states: Sequence[int], weights: Floats) -> Floats:
-        """By the delta method, for weighted means over the visits. An arm's are on the logit scale."""
+        """Apply the delta method to weighted means over the visits, on the logit scale within an arm."""
         shares, gradients = self.shares[:, :, states].sum(axis=2), self.gradients[:, :, states].sum(axis=2)
         unknown = np.isnan(shares) @ (weights.T > 0)
         means = np.where(unknown, np.nan, np.minimum(np.nan_to_num(shares) @ weights.T, 1))
@@ -98,7 +103,7 @@ class Occupancy:
         # A state that the data never show seems impossible, but Wald's method cannot say how surely.
         inside = np.where(np.abs(means[:2] - 0.5) < 0.5 - _NOTHING, means[:2], np.nan)
         se[2, np.isnan(inside).all(axis=0)] = se[se < 1e-7] = np.nan
-        half = np.array([-1, 1])[:, None, None] * critical_value(self.endpoint.level) * se
+        half = np.array([-1, 1])[:, None, None] * self.critical * se
         arms = expit(np.log(inside / (1 - inside)) + half[:, :2] / inside / (1 - inside))
         limits = np.concatenate([arms, np.clip(means[2:] + half[:, 2:], -1, 1)], axis=1)
         return np.concatenate([means[None], limits]).transpose(1, 0, 2)

@@ -1,7 +1,7 @@
 """Records with a row per patient and visit, read into each patient's state at each scheduled visit."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,34 +9,39 @@ from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.column import Column
 from betweenarms.data.spelling import spelled
 from betweenarms.data.table import Table
-from betweenarms.data.terms import Term, read_term
+from betweenarms.data.terms import read_term
+from betweenarms.endpoints.longitudinal.schedule import Schedule, is_even, nearest_visits, scheduled_times
+from betweenarms.endpoints.longitudinal.states import StateScale
+from betweenarms.endpoints.longitudinal.steps import Steps
 from betweenarms.errors import InputError, quoted
 
-if TYPE_CHECKING:
-    from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
-
 MOST_VISITS = 400
-_ATTENDANCE = 0.2
 _TOO_ALIKE = 100  # Patients, who will not all be unchanged at a real visit.
 
 
-@dataclass(frozen=True, eq=False)
-class Schedule:
-    """The visits after baseline."""
+class VisitKeys(NamedTuple):
+    """The endpoint's keys that say how to read its records."""
 
-    times: Floats
-    term: Term
-    """With a value for each visit."""
-    others: Floats
-    """The times of records that fall on none of them."""
+    scale: StateScale
+    outcome: str
+    visit: str
+    visits: Sequence[float] | None
+    unit: str
+    baseline: str | None
+    baseline_visit: float
+    baseline_visit_given: bool
 
 
 class Visits(NamedTuple):
     schedule: Schedule
     states: Ints
     """A row for each patient: the baseline state, then that at each visit. -1 is unknown, or past the end."""
-    unscheduled: Ints
-    """How many of each patient's records were left out for being at another time."""
+    extra: Steps
+    """A step to each record that belongs to no visit, in the order of the patients."""
+    left_out: Ints
+    """How many of each patient's records are not analysed."""
+    deaths_on_time: bool
+    """Whether an absorbing state is recorded at the first visit after it is entered."""
 
 
 class _Records(NamedTuple):
@@ -47,48 +52,93 @@ class _Records(NamedTuple):
     time: Floats
     state: Ints
 
-    def take(self, rows: Bools) -> "_Records":
+    def take(self, rows: Bools | Ints) -> "_Records":
         return _Records(self.row[rows], self.patient[rows], self.time[rows], self.state[rows])
 
     def refuse(self, column: Column, rows: Bools, rule: str) -> None:
         column.refuse(np.bincount(self.row[rows], minlength=len(column.cells)) > 0, rule)
 
 
-def read_visits(endpoint: "LongitudinalOrdinal", table: Table, patients: Table, id: str) -> Visits:
-    term = read_term(table, endpoint.visit, "visit")
+def read_visits(keys: VisitKeys, table: Table, patients: Table, id: str) -> Visits:
+    term, start = read_term(table, keys.visit, "visit"), keys.baseline_visit
     clock, places = table.column(term.column, "visit"), table.places_in(patients, id)
-    records = _recorded(endpoint, table, clock, places)
-    baseline = _baseline(endpoint, table, patients, places, records)
-    later = _until_absorbed(endpoint, table, records.take(records.time > endpoint.baseline_visit), baseline)
-    times = _scheduled(endpoint, clock, later)
-    visit = np.searchsorted(times, later.time)
+    records = _recorded(keys, table, clock, places)
+    baseline, after_start = (
+        _baseline(keys, table, patients, places, records),
+        records.take(records.time > start),
+    )
+    later = _until_absorbed(keys, table, after_start, baseline)
+    times = _scheduled(keys, clock, later)
+    visit, absorbed = np.searchsorted(times, later.time), keys.scale.absorbs[later.state]
     on_time = np.r_[times, np.nan][visit] == later.time
-    # A death between two visits is the state at the second.
-    kept = on_time | (endpoint.absorbs[later.state] & (visit < len(times)))
     states = np.full((len(patients), len(times) + 1), -1, np.int8)
-    states[:, 0], states[later.patient[kept], visit[kept] + 1] = baseline, later.state[kept]
-    _require_chains(endpoint, clock, states, len(later.row))
+    states[:, 0] = baseline
+    # A death between two visits is the state at the second.
+    placed = on_time | (absorbed & (visit < len(times)))
+    states[later.patient[placed], visit[placed] + 1] = later.state[placed]
+    stray = ~placed & ~absorbed & (keys.visits is None)
+    extra = _place_strays(states, start, times, later, stray)
+    _require_chains(keys, clock, times, states, len(later.row))
     examples = np.zeros(len(times), int)
     examples[visit[on_time]] = later.row[on_time]
-    left = [later.take(~kept), records.take(records.time < endpoint.baseline_visit)]
+    left = [later.take(~placed & ~stray), records.take(records.time < start)]
+    left_times = np.unique(np.concatenate([part.time for part in left]))
     return Visits(
-        Schedule(times, term.take(examples), np.unique(np.concatenate([part.time for part in left]))),
+        Schedule(start, times, keys.unit, term.take(examples), left_times),
         states,
+        extra,
         np.bincount(np.concatenate([part.patient for part in left]), minlength=len(patients)),
+        not _dead_miss_visits(keys.scale, after_start, times, states),
     )
 
 
-def _recorded(endpoint: "LongitudinalOrdinal", table: Table, clock: Column, places: Ints) -> _Records:
-    state = table.column(endpoint.outcome, "outcome").ranks(endpoint.levels)
+def _place_strays(states: Ints, start: float, times: Floats, later: _Records, stray: Bools) -> Steps:
+    """Let a record between visits stand in for a missed one, in `states`. Return the others as steps."""
+    # Each of these patients' records in order, with the state at the record before.
+    order = np.flatnonzero(np.isin(later.patient, later.patient[stray]))
+    order = order[np.lexsort([later.time[order], later.patient[order]])]
+    records, stray = later.take(order), stray[order]
+    is_first = np.diff(records.patient, prepend=-1) != 0
+    before = np.where(is_first, states[records.patient, 0], np.roll(records.state, 1)).astype(int)
+    visit, in_window = nearest_visits(start, times, records.time)
+    fits = np.flatnonzero(stray & in_window & (states[records.patient, visit + 1] < 0))
+    fits = fits[np.argsort(np.abs(records.time - times[visit])[fits], kind="stable")]
+    nearest = fits[np.unique((records.patient * len(times) + visit)[fits], return_index=True)[1]]
+    states[records.patient[nearest], visit[nearest] + 1] = records.state[nearest]
+    stray[nearest] = False
+    return Steps(records.patient, visit, visit, before, records.state.astype(int)).take(stray)
+
+
+def _dead_miss_visits(scale: StateScale, records: _Records, times: Floats, states: Ints) -> bool:
+    """Say whether the rows that repeat a death are absent about as often as the rows of the living.
+
+    If so, a death is recorded only at a visit that takes place, and may have happened before.
+    """
+    dead = records.take(scale.absorbs[records.state] & np.isin(records.time, times))
+    repeats = np.zeros(states.shape, bool)
+    repeats[dead.patient, np.searchsorted(times, dead.time) + 1] = True
+    among_dead, among_living = (_share_absent(seen) for seen in (repeats, (states >= 0) & ~repeats))
+    return among_living / 2 < among_dead < 2 * among_living
+
+
+def _share_absent(seen: Bools) -> float:
+    """Find the share of visits that are missed, between each patient's first record and their last."""
+    earlier, later = (np.logical_or.accumulate(each, axis=1) for each in (seen, seen[:, ::-1]))
+    between = earlier[:, :-2] & later[:, ::-1][:, 2:]
+    return float(np.sum(between & ~seen[:, 1:-1]) / max(between.sum(), 1))
+
+
+def _recorded(keys: VisitKeys, table: Table, clock: Column, places: Ints) -> _Records:
+    state = table.column(keys.outcome, "outcome").ranks(keys.scale.levels)
     row = np.flatnonzero(~np.isnan(state))
     records = _Records(row, places[row], _times(clock)[row], state[row].astype(np.int8))
     records.refuse(clock, np.isnan(records.time), "a recorded state needs its visit. Fill it in.")
     times = np.unique(records.time)
-    keys = records.patient * len(times) + np.searchsorted(times, records.time)
-    ordered = np.sort(keys)
+    slots = records.patient * len(times) + np.searchsorted(times, records.time)
+    ordered = np.sort(slots)
     records.refuse(
         clock,
-        np.isin(keys, ordered[1:][np.diff(ordered) == 0]),
+        np.isin(slots, ordered[1:][np.diff(ordered) == 0]),
         "a patient may have only one state at a visit. Remove the repeats, or choose with `where`.",
     )
     return records
@@ -106,24 +156,22 @@ def _times(clock: Column) -> Floats:
         ) from None
 
 
-def _baseline(
-    endpoint: "LongitudinalOrdinal", table: Table, patients: Table, places: Ints, records: _Records
-) -> Ints:
-    baseline, when = np.full(len(patients), -1, np.int8), f"visit {spelled(endpoint.baseline_visit)}"
-    if endpoint.baseline:
-        repeated = endpoint.baseline in table.frame or endpoint.baseline not in patients.frame
-        column = (table if repeated else patients).column(endpoint.baseline, "baseline")
-        state, whose = column.ranks(endpoint.levels), places if repeated else np.arange(len(patients))
+def _baseline(keys: VisitKeys, table: Table, patients: Table, places: Ints, records: _Records) -> Ints:
+    baseline, when = np.full(len(patients), -1, np.int8), f"visit {spelled(keys.baseline_visit)}"
+    if keys.baseline:
+        repeated = keys.baseline in table.frame or keys.baseline not in patients.frame
+        column = (table if repeated else patients).column(keys.baseline, "baseline")
+        state, whose = column.ranks(keys.scale.levels), places if repeated else np.arange(len(patients))
         known = ~np.isnan(state)
         baseline[whose[known]] = state[known]
         column.refuse(
             known & (baseline[whose] != state), "a patient has one baseline state. Make the rows agree."
         )
-    first = records.take(records.time == endpoint.baseline_visit)
+    first = records.take(records.time == keys.baseline_visit)
     first.refuse(
-        table.column(endpoint.outcome, "outcome"),
+        table.column(keys.outcome, "outcome"),
         (baseline[first.patient] >= 0) & (baseline[first.patient] != first.state),
-        f'the state at {when} is taken as the baseline, and "{endpoint.baseline}" disagrees. Correct one, '
+        f'the state at {when} is taken as the baseline, and "{keys.baseline}" disagrees. Correct one, '
         "or lower `baseline_visit` if that visit follows randomization.",
     )
     baseline[first.patient] = first.state
@@ -135,70 +183,61 @@ def _baseline(
     return baseline
 
 
-def _until_absorbed(
-    endpoint: "LongitudinalOrdinal", table: Table, later: _Records, baseline: Ints
-) -> _Records:
-    """Each patient's records up to the first in an absorbing state. Any after it must repeat that state."""
-    absorbed = later.take(endpoint.absorbs[later.state])
-    end, final = np.where(endpoint.absorbs[baseline], -np.inf, np.inf), baseline.copy()
+def _until_absorbed(keys: VisitKeys, table: Table, later: _Records, baseline: Ints) -> _Records:
+    """Keep each patient's records up to the first in an absorbing state, which any later ones repeat."""
+    absorbed = later.take(keys.scale.absorbs[later.state])
+    end, final = np.where(keys.scale.absorbs[baseline], -np.inf, np.inf), baseline.copy()
     np.minimum.at(end, absorbed.patient, absorbed.time)
     last = absorbed.take(absorbed.time == end[absorbed.patient])
     final[last.patient] = last.state
     after = later.time > end[later.patient]
     later.refuse(
-        table.column(endpoint.outcome, "outcome"),
+        table.column(keys.outcome, "outcome"),
         after & (later.state != final[later.patient]),
         "this follows a state that nobody leaves. Correct one, or take that state out of `absorbing`.",
     )
     return later.take(~after)
 
 
-def _scheduled(endpoint: "LongitudinalOrdinal", clock: Column, later: _Records) -> Floats:
-    """A few stray visits must not break every other patient's chain. The rule is blind to the arms."""
-    times, attended = np.unique(later.time, return_counts=True)
-    if endpoint.visits:
-        if len(absent := np.setdiff1d(endpoint.visits, times)):
+def _scheduled(keys: VisitKeys, clock: Column, later: _Records) -> Floats:
+    if not len(later.row):
+        raise InputError(
+            f'No patient has a state after baseline, where "{clock.name}" is above '
+            f"{spelled(keys.baseline_visit)}. Check `outcome`, `visit` and `baseline_visit`."
+        )
+    if keys.visits:
+        if len(absent := np.setdiff1d(keys.visits, later.time)):
             raise InputError(
                 f'visits: no patient in follow-up has a state where "{clock.name}" is '
                 f"{quoted(map(spelled, absent))}. Remove that from the list."
             )
-        return np.unique(endpoint.visits)
-    ended = np.bincount(
-        np.searchsorted(times, later.time[endpoint.absorbs[later.state]]), minlength=len(times)
-    )
-    kept, due = [], np.count_nonzero(np.bincount(later.patient))
-    for time, came, gone in zip(times.tolist(), attended.tolist(), ended.tolist(), strict=True):
-        if came >= _ATTENDANCE * due:
-            kept.append(time)
-            due = came
-        due -= gone
-    if len(kept) > MOST_VISITS:
+        return np.unique(keys.visits)
+    times = scheduled_times(keys.baseline_visit, later.time, later.patient, keys.scale.absorbs[later.state])
+    if not len(times):
+        raise _no_schedule(clock, "no time has a record for a fifth of the patients")
+    if len(times) > MOST_VISITS:
         raise InputError(
-            f'visit: "{clock.name}" has {len(kept):,} visits, and the limit is {MOST_VISITS}. '
+            f'visit: "{clock.name}" has {len(times):,} visits, and the limit is {MOST_VISITS}. '
             "List the ones to use in `visits`."
         )
-    return np.array(kept)
+    return times
 
 
-def _require_chains(endpoint: "LongitudinalOrdinal", clock: Column, states: Ints, records: int) -> None:
+def _no_schedule(clock: Column, reason: str) -> InputError:
+    return InputError(
+        f'visit: {reason}, so "{clock.name}" has no common schedule. Use a column of nominal visits, '
+        "or list the scheduled ones in `visits`."
+    )
+
+
+def _require_chains(keys: VisitKeys, clock: Column, times: Floats, states: Ints, records: int) -> None:
     pairs = (states[:, :-1] >= 0) & (states[:, 1:] >= 0)
-    if not records:
-        raise InputError(
-            f'No patient has a state after baseline, where "{clock.name}" is above '
-            f"{spelled(endpoint.baseline_visit)}. Check `outcome`, `visit` and `baseline_visit`."
-        )
-    if 2 * pairs.sum() < records and not endpoint.visits:
-        raise InputError(
-            f"visit: only {pairs.sum():,} of {records:,} records follow one at the visit before, so "
-            f'"{clock.name}" has no common schedule. Use a column of nominal visits, or list the scheduled '
-            "ones in `visits`."
+    if 2 * pairs.sum() < records and not keys.visits and not is_even(keys.baseline_visit, times):
+        raise _no_schedule(
+            clock, f"only {pairs.sum():,} of {records:,} records follow one at the visit before"
         )
     first = states[pairs[:, 0], :2]
-    if (
-        len(first) >= _TOO_ALIKE
-        and (first[:, 0] == first[:, 1]).all()
-        and "baseline_visit" not in endpoint.given
-    ):
+    if len(first) >= _TOO_ALIKE and (first[:, 0] == first[:, 1]).all() and not keys.baseline_visit_given:
         raise InputError(
             "Every patient is in their baseline state at the first visit, so that visit may be the "
             "baseline. Say when randomization was with `baseline_visit`."
