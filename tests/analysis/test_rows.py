@@ -126,6 +126,25 @@ def test_a_code_is_missing_or_real_as_the_plan_says_of_its_column():
     assert 999 in explained.patients.column("days", "").numbers
 
 
+def test_a_plan_cannot_explain_a_column_that_no_file_has(tmp_path):
+    PATIENTS.to_csv(tmp_path / "patients.csv", index=False)
+    LATER.to_csv(tmp_path / "later.csv", index=False)
+    plan = tmp_path / "plan.toml"
+    text = """
+        data = "patients.csv"
+        id = "id"
+        arm = "arm"
+        control = "Placebo"
+        missing = { relapse = 9 }
+        endpoints = [{ name="R", type="binary", data="later.csv", outcome="relapse", better="lower" }]
+    """
+    plan.write_text(text)
+    assert ba.Report.from_plan(plan).trial.randomized == (N // 2, N // 2)
+    plan.write_text(text.replace("relapse = 9", "relpase = 9"))
+    with pytest.raises(InputError, match='Did you mean "relapse"'):
+        ba.Report.from_plan(plan)
+
+
 def test_a_level_spelled_na_is_missing_or_real_as_the_plan_says():
     data = WIDE.assign(region=["NA", "EU", "EU", "NA"] * (N // 4))
     for keys in ({"baseline": "region"}, {"arm": "region", "control": "EU"}):
@@ -196,3 +215,10 @@ def test_a_plan_written_before_its_events_gives_zeros(tmp_path):
         lost={"where": {"status": "Lost"}}, discontinued={"reason": "status", "unless": ["Alive", "Dead"]}
     )
     assert [(arm.lost.patients, arm.discontinued.patients) for arm in flow.of(early).branches] == [(0, 0)] * 2
+
+
+def test_a_listed_level_is_real_even_where_r_wrote_the_file(tmp_path):
+    data = WIDE.assign(region=["NA", "EU"] * (N // 2), later=WIDE.later.mask(WIDE.id < 4))
+    data.to_csv(tmp_path / "r.csv", index=False, na_rep="NA")
+    for keys, levels in [({}, ("EU",)), ({"levels": {"region": ["EU", "NA"]}}, ("EU", "NA"))]:
+        assert trial(tmp_path / "r.csv", **keys).patients.column("region", "").factor.levels == levels

@@ -98,6 +98,15 @@ def test_adam_flags_and_periods_choose_the_rows(drafted):
     assert plan["harms"]["kinds"] == {"Any serious event": {"AESER": "Y"}}
 
 
+def test_a_file_of_visits_beside_adsl_is_drafted_as_its_endpoint(drafted):
+    drafted("adsl.csv", USUBJID=IDS, TRT01P=["Drug", "Placebo"] * 4)
+    visits = {"AVISIT": ["Week 8"] * 8 + ["Week 24"] * 8, "ANL01FL": "Y"}
+    plan = confirmed(drafted("advs.csv", USUBJID=IDS * 2, PARAMCD="SBP", AVAL=range(16), BASE=3, **visits))
+    (endpoint,) = plan["endpoints"]
+    assert (plan["data"], endpoint["data"], endpoint["baseline"]) == ("../adsl.csv", "../advs.csv", "BASE")
+    assert endpoint["where"] == {"PARAMCD": "SBP", "AVISIT": "Week 24", "ANL01FL": "Y"}
+
+
 def test_other_values_and_codes_wait_to_be_confirmed(drafted):
     columns = {"id": IDS, "arm": ["Drug", "Placebo"] * 4, "days": range(8), "age": [*range(40, 47), -99]}
     plan = confirmed(drafted(**columns, status=["Dead", "Alive", "Moved", "Alive"] * 2))

@@ -203,6 +203,14 @@ class Trial(Setup):
                 table = table.noting([name], seal=seal)
         return table.noting(table.frame.columns, data_cut=self.data_cut) if self.data_cut else table
 
+    def require_explained_columns(self, others: Iterable[Table]) -> None:
+        """Each column under `missing` or `real_values` must be in the trial's data or in another file."""
+        known = [name for table in (self.file, *others) for name in table.frame.columns]
+        tables = [("missing", columns) for columns in self.missing if isinstance(columns, dict)]
+        for key, columns in [*tables, ("real_values", self.real_values)]:
+            if unknown := [name for name in columns if name not in known]:
+                raise InputError(f'{key}: no file has a column "{unknown[0]}". {nearest(unknown[0], known)}')
+
     def outcomes(self, endpoint: Endpoint) -> tuple[Table, Outcome]:
         """A row for each patient, with the endpoint's own columns if it has any, and their outcomes."""
         if self.id is None and (endpoint.data is not None or endpoint.where):

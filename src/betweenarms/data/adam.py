@@ -3,10 +3,20 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from betweenarms.data.files import READERS
-from betweenarms.data.plan_lines import Written, better_hazard, heading, offer, setting, unit_in
+from betweenarms.data.plan_lines import (
+    MOST_LISTED,
+    Written,
+    better_hazard,
+    heading,
+    listed,
+    offer,
+    setting,
+    unit_in,
+)
 from betweenarms.data.roles import Roles
 from betweenarms.errors import InputError
 from betweenarms.spec import Value
@@ -16,6 +26,11 @@ SAFETY = "Safety"
 
 def is_adtte(table: Roles) -> bool:
     return {"USUBJID", "PARAMCD", "AVAL", "CNSR"} <= table.columns.keys()
+
+
+def is_by_visit(table: Roles) -> bool:
+    """Whether it has ADaM's row for each patient, parameter and visit."""
+    return {"USUBJID", "PARAMCD", "AVAL", "AVISIT"} <= table.columns.keys() and not is_adtte(table)
 
 
 def is_adae(table: Roles) -> bool:
@@ -36,14 +51,34 @@ def beside(path: Path, wanted: str) -> Path | None:
     )
 
 
-def endpoints(events: Roles, source: list[str]) -> Iterator[str]:
+def _parameters(table: Roles) -> Iterator[tuple[str, str, Roles]]:
+    """Each parameter's code, a name that no other has, and its rows."""
     names = set()
-    for code in events.table.column("PARAMCD", "where").factor.levels:
-        rows = events.where({"PARAMCD": code})
+    for code in table.table.column("PARAMCD", "where").factor.levels:
+        rows = table.where({"PARAMCD": code})
         name = _constant(rows, "PARAM") or code
-        yield from heading(f"{name} ({code})" if name in names else name, "time-to-event")
+        yield code, f"{name} ({code})" if name in names else name, rows
         names.add(name)
-        yield from source
+
+
+def measurements(visits: Roles, source: list[str]) -> Iterator[str]:
+    """A continuous endpoint for each of the first parameters, at a visit that waits to be confirmed."""
+    for code, name, rows in islice(_parameters(visits), MOST_LISTED):
+        choices = _levels(rows, "AVISIT")
+        where = {"PARAMCD": code, "AVISIT": choices[-1] if choices else "", **analysed(rows)}
+        yield from (*heading(name, "continuous"), *source)
+        yield offer("where", where, "the visit", choices)
+        if imputed := _levels(rows, "DTYPE"):
+            yield f'# To leave out the rows derived by {listed(imputed)}, add DTYPE = "" to `where`.'
+        yield setting("outcome", "AVAL")
+        if "BASE" in rows.columns and rows.table.frame["BASE"].notna().any():
+            yield setting("baseline", "BASE")
+        yield offer("better", "lower", "which way is good for the patient", ["lower", "higher"])
+
+
+def endpoints(events: Roles, source: list[str]) -> Iterator[str]:
+    for code, name, rows in _parameters(events):
+        yield from (*heading(name, "time-to-event"), *source)
         yield setting("where", {"PARAMCD": code, **analysed(rows)})
         yield setting("time", "AVAL")
         yield setting("censored", "CNSR") + "  # As ADaM defines it: 0 is the event."

@@ -41,12 +41,15 @@ def draft_plan(
     """The text of a plan that will be saved in `plan_folder`."""
     given, folder = _File(Path(path), sheet, encoding), Path(plan_folder)
     events, harms = given.relative("adtte", adam.is_adtte), given.relative("adae", adam.is_adae)
-    main = (given.relative("adsl") if given in (events, harms) else None) or given
+    is_by_visit = adam.is_by_visit(given.roles)
+    main = (given.relative("adsl") if is_by_visit or given in (events, harms) else None) or given
     main.table.require_rows()
     flagged = {} if events or harms else adam.analysed(main.roles)
     patients = main.roles.where(flagged)
     arm = next(iter(ranked(patients.choices, roles.ARM)), None)
-    if events:
+    if is_by_visit and main is not given:
+        endpoints, taken = list(adam.measurements(given.roles, given.source(folder))), {"AVAL"}
+    elif events:
         endpoints, taken = list(adam.endpoints(events.roles, events.source(folder))), {"AVAL", "CNSR"}
     else:
         endpoints, taken = _endpoints(patients, arm)
@@ -55,7 +58,7 @@ def draft_plan(
         setting("title", main.path.stem),
         *main.source(folder),
         *([setting("where", flagged)] if flagged else []),
-        *_doubts([file for file in dict.fromkeys([main, events, harms]) if file]),
+        *_doubts([file for file in dict.fromkeys([main, given, events, harms]) if file]),
         *_id(patients, filtered=events is not None),
         *_arm(patients, arm),
         "",

@@ -203,9 +203,9 @@ class Table:
             return False
         if self.notes_on(name) is later.notes_on(name):
             return False
-        one, other = (table.distinct(name) for table in (self, later))
-        before, after = (values.spread(np.array(values.texts, object), "") for values in (one, other))
-        return bool(np.any((before != after) & (before != "") & (after != "")))
+        cells = pd.concat([self.frame[name], later.frame[name]])
+        before, after = np.split(Distinct.of(cells, later.notes_on(name)).kinds(), 2)
+        return bool(np.any((before != after) & (before >= 0) & (after >= 0)))
 
     def _with(self, other: "Table", names: list[str]) -> "Table":
         """With some columns of a table that has the same rows, in place of any of the same name."""

@@ -5,7 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.trial import Setup, Trial
+from betweenarms.endpoints.contract import Endpoint
 from betweenarms.errors import Faults, InputError
 from betweenarms.report.plan import Plan
 from betweenarms.spec import read_text, read_toml
@@ -47,7 +49,12 @@ def read_trial(plan: Plan, faults: Faults) -> Trial | None:
     """The plan's trial; or if it has faults, as much of it as lets the endpoints' columns be checked."""
     keys = plan.part(Setup)
     with faults.noted():
-        return Trial(**keys)
+        trial = Trial(**keys)
+        if trial.real_values or any(isinstance(value, dict) for value in trial.missing):
+            parts = [part for part in (*plan.endpoints, plan.harms) if isinstance(part, Endpoint | Harms)]
+            files = (trial.read(part.data, part.sheet, part.encoding) for part in parts if part.data)
+            trial.require_explained_columns(files)
+        return trial
     with suppress(InputError):
         return Trial(**{key: keys[key] for key in _FOR_READING if key in keys}, blinded=True)
     return None
