@@ -15,7 +15,7 @@ from pathlib import Path
 TRIALS = 10_000
 OUTCOMES = {
     "binary": {"risk": 0.3, "better": "lower"},
-    "time-to-event": {"events": 400, "median": 12, "accrual": 24},
+    "time-to-event": {"better": "lower", "events": 400, "median": 12, "accrual": 24},
 }
 
 

@@ -4,7 +4,14 @@ from dataclasses import dataclass, field
 
 SETUP = {"id": "id", "arm": "arm", "control": "Placebo"}
 USUAL = {"adjust": ["age", "severity"], "subgroups": ["severity", "smoker"]}
-SURVIVAL = {"type": "time-to-event", "time": "days", "event": "event", "milestones": [1826], "horizon": 1826}
+SURVIVAL = {
+    "type": "time-to-event",
+    "better": "lower",
+    "time": "days",
+    "event": "event",
+    "milestones": [1826],
+    "horizon": 1826,
+}
 BINARY = {"type": "binary", "outcome": "event"}
 ORDINAL = {"type": "ordinal", "outcome": "grade", "levels": [0, 1, 2, 3, 4]}
 CONTINUOUS = {"type": "continuous", "outcome": "pressure"}

@@ -9,7 +9,9 @@ colon["entry"] = pd.date_range("2015-01-01", "2018-07-31", periods=len(colon))
 trial = ba.Trial(colon, arm="rx", control="Observation", treatments="Levamisole+5-FU")
 rules = {"efficacy": 0.99, "harm": 0.95, "futility": 0.9, "worthwhile": 0.8}
 
-death = ba.TimeToEvent("Overall survival", time="death_time", event="death_status", unit="days")
+death = ba.TimeToEvent(
+    "Overall survival", time="death_time", event="death_status", unit="days", better="lower"
+)
 plan = ba.Monitoring(entry="entry", looks=[f"{year}-06-30" for year in range(2016, 2023)], **rules)
 figure = ba.monitoring(plan.follow(trial.compare(death)), width=120)
 figure.save("monitoring.pdf")

@@ -6,6 +6,6 @@ trial = ba.demo_trial()
 days = {"time": "death_time", "event": "death_status", "unit": "days", "show_in": "years"}
 enthusiastic = ba.Prior("Enthusiastic", center=0.7, beyond=1, probability=0.1)
 
-result = trial.compare(ba.TimeToEvent("Overall survival", **days), "Levamisole+5-FU")
+result = trial.compare(ba.TimeToEvent("Overall survival", **days, better="lower"), "Levamisole+5-FU")
 figure = ba.prior_posterior(result.posterior(["skeptical", enthusiastic]), width=120)
 figure.save("prior_posterior.pdf")

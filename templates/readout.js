@@ -21,7 +21,7 @@ function describe(curves, step) {
   });
   const interval = lower < upper ? ` (${curves.ci} ${points(lower)} to ${points(upper)})` : "";
   const gap = known(difference) ? `${points(difference)} percentage points${interval}` : "not known";
-  return [`At ${when}, the difference is ${gap}`, ...arms].join("\n");
+  return [`At ${when}, the difference in ${curves.compared} is ${gap}`, ...arms].join("\n");
 }
 
 function attach(curves, picture, readout) {

@@ -17,6 +17,7 @@ type = "time-to-event"
 time = "time"
 event = "event"
 unit = "years"
+better = "lower"
 {endpoint}
 """
 

@@ -73,7 +73,11 @@ class Scenario:
 
     def survival(self, **keys):
         return ba.TimeToEvent(
-            self.label("Overall survival"), time="time", event="event", unit="years", **keys
+            self.label("Overall survival"),
+            time="time",
+            event="event",
+            unit="years",
+            **{"better": "lower"} | keys,
         )
 
     def result(self, endpoint=None, **changes):

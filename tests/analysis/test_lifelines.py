@@ -1,4 +1,6 @@
 import lifelines
+import numpy as np
+import pandas as pd
 import pytest
 from endpoints.trials import compare, limits, patients, row
 from pytest import approx
@@ -42,3 +44,27 @@ def test_other_fits_are_refused():
     for keys in ({"weights": [2] * 80}, {"entry": [0.5] * 80}):
         with pytest.raises(InputError, match="without weights or late entry"):
             from_lifelines(*curves(**keys))
+
+
+def by_formula(formula):
+    rng = np.random.default_rng(1)
+    data = pd.DataFrame({"arm": ["Drug", "Placebo"] * 200, "age": rng.normal(60, 9, 400), "died": 1})
+    data["treated"] = (data.arm == "Drug") * 1
+    data["time"] = rng.exponential(1 + data.treated)
+    return lifelines.CoxPHFitter().fit(data, "time", "died", formula=formula)
+
+
+def test_a_factors_term_is_turned_to_treatment_against_control():
+    fit, wanted = by_formula("arm"), from_lifelines(by_formula("treated"), term="treated").effect
+    effect = from_lifelines(fit, term="arm[T.Placebo]", treatment="Drug", control="Placebo").effect
+    assert (effect.estimate, effect.lower) == pytest.approx((wanted.estimate, wanted.lower))
+    assert effect.verdict == "lower"
+    with pytest.raises(InputError, match="treatment term"):
+        from_lifelines(fit)
+    with pytest.raises(InputError, match="either could be the control"):
+        from_lifelines(fit, term="arm[T.Placebo]")
+
+
+def test_a_treatment_that_interacts_has_no_one_effect():
+    with pytest.raises(InputError, match='interaction "treated:age"'):
+        from_lifelines(by_formula("treated * age"), term="treated")

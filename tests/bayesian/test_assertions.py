@@ -32,7 +32,7 @@ def patients(size=800, seed=3):
             "time": np.exp(-noisy[2]),
             "died": 1,
             "other": rng.normal(size=size),
-            "rare": (np.arange(size) < 8) * (1 - treated),
+            "rare": 0,
         }
     )
 
@@ -42,7 +42,7 @@ TRIAL = Trial(FRAME, arm="arm", control=0)
 RESULTS = score, failure, death, other, rare = [
     TRIAL.compare(Continuous("Score", outcome="score", better="higher", equivalence=(-0.1, 0.15))),
     TRIAL.compare(Binary("Failure", outcome="failed", better="lower", margin=1.1)),
-    TRIAL.compare(TimeToEvent("Death", time="time", event="died")),
+    TRIAL.compare(TimeToEvent("Death", time="time", event="died", better="lower")),
     TRIAL.compare(Continuous("Other", outcome="other", better="lower")),
     TRIAL.compare(Binary("Rare", outcome="rare", better="lower")),
 ]
@@ -86,9 +86,28 @@ def test_at_least_two_of_three_is_a_sum_of_normal_orthants():
     assert correlation.min() > 0.55  # The Cox model sorts its patients, and their pulls must be put back.
 
 
-def test_each_endpoint_keeps_its_own_posterior():
-    assert chance(endpoint="Death") == death.posterior()["skeptical"].benefit
-    assert chance(endpoint="Death", prior="flat", shows="harm") == approx(death.posterior()["flat"].harm)
+def test_a_prior_on_one_endpoint_bears_on_another_through_the_joint_likelihood():
+    doubt = {"name": "Doubt", "center": 0, "sd": 0.02}
+    data = Trial(FRAME.assign(echo=FRAME.other + np.cos(FRAME.index) / 2), arm="arm", control=0)
+    pair = [
+        data.compare(Continuous(name, outcome=name, better="higher", priors=prior))
+        for name, prior in (("other", doubt), ("echo", "flat"))
+    ]
+    found = Assertion("Both", all=["other", "echo"]).assess(pair)
+    estimates, errors = np.transpose([(result.wald.estimate, result.wald.se) for result in pair])
+    information = np.linalg.inv(found.correlation * np.outer(errors, errors))
+    covariance = np.linalg.inv(information + np.diag([0.02**-2, 0]))
+    mean = covariance @ information @ estimates
+    assert found.probability == approx(multivariate_normal(-mean, covariance, seed=0).cdf([0, 0]), abs=0.003)
+    assert found.chances[1:] == approx(norm.cdf(mean / np.sqrt(covariance.diagonal())), abs=0.003)
+    assert abs(found.chances[2] - pair[1].posterior()[0].benefit) > 0.03
+
+
+def test_one_endpoint_alone_has_its_own_posterior():
+    assert chance(endpoint="Death") == approx(death.posterior()["skeptical"].benefit, abs=1e-5)
+    assert chance(endpoint="Death", prior="flat", shows="harm") == approx(
+        death.posterior()["flat"].harm, abs=1e-5
+    )
     assert chance(all=[{"endpoint": "Score", "shows": "similar"}]) == approx(
         score.posterior()[0].between(-0.1, 0.15), abs=1e-5
     )

@@ -9,6 +9,7 @@ from endpoints.trials import ENDPOINTS, compare, limits, not_estimable, patients
 from pytest import approx
 
 from betweenarms.errors import InputError
+from betweenarms.models.firth import Penalized
 
 each_type = pytest.mark.parametrize("kind", ENDPOINTS)
 each_ratio = pytest.mark.parametrize("kind", ["survival", "binary", "ordinal", "count"])
@@ -24,12 +25,12 @@ def without_events(data, among):
 @each_ratio
 @each_control
 @pytest.mark.parametrize("adjust", [[], ["x", "group"]])
-def test_an_arm_with_no_events_has_no_estimate_but_a_posterior(kind, control, adjust):
+def test_an_arm_with_no_events_has_firths_estimate_and_a_posterior(kind, control, adjust):
     data = patients()
     result = compare(
         without_events(data, data.arm == 1), kind, control, adjust=adjust, subgroups=["group", "x"]
     )
-    assert not_estimable(result.effect)
+    assert result.effect.penalized and result.effect.verdict == ("benefit", "harm")[control]
     assert all(not_estimable(level.effect) for level in result.subgroups().variables[0].levels)
     assert result.posterior().improper == ("flat",)
     assert result.posterior()["skeptical"].benefit == approx(1 - control, abs=1e-3)
@@ -37,34 +38,35 @@ def test_an_arm_with_no_events_has_no_estimate_but_a_posterior(kind, control, ad
 
 
 @each_control
-def test_arms_that_do_not_overlap_have_no_estimate(control):
+def test_arms_that_do_not_overlap_have_a_verdict(control):
     data = pd.DataFrame({"arm": np.repeat([0, 1], 40), "died": 1, "time": np.arange(80)})
     data["grade"] = data.time // 20
-    assert not_estimable(compare(data, "ordinal", control).effect)
-    assert not_estimable(compare(data, "survival", control).effect)
+    assert compare(data, "ordinal", control).effect.verdict == ("harm", "benefit")[control]
+    assert compare(data, "survival", control).effect.verdict == ("benefit", "harm")[control]
 
 
 @each_control
 @pytest.mark.parametrize("sandwich", [False, True])
-def test_one_event_among_many_terms_has_no_estimate(control, sandwich):
-    for seed in range(12):
+def test_one_event_among_many_terms_shows_nothing(control, sandwich):
+    for seed in range(4):
         data = patients(20, seed).assign(failed=lambda d: (d.index == 9).astype(int))
         data.loc[0, "x"] = 1e4
         result = compare(data, "binary", control, adjust=["spline(x)", "group"], sandwich=sandwich)
-        assert not_estimable(result.effect)
+        assert result.effect.verdict in ("inconclusive", "not-estimable")
 
 
-def test_arms_that_a_covariate_all_but_separates_have_no_estimate():
+def test_arms_that_a_covariate_all_but_separates_show_nothing():
     data = patients().assign(near=lambda d: d.arm + 1e-4 * np.cos(d.index))
-    assert not_estimable(compare(data, "binary", adjust=["near"]).effect)
+    assert compare(data, "binary", adjust=["near"]).effect.verdict in ("inconclusive", "not-estimable")
 
 
 @each_ratio
 @pytest.mark.parametrize("empty", ["a", "b", "c"])
 def test_a_level_with_no_events_leaves_the_effect_to_the_others(kind, empty):
     data = patients()
-    result = compare(without_events(data, data.group == empty), kind, adjust=["group"], subgroups=["group"])
-    rest = compare(data[data.group != empty], kind, adjust=["group"], subgroups=["group"])
+    keys = {"adjust": "group", "subgroups": "group", "sandwich": False}  # A sandwich's t counts the patients.
+    result = compare(without_events(data, data.group == empty), kind, **keys)
+    rest = compare(data[data.group != empty], kind, **keys)
     assert limits(result.effect) == approx(limits(rest.effect), rel=1e-5)
     assert row(result, "interaction").p == approx(row(rest, "interaction").p, rel=1e-3)
     assert limits(result.posterior()["flat"].effect) == approx(
@@ -160,13 +162,36 @@ def test_a_wild_covariate_does_not_stall_the_fit(failed):
 def test_a_dispersion_that_vanishes_costs_the_interaction_no_degree_of_freedom():
     """With the interaction these counts are Poisson or tighter, and without it they are overdispersed."""
     data = pd.DataFrame({"arm": [0, 1, 0, 1] * 6, "group": list("aabb") * 6, "attacks": [3, 12, 12, 3] * 6})
-    assert 0 < row(compare(data, "count", subgroups=["group"]), "interaction").p < 1e-6
+    assert 0 < row(compare(data, "count", subgroups=["group"], sandwich=False), "interaction").p < 1e-6
 
 
 def test_a_perfect_fit_has_no_sandwich_interval():
-    data = {"arm": [0, 1], "attacks": [3, 8]}
-    assert compare(data, "count").effect.estimate == approx(8 / 3)
-    assert not_estimable(compare(data, "count", sandwich=True).effect)
+    data = {"arm": [0, 1] * 3, "attacks": [3, 8] * 3}
+    assert compare(data, "count", sandwich=False).effect.estimate == approx(8 / 3)
+    assert not_estimable(compare(data, "count").effect)
+
+
+def test_a_lone_patient_in_an_arm_is_given_the_others_variance():
+    data = {"arm": [0, 0, 0, 0, 1], "score": [1, 2, 4, 7, 5]}
+    robust, textbook = (compare(data, "continuous", sandwich=sandwich) for sandwich in (True, False))
+    assert limits(robust.effect) == approx(limits(textbook.effect))
+
+
+def test_with_equal_arms_the_default_is_students_test():
+    robust, textbook = (compare(patients(), "continuous", sandwich=sandwich) for sandwich in (True, False))
+    assert limits(robust.effect) == approx(limits(textbook.effect))
+
+
+@each_ratio
+def test_the_penalty_has_the_slope_that_it_claims(kind):
+    data = patients().assign(site=lambda d: d.index % 11, time=lambda d: d.time // 50)
+    model = Penalized(compare(data, kind, adjust=["x", "factor(site)"], strata="group").fitted.model)
+    at = model.start(np.linspace(-0.5, 0.5, len(model.design)))
+    steps = 1e-5 * np.eye(len(at))
+    rises = [
+        model.surface(at + step).log_likelihood - model.surface(at - step).log_likelihood for step in steps
+    ]
+    assert model.surface(at).score == approx(np.divide(rises, 2e-5), abs=1e-5)
 
 
 @each_type

@@ -114,21 +114,19 @@ def test_the_posterior_is_divided_at_the_limits_as_given():
     )
     assert extent(shapes(figure, "similar", "flat")[0]) == pytest.approx([0.875, 1.125])
     assert shapes(figure, "interval", "flat")[0] == pytest.approx([0.6, 1.35], rel=1e-3)
-    assert {"Similar: 0.875 to 1.125", "Benefit below 0.875: 44.6%", "Harm above 1.125: 14.0%"} <= labels(
-        figure
-    ).keys()
+    assert {
+        "Clearly better (below 0.875): 44.6%",
+        "Similar (0.875 to 1.125): 41.4%",
+        "Clearly worse (above 1.125): 14.0%",
+    } <= labels(figure).keys()
     table = figure.table()
     assert np.trapezoid(table.posterior, np.log(table.effect)) == pytest.approx(1, abs=2e-3)
     assert table.likelihood.to_numpy() == pytest.approx(table.posterior.to_numpy(), abs=1e-3)
 
 
-def test_the_conventional_limit_prints_as_given_and_no_probability_as_0_or_1():
+def test_no_probability_prints_as_0_or_1():
     found = labels(ba.prior_posterior(paper(estimate=(0.3, 0.27, 0.33)).posterior("flat")))
-    assert {
-        "Similar: 0.8 to 1.25, conventional",
-        "Benefit below 0.8: >99.9%",
-        "Harm above 1.25: <0.1%",
-    } <= found.keys()
+    assert {"Benefit (below 1): >99.9%", "Harm (above 1): <0.1%"} <= found.keys()
 
 
 def test_compatibility_crosses_its_level_at_the_interval():

@@ -123,11 +123,11 @@ def test_a_median_never_reached_has_no_guide(colon):
     assert any("not reached" in text for text in texts(figure))
 
 
-def test_rising_curves_turn_the_difference_over_too(colon):
+def test_rising_curves_turn_over_and_their_difference_does_not(colon):
     figure = ba.kaplan_meier(colon, rising=True, difference=True)
     assert band_at(figure, 5.0001) == pytest.approx([1 - 0.619, 1 - 0.541], abs=5e-4)
-    assert band_at(figure, 5.0001, "difference") == pytest.approx([-0.186, -0.031], abs=5e-4)
-    assert any("−10.8 points" in text for text in texts(figure))
+    assert band_at(figure, 5.0001, "difference") == pytest.approx([0.031, 0.186], abs=5e-4)
+    assert any("survival at 5 years: 10.8 points" in text for text in texts(figure))
 
 
 def test_censoring_marks_stand_on_the_curve():

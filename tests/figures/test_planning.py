@@ -7,7 +7,7 @@ import pytest
 import betweenarms as ba
 from betweenarms.prose.monitoring import chance
 
-DESIGN = ba.Design(type="time-to-event", events=508, patients=700, median=12, accrual=24)
+DESIGN = ba.Design(type="time-to-event", better="lower", events=508, patients=700, median=12, accrual=24)
 
 
 def drawn(figure, plot, name):

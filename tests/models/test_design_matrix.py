@@ -69,7 +69,7 @@ def multicentre(patients, sites):
 )
 def test_many_sites_and_regions_agree_with_statsmodels(kind, outcome, model, scale):
     frame, trial = multicentre(1500, 25)
-    result = trial.compare(kind("Outcome", outcome=outcome, better="lower"))
+    result = trial.compare(kind("Outcome", outcome=outcome, better="lower", sandwich=False))
     common, each = (
         model(f"{outcome} ~ C(site) + C(region) + {effect}", frame).fit(disp=0)
         for effect in ("arm", "arm:C(region)")

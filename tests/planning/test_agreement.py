@@ -36,7 +36,7 @@ def from_times(design, trial, look):
     entry = design.assumed.entry
     now = np.sort(entry + trial)[design.schedule[look] - 1]
     frame = {"arm": design.assumed.arm, "t": np.minimum(trial, now - entry), "e": entry + trial <= now}
-    return pd.DataFrame(frame)[entry <= now], TimeToEvent("y", time="t", event="e")
+    return pd.DataFrame(frame)[entry <= now], TimeToEvent("y", time="t", event="e", better="lower")
 
 
 PATIENTS = {
@@ -53,8 +53,22 @@ DESIGNS = {
     "empty levels": {"type": "ordinal", "proportions": [0.01, 0.4, 0.01, 0.02, 0.55, 0.01], "patients": 24},
     "continuous": {"type": "continuous", "sd": 1.5, "patients": 200, "allocation": 0.5},
     "few degrees of freedom": {"type": "continuous", "sd": 0.5, "patients": 14},
-    "survival": {"type": "time-to-event", "events": 200, "patients": 400, "median": 12, "accrual": 30},
-    "few deaths": {"type": "time-to-event", "events": 8, "patients": 60, "median": 12, "accrual": 30},
+    "survival": {
+        "type": "time-to-event",
+        "better": "lower",
+        "events": 200,
+        "patients": 400,
+        "median": 12,
+        "accrual": 30,
+    },
+    "few deaths": {
+        "type": "time-to-event",
+        "better": "lower",
+        "events": 8,
+        "patients": 60,
+        "median": 12,
+        "accrual": 30,
+    },
 }
 
 

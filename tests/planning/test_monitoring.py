@@ -12,7 +12,7 @@ from betweenarms.errors import InputError
 from betweenarms.planning.monitoring import Monitoring
 
 DATES = ["2020-06-30", "2021-01-31", "2024-01-01"]
-DEATH = TimeToEvent("Death", time="days", event="died", unit="days", show_in="months")
+DEATH = TimeToEvent("Death", time="days", event="died", unit="days", show_in="months", better="lower")
 RESPONSE = Binary("Response", outcome="response", better="higher")
 
 

@@ -1,8 +1,11 @@
 import json
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
+from endpoints.trials import compare
+from scipy.stats import binom
 
 from betweenarms.errors import InputError
 from betweenarms.planning.design import Design
@@ -30,21 +33,44 @@ def test_continuous_power_matches_r(patients, effect, power):
 
 @pytest.mark.parametrize(("patients", "risk", "effect", "power"), R["binary"])
 def test_binary_power_is_close_to_r(patients, risk, effect, power):
-    design = Design(type="binary", risk=risk, patients=patients, better="lower")
+    design = Design(type="binary", risk=risk, patients=patients, better="lower", textbook=True)
     assert design.power().at(effect) == pytest.approx(power, abs=0.003)
 
 
 @pytest.mark.parametrize(("patients", "effect", "power"), R["ordinal"])
 def test_ordinal_power_is_close_to_whiteheads(patients, effect, power):
-    design = Design(type="ordinal", proportions=LEVELS, patients=patients, better="higher")
+    design = Design(type="ordinal", proportions=LEVELS, patients=patients, better="higher", textbook=True)
     assert design.power().at(effect) == pytest.approx(power, abs=0.003)
 
 
 def test_schoenfelds_events():
     # 4 (1.95996 + 1.28155)^2 / log(0.75)^2 = 507.8
-    power = Design(type="time-to-event", events=508).power()
+    power = Design(type="time-to-event", events=508, textbook=True).power()
     assert power.detectable[0.9] == pytest.approx(0.75, abs=1e-4)
     assert power.at([1, 0.75]) == pytest.approx([0.025, 0.9], abs=1e-3)
+
+
+@pytest.mark.parametrize("better", ["lower", "higher"])
+def test_binary_power_is_the_chance_of_the_analysis_own_verdict(better):
+    """Every table of 9 treated patients and 6 controls is analysed, so both Wald and Firth have a say."""
+    effect, expected = (0.05 if better == "lower" else 20), 0
+    for control, treated in product(range(7), range(10)):
+        data = {"arm": [0] * 6 + [1] * 9, "failed": np.r_[np.arange(6) < control, np.arange(9) < treated]}
+        if compare(data, "binary", better=better).effect.verdict == "benefit":
+            expected += binom.pmf(control, 6, 0.5) * binom.pmf(treated, 9, effect / (1 + effect))
+    design = Design(type="binary", risk=0.5, patients=15, allocation=1.5, better=better)
+    assert design.power().at(effect) == pytest.approx(expected)
+
+
+def test_power_with_few_events_is_that_of_simulated_analyses():
+    rng, arm, shown = np.random.default_rng(1), np.arange(400) % 2, []
+    for times in rng.exponential(1 + 9 * arm, (200, 400)):
+        end = np.sort(times)[7]
+        data = {"arm": arm, "time": np.minimum(times, end), "died": times <= end}
+        shown.append(compare(data, "survival").effect.upper < 1)
+    design = Design(type="time-to-event", events=8, patients=400)
+    assert design.power().at(0.1) == pytest.approx(np.mean(shown), abs=0.1)
+    assert design.but(textbook=True).power().at(0.1) > np.mean(shown) + 0.3
 
 
 def test_a_power_that_no_effect_reaches_is_not_given():
@@ -59,7 +85,13 @@ def test_a_power_that_no_effect_reaches_is_not_given():
         {"type": "binary", "risk": 0.3, "effects": 0.6, "allocation": 2},
         {"type": "ordinal", "proportions": LEVELS, "effects": 0.7},
         {"type": "continuous", "sd": 10, "effects": -2, "allocation": 0.5},
-        {"type": "time-to-event", "events": 300, "median": 12, "accrual": 24, "effects": 0.75},
+        {
+            "type": "time-to-event",
+            "events": 300,
+            "median": 12,
+            "accrual": 24,
+            "effects": 0.75,
+        },
     ],
     ids=lambda keys: keys["type"],
 )
@@ -104,8 +136,11 @@ RULE = {"efficacy": 0.95}
         (RULE | {"trials": 10**9}, "1000000"),
         (RULE | {"patients": 10**9}, "1000000"),
         (RULE | {"trials": 10**6, "looks": 100}, "over the limit"),
-        (RULE | {"type": "time-to-event", "risk": None, "events": 100}, "needs `median`"),
-        ({"type": "time-to-event", "risk": None, "events": 700}, "more `events` than `patients`"),
+        (RULE | {"type": "time-to-event", "better": "lower", "risk": None, "events": 100}, "needs `median`"),
+        (
+            {"type": "time-to-event", "better": "lower", "risk": None, "events": 700},
+            "more `events` than `patients`",
+        ),
         ({"type": "ordinal", "risk": None, "proportions": [0.2, 0.3]}, "add up to 0.5"),
         (RULE | {"type": "continuous", "risk": None, "sd": 1, "prior": "skeptical"}, "ratios only"),
     ],

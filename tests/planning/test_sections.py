@@ -8,6 +8,7 @@ import betweenarms as ba
 DESIGN = """
 [design]
 type = "time-to-event"
+better = "lower"
 events = 100
 patients = 200
 median = 12

@@ -18,6 +18,7 @@ OUTCOMES = [
 ]
 SURVIVAL = Design(
     **OUTCOMES[3],
+    better="lower",
     patients=300,
     looks=3,
     efficacy=0.95,
@@ -75,7 +76,9 @@ def test_figures_are_consistent(serial):
 
 def test_duration_follows_the_median():
     # With everyone entered at once and no effect, half have died by the median.
-    design = Design(type="time-to-event", events=200, patients=400, median=12, accrual=0, efficacy=0.95)
+    design = Design(
+        type="time-to-event", better="lower", events=200, patients=400, median=12, accrual=0, efficacy=0.95
+    )
     duration = design.but(effects=1, trials=500).simulate().at(1).expected["duration"]
     assert duration.estimate == pytest.approx(12, abs=0.15)
 

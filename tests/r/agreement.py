@@ -49,7 +49,7 @@ def _difference(theirs, ours):
 
 def _drawn(case, result):
     """Numbers that figures draw and results.json does not hold, as rows."""
-    if case == "published" or not result.effect.has_interval:
+    if case == "published" or not result.has_standard_error:
         return
     fitted = result.fitted
     residuals = fitted.model.residuals(fitted.fit.coefficients)

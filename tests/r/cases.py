@@ -22,6 +22,7 @@ SMALL = {"name": "Small", "center": 0, "sd": 1}
 MAIN = {
     "survival": TimeToEvent(
         "Overall survival",
+        better="lower",
         time="death_time",
         event="death_status",
         unit="days",
@@ -43,8 +44,8 @@ MAIN = {
     "count": Count("Attacks", outcome="attacks", exposure="years", **ADJUSTED, **EXPLORED),
 }
 CASES = {
-    **MAIN,
-    **{f"{name} sandwich": endpoint.but(sandwich=True, subgroups=[]) for name, endpoint in MAIN.items()},
+    **{name: endpoint.but(sandwich=False) for name, endpoint in MAIN.items()},
+    **{f"{name} sandwich": endpoint.but(sandwich=True, subgroups=["sex"]) for name, endpoint in MAIN.items()},
     "weighted": TimeToEvent(
         "Relapse or death",
         time="months",
@@ -73,8 +74,16 @@ CASES = {
     ),
     "few events": Binary("Rare", outcome="rare", better="lower", adjust=["sex"]),
     "no events in control": Binary("Never", outcome="never", better="lower", adjust=["sex"]),
+    "no deaths in control": TimeToEvent("Never", time="months", event="never", adjust=["sex"]),
+    "no attacks in control": Count("Never", outcome="never", better="lower"),
     "underdispersed": Count(
-        "Steady", outcome="steady", better="lower", adjust=["age"], subgroups=["stage"], shrink=True
+        "Steady",
+        outcome="steady",
+        better="lower",
+        adjust=["age"],
+        subgroups=["stage"],
+        shrink=True,
+        sandwich=False,
     ),
     "published": Published(
         "Death",

@@ -83,10 +83,26 @@ pulls <- function(f) {
   scores <- sandwich::estfun(f)
   (scores %*% sandwich::bread(f))[, "treated"] / nrow(scores)
 }
+# Standard errors and degrees of freedom that do not rest on the model's variance.
+robust_errors <- function(m, f, terms) {
+  if (m$engine == "lm") {
+    x <- model.matrix(f)[, -1]
+    r <- estimatr::lm_robust(model.response(model.frame(f)) ~ x, clusters = seq_len(nrow(x)), se_type = "CR2")
+    return(list(se = r$std.error[paste0("x", terms)], df = r$df[paste0("x", terms)], by = "lm_robust"))
+  }
+  if (m$engine == "glm.nb") return(list(se = sqrt(diag(sandwich::vcovHC(f, "HC3"))[terms]), df = df.residual(f), by = "glm.nb with vcovHC"))
+  list(se = sqrt(sum(pulls(f)^2)), df = Inf, by = paste(m$engine, if (m$engine == "coxph") "(dfbeta)" else "with sandwich"))
+}
 effect <- function(m, measure, f = fit(m), robust = FALSE, ...) {
-  se <- if (robust) sqrt(sum(pulls(f)^2)) else sqrt(vcov(f)["treated", "treated"])
-  by <- if (robust) paste(m$engine, if (m$engine == "coxph") "(dfbeta)" else "with sandwich") else m$engine
-  wald(measure, by, coef(f)[["treated"]], se, m$back, df_of(f), tested = TRUE, ...)
+  e <- if (robust) robust_errors(m, f, "treated") else list(se = sqrt(vcov(f)["treated", "treated"]), df = df_of(f), by = m$engine)
+  wald(measure, e$by, coef(f)[["treated"]], e$se, m$back, e$df, tested = TRUE, ...)
+}
+# From a penalized log-likelihood of the effect and one other parameter.
+firth <- function(measure, by, penalized) {
+  held <- \(b) optimize(\(other) penalized(b, other), c(-15, 5), maximum = TRUE, tol = 1e-10)$objective
+  peak <- optimize(held, c(-1, 6), maximum = TRUE, tol = 1e-10)
+  limit <- \(side) uniroot(\(b) 2 * (peak$objective - held(b)) - z^2, sort(peak$maximum + c(0, 6 * side)), tol = 1e-10)$root
+  emit(measure, by, exp(peak$maximum), exp(limit(-1)), exp(limit(1)), pchisq(2 * (peak$objective - held(0)), 1, lower.tail = FALSE))
 }
 nested <- function(smaller, larger) {
   if (is.finite(df_of(larger))) return(anova(smaller, larger)[2, "Pr(>F)"])
@@ -117,6 +133,7 @@ by_level <- function(m, measure, variable) {
   se <- sqrt(diag(vcov(full)))[terms]
   wald(measure, m$engine, b, se, m$back, df_of(full), variable = variable, level = levels)
   emit("interaction", m$engine, p = nested(fit(m, "treated", d, variable, own), full), variable = variable)
+  emit("common_effect", m$engine, m$back(coef(fit(m, "treated", d, variable, own))[["treated"]]), variable = variable)
   emit("variable_missing", "(table)", nrow(m$data) - nrow(d), variable = variable)
   shrunk(m, b, se, if (m$engine == "lm") sigma(fit(m)) / 4 else 0.5, variable, levels)
 }
@@ -149,15 +166,15 @@ profile <- function(m, nodes) {
   held <- \(b) loglik(fit(m, "offset(held)", transform(m$data, held = b * treated)))
   splinefun(nodes, sapply(nodes, held), "natural")
 }
-posterior <- function(prior, density, log_likelihood, span, by, back = exp, beyond = NULL, margin = NULL, mean = FALSE) {
+posterior <- function(prior, density, log_likelihood, span, by, back = exp, beyond = NULL, margin = NULL, mean = FALSE,
+                      sides = c("benefit", "harm")) {
   x <- seq(span[1], span[2], length = 40001)
   mass <- density(x) * exp(log_likelihood(x) - max(log_likelihood(x)))
   cdf <- (cumsum(mass) - mass / 2) / sum(mass)
   below <- approxfun(back(x), cdf, rule = 2)
   q <- back(approx(cdf, x, c(0.5, 0.025, 0.975), ties = "ordered")$y)
   emit("posterior", by, q[1], q[2], q[3], prior = prior)
-  emit("probability_benefit", by, below(back(0)), prior = prior)
-  emit("probability_harm", by, 1 - below(back(0)), prior = prior)
+  emit(paste0("probability_", sides), by, c(below(back(0)), 1 - below(back(0))), prior = prior)
   if (back(0) == 1) emit("probability_similar", by, below(1.25) - below(0.8), prior = prior)
   if (length(beyond)) emit("probability_beyond", by, below(beyond), prior = prior, threshold = beyond)
   if (length(margin)) emit("probability_non_inferior", by, below(margin), prior = prior)
@@ -196,6 +213,15 @@ analyse <- function(m, measure, factors, number, residuals) {
   primary <- case
   case <<- paste(case, "sandwich")
   effect(m, adjusted, f, robust = TRUE)
+  if (m$engine %in% c("lm", "glm.nb")) {
+    d <- transform(m$data, female = treated * (sex == "Female"), male = treated * (sex == "Male"))
+    each <- fit(m, "female + male + sex", d)
+    e <- robust_errors(m, each, c("female", "male"))
+    wald(adjusted, e$by, coef(each)[c("female", "male")], e$se, m$back, e$df, variable = "sex", level = c("Female", "Male"))
+    gap <- fit(m, "treated + male + sex", d)
+    e <- robust_errors(m, gap, "male")
+    emit("interaction", e$by, p = 2 * pt(-abs(coef(gap)[["male"]] / e$se), e$df), variable = "sex")
+  }
   case <<- primary
 }
 
@@ -260,6 +286,11 @@ arms <- c("Control", "Active")
 m <- model("coxph", "Surv(months, status == 'Relapse')", sim, c(age = "line(age)", site = "strata(site)"))
 effect(m, "adjusted_hazard_ratio")
 emit("proportional_hazards", "cox.zph", p = cox.zph(fit(m), "km")$table["treated", "p"])
+effect(modifyList(m, list(outcome = "Surv(months, status == 'Death')")), "adjusted_competing_hazard_ratio")
+weighted <- finegray(Surv(months + 1, factor(status, c("Censored", "Relapse", "Death"))) ~ ., transform(sim, id = 1:n, age = I(line(age))), na.action = na.pass)
+f <- coxph(Surv(fgstart, fgstop, fgstatus) ~ treated + age + strata(site), weighted, weights = fgwt, cluster = id, eps = 1e-11, toler.chol = 1e-13)
+wald("adjusted_subdistribution_hazard_ratio", "finegray", coef(f)[["treated"]], sqrt(vcov(f)[1, 1]), exp, tested = TRUE)
+posterior("flat", priors$flat, profile(m, seq(-2, 1, length = 61)), c(-2, 1), "(coxph)", sides = c("lower", "higher"))
 emit("competing_events", "(table)", tapply(sim$status == "Death", sim$treated, sum), arm = arms)
 times <- c(6, 12, 24)
 aj <- lapply(0:1, \(a) survfit(Surv(months + 1, factor(status, c("Censored", "Relapse", "Death"))) ~ 1, subset(sim, treated == a), influence = TRUE))
@@ -298,7 +329,8 @@ f <- fit(m)
 risk <- sapply(0:1, \(a) plogis(predict(f) + coef(f)[["treated"]] * (a - d$treated)))
 augmented <- risk + cbind(1 - d$treated, d$treated) %*% diag(1 / c(1 - mean(d$treated), mean(d$treated))) * (d$failed - risk)
 gain <- risk[, 2] - risk[, 1]
-wald("standardized_risk_difference", "(glm)", mean(gain), sd(augmented[, 2] - augmented[, 1]) / sqrt(nrow(d)))
+emit("standardized_risk", "(glm)", colMeans(risk), arm = arms)
+wald("standardized_risk_difference", "(glm)", mean(gain), sd(augmented[, 2] - augmented[, 1]) / sqrt(df.residual(f)), df = df.residual(f))
 emit("median_individual_risk_difference", "(glm)", median(gain))
 emit(c("mean_individual_benefit", "median_individual_benefit"), "(glm)", -c(mean(gain), median(gain)))
 
@@ -309,7 +341,7 @@ counts(adherent, adherent$failed, adherent$failed, population = "Adherent")
 effect(m, "adjusted_odds_ratio", fit(m, data = adherent), population = "Adherent")
 effect(m, "adjusted_odds_ratio", fit(m, data = adherent), analysis = "Adherent")
 effect(m, "odds_ratio", fit(m, without = names(covariates)), analysis = "Unadjusted")
-effect(m, "adjusted_odds_ratio", fit(m, without = names(covariates), also = "levels_of(age >= 65)"), analysis = "Age group")
+effect(m, "adjusted_odds_ratio", fit(m, without = names(covariates), also = c("levels_of(age >= 65)", "site")), analysis = "Age group")
 for (best in 0:1) {
   filled_in <- transform(sim, failed = ifelse(is.na(failed), treated != best, failed))
   name <- sprintf("Missing outcomes, %s case for treatment", c("worst", "best")[best + 1])
@@ -323,6 +355,21 @@ posteriors(m, c(-9, 3))
 
 case <- "no events in control"
 posteriors(model("glm", "never", sim, c(sex = "sex")), c(-3, 3), "skeptical")
+f <- logistf::logistf(never ~ treated + sex, sim, control = logistf::logistf.control(xconv = 1e-10, gconv = 1e-10, maxit = 200),
+                      plcontrol = logistf::logistpl.control(xconv = 1e-10, lconv = 1e-10, maxit = 500))
+emit("adjusted_odds_ratio", "logistf", exp(coef(f)[[2]]), exp(f$ci.lower[[2]]), exp(f$ci.upper[[2]]), f$prob[[2]])
+
+case <- "no deaths in control"
+firth("adjusted_hazard_ratio", "(coxph)", function(b, other) {
+  f <- coxph(Surv(months, never) ~ treated + sex, sim, init = c(b, (other + 5) / 4), iter.max = 0)
+  f$loglik[1] - c(determinant(f$var)$modulus) / 2
+})
+
+case <- "no attacks in control"  # These counts vary less than Poisson's, which is then the model.
+firth("rate_ratio", "(dpois)", function(b, other) {
+  mean <- exp(other + b * sim$treated)
+  sum(dpois(sim$never, mean, log = TRUE)) + sum(log(tapply(mean, sim$treated, sum))) / 2
+})
 
 case <- "published"
 invisible(two_by_two(c(57, 44), c(125, 124)))
@@ -357,6 +404,7 @@ analyse(m, "mean_difference", c("sex", "stage"), "age", \(f) residuals(f) / sqrt
 emit("mean", "(table)", tapply(sim$score, sim$treated, mean), arm = arms)
 emit("sd", "(table)", tapply(sim$score, sim$treated, sd), arm = arms)
 f <- fit(m)
+emit("adjusted_mean", "(lm)", sapply(0:1, \(a) mean(fitted(f) + coef(f)[["treated"]] * (a - sim$treated))), arm = arms)
 student <- \(x) dt((x - coef(f)[["treated"]]) / sqrt(vcov(f)["treated", "treated"]), df.residual(f), log = TRUE)
 posterior("flat", priors$flat, student, c(-9, 5), "(lm, dt)", identity)
 posterior("Small", \(x) dnorm(x, 0, 1), student, c(-9, 5), "(lm, dt)", identity)
@@ -380,5 +428,5 @@ effect(m, "adjusted_rate_ratio")
 by_level(m, "adjusted_rate_ratio", "stage")
 
 write.csv(do.call(rbind, rows), "tests/r/reference.csv", row.names = FALSE, na = "")
-used <- c("survival", "MASS", "ordinal", "sandwich", "metafor", "pROC", "mvtnorm")
+used <- c("survival", "MASS", "ordinal", "sandwich", "estimatr", "logistf", "metafor", "pROC", "mvtnorm")
 writeLines(c(paste("R", getRversion()), paste(used, sapply(used, \(p) packageDescription(p)$Version))), "tests/r/versions.txt")

@@ -36,7 +36,7 @@ def test_page_one_answers_the_question(tmp_path):
         "milestones": 5,
     }
     report = ba.Report("Colon", trial).add(
-        trial.compare(ba.TimeToEvent("Overall survival", **keys), "Levamisole+5-FU")
+        trial.compare(ba.TimeToEvent("Overall survival", better="lower", **keys), "Levamisole+5-FU")
     )
     path = report.save(tmp_path / "report.pdf")
     page = pages_of(path)[0].text
@@ -141,7 +141,7 @@ def test_no_events_in_one_arm_still_gives_a_report(plan, tmp_path, text_of):
         )
     )
     text = said(report, tmp_path, text_of)
-    assert "cannot be estimated, because no patient on Low dose had the event (0/30" in text
+    assert "Firth’s penalized estimate, because no patient on Low dose had the event (0/30" in text
     assert "no posterior under the flat prior" in text
     assert "Under the skeptical prior" in text
 
@@ -151,7 +151,7 @@ def test_missing_outcomes_are_counted_by_arm(plan, tmp_path, text_of):
     frame.loc[frame.index[frame.arm == "Placebo"][:7], "time"] = np.nan
     text = said(ba.Report.from_plan(plan(frame=frame)), tmp_path, text_of)
     assert "Overall survival 0 (0.0%) 7 (7.0%)" in text
-    assert "missing for 0 patients on Low dose and 7 on Placebo" in text
+    assert "missing for 7 of 200 patients (3.5%): 0 with Low dose and 7 with Placebo" in text
 
 
 def test_methods_tell_only_what_was_run(plan, tmp_path, text_of):

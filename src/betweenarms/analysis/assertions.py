@@ -13,14 +13,16 @@ from betweenarms.analysis.evidence import Evidence
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Bools, Floats
+from betweenarms.bayes.joint import DRAWS, JointDraws
+from betweenarms.bayes.posterior import Posterior
+from betweenarms.bayes.priors import resolve
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints.rows import Measure, Row
 from betweenarms.errors import Faults, InputError, nearest, quoted
+from betweenarms.models.likelihoods import Profile
 from betweenarms.spec import Name, Value
 from betweenarms.style.theme import Arm
 
-DRAWS = 400_000
-"""The Monte Carlo standard error is at most 0.0008."""
 _MOST_ENDPOINTS = 20
 
 ASSERTION = Measure("probability_assertion", "the assertion", "probability")
@@ -86,14 +88,24 @@ class Assertion(Claim):
             )
         priors = {name: self._prior(result) for name, result in results.items()}
         ranges = {
-            claim.key: _range(claim, results[claim.endpoint], priors[claim.endpoint])
+            claim.key: claim.bounds(results[claim.endpoint].endpoint)
             for _, claim in self.walk()
             if claim.endpoint
         }
-        correlation = _correlation(list(results.values()))
-        draws = _draws(results, correlation, self.seed)
-        chances = tuple(_chance(claim, ranges, draws) for _, claim in self.walk())
-        return Assessment(self, results, priors, correlation, chances)
+        correlation, names = _correlation(list(results.values())), list(results)
+        posteriors = {name: _posterior(results[name], priors[name]) for name in names}
+        # In order of name, so that reordering the claims changes no draw.
+        known = {name: posterior for name in sorted(names) if (posterior := posteriors[name])}
+        if not known:
+            return Assessment(self, results, priors, correlation, tuple(math.nan for _ in self.walk()))
+        places = [names.index(name) for name in known]
+        draws = JointDraws.of(list(known.values()), correlation[np.ix_(places, places)], self.seed)
+        effects = {
+            name: results[name].endpoint.main.natural(row)
+            for name, row in zip(known, draws.effects, strict=True)
+        }
+        chances = tuple(_chance(claim, ranges, effects, draws.weights) for _, claim in self.walk())
+        return Assessment(self, results, priors, correlation, chances, draws.error)
 
     def _prior(self, result: Result) -> str:
         posteriors = result.posterior()
@@ -117,6 +129,8 @@ class Assessment(Tabular):
     """Between the endpoints' estimates, in the order of `results`."""
     chances: tuple[float, ...]
     """Of each claim, in the order of `Claim.walk`."""
+    error: float = math.nan
+    """The Monte Carlo standard error of those probabilities, at most."""
 
     @property
     def probability(self) -> float:
@@ -171,55 +185,39 @@ def _same_patients(results: Sequence[Result]) -> bool:
     )
 
 
-def _range(claim: Claim, result: Result, prior: str) -> tuple[float, float]:
-    """The quantiles of an effect's own posterior, counted from its best end, between which a claim holds."""
-    worse, better = claim.limits(result.endpoint)
-    beliefs = [belief for belief in result.posterior().beliefs if belief.prior == prior]
-    if not beliefs:
-        return math.nan, math.nan
-    share = beliefs[0].better_than
-    return 0.0 if better is None else share(better), 1.0 if worse is None else share(worse)
+def _posterior(result: Result, prior: str) -> Posterior | None:
+    """One endpoint's prior and likelihood. Where the effect is Firth's, the likelihood is penalized."""
+    if firth := result.firth:
+        likelihood, question = Profile(firth.model, firth.fit), result.endpoint
+        densities = (
+            resolve(each, ratio=question.main.is_ratio, se=likelihood.se) for each in result.chosen_priors
+        )
+        return next(Posterior(density, likelihood) for density in densities if density.name == prior)
+    beliefs = result.posterior().beliefs if result.has_standard_error else ()
+    return next((belief.posterior for belief in beliefs if belief.prior == prior), None)
 
 
 def _correlation(results: Sequence[Result]) -> Floats:
     """From each patient's pull on each estimate. One who lacks an outcome has no pull on it."""
     pulls = np.zeros((len(results), len(results[0].randomized.table)))
     for own, result in zip(pulls, results, strict=True):
-        own[result.sample.rows] = result.fitted.influence if result.effect.has_interval else math.nan
+        if firth := result.firth:
+            own[result.sample.rows] = firth.model.influence(firth.fit)
+        else:
+            own[result.sample.rows] = result.fitted.influence if result.has_standard_error else math.nan
     pulls /= np.linalg.norm(pulls, axis=1, keepdims=True)
     return np.asarray(np.clip(pulls @ pulls.T, -1, 1))
 
 
-def _draws(results: Mapping[str, Result], correlation: Floats, seed: int) -> dict[str, Floats]:
-    """Each effect's quantile in its own posterior, from its best end, joined by a Gaussian copula."""
-    names = list(results)
-    # In order of name, so that reordering the claims changes no draw.
-    known = sorted(np.flatnonzero(np.diag(correlation) > 0).tolist(), key=names.__getitem__)
-    values, vectors = np.linalg.eigh(correlation[np.ix_(known, known)])
-    root = vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T
-    normals = root @ np.random.default_rng(seed).standard_normal((len(known), DRAWS))
-    draws = {}
-    for k, own in zip(known, normals, strict=True):
-        # Ranks, so that each margin is exact and only the dependence is simulated.
-        draws[names[k]] = quantiles = np.empty(DRAWS, np.float32)
-        quantiles[np.argsort(-results[names[k]].endpoint.toward_benefit * own)] = (
-            np.arange(0.5, DRAWS) / DRAWS
-        )
-    return draws
-
-
-def _chance(claim: Claim, ranges: _Ranges, draws: Mapping[str, Floats]) -> float:
-    if claim.endpoint:
-        low, high = ranges[claim.key]
-        return high - low
-    if any(part.endpoint and part.endpoint not in draws for _, part in claim.walk()):
+def _chance(claim: Claim, ranges: _Ranges, effects: Mapping[str, Floats], weights: Floats) -> float:
+    if any(part.endpoint and part.endpoint not in effects for _, part in claim.walk()):
         return math.nan
-    return float(_holds(claim, ranges, draws).mean())
+    return min(float(weights @ _holds(claim, ranges, effects)), 1)
 
 
-def _holds(claim: Claim, ranges: _Ranges, draws: Mapping[str, Floats]) -> Bools:
+def _holds(claim: Claim, ranges: _Ranges, effects: Mapping[str, Floats]) -> Bools:
     if claim.endpoint:
         low, high = ranges[claim.key]
-        return (low <= draws[claim.endpoint]) & (draws[claim.endpoint] < high)
-    count = sum((_holds(part, ranges, draws) for part in claim.parts), np.zeros(DRAWS, np.uint8))
+        return (low < effects[claim.endpoint]) & (effects[claim.endpoint] < high)
+    count = sum((_holds(part, ranges, effects) for part in claim.parts), np.zeros(DRAWS, np.uint8))
     return np.asarray(count >= claim.needed)

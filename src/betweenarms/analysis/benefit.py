@@ -15,11 +15,16 @@ if TYPE_CHECKING:
 
 MEAN_BENEFIT = Measure("mean_individual_benefit", "mean individual benefit", "points")
 MEDIAN_BENEFIT = Measure("median_individual_benefit", "median individual benefit", "points")
+MEAN_CHANGE = Measure("mean_individual_change", "mean individual change in risk", "points")
+MEDIAN_CHANGE = Measure("median_individual_change", "median individual change in risk", "points")
 
 
 @dataclass(frozen=True)
 class IndividualBenefit(Tabular):
-    """Benefit is a fall in risk, or a rise where the event is a good one. No patient's own value is kept."""
+    """Benefit is a fall in risk, or a rise where the event is a good one. No patient's own value is kept.
+
+    Where neither is good, it is the change in risk.
+    """
 
     evidence: "Result"
     time: float | None
@@ -33,14 +38,14 @@ class IndividualBenefit(Tabular):
     @classmethod
     def of(cls, result: "Result", time: float | None) -> Self:
         outcome, effect, absolute = result.sample.outcome, result.effect, result.summary.absolute
-        if not effect.has_interval or not result.fitted.adjusted:
+        if not result.has_standard_error or not result.fitted.adjusted:
             raise InputError(
-                f'Individual benefit for "{result.endpoint.name}" needs an effect that can be estimated, and '
+                f'Individual benefit for "{result.endpoint.name}" needs events in both arms, and '
                 "covariates that give patients different risks. Name them in `adjust`."
             )
         time = absolute.time if time is None and absolute else time
         control, treated = outcome.risks(result.fitted, time)
-        sign = result.endpoint.toward_benefit
+        sign = result.endpoint.toward_benefit or 1
         benefits, at = sign * (treated - control), np.linspace(0, np.quantile(control, 0.995), 80)
         ratios = effect.estimate, effect.lower, effect.upper
         estimate, *limits = (sign * (outcome.risk_under(ratio, at) - at) for ratio in ratios)
@@ -49,5 +54,7 @@ class IndividualBenefit(Tabular):
         return cls(result, time, curve, Histogram.of(control), Histogram.of(benefits), *middle)
 
     def rows(self) -> list[Row]:
-        rows = [MEAN_BENEFIT.row(self.mean, time=self.time), MEDIAN_BENEFIT.row(self.median, time=self.time)]
+        directed = self.evidence.endpoint.toward_benefit
+        mean, median = (MEAN_BENEFIT, MEDIAN_BENEFIT) if directed else (MEAN_CHANGE, MEDIAN_CHANGE)
+        rows = [mean.row(self.mean, time=self.time), median.row(self.median, time=self.time)]
         return self.evidence.stamped(rows)

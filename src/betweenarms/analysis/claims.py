@@ -1,11 +1,12 @@
 """Claims about endpoints, and claims made of claims. They are data: no text in them is evaluated."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from betweenarms.endpoints.question import Question
+from betweenarms.endpoints.question import Question, side_of
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Spec
 
@@ -83,25 +84,27 @@ class Claim(Spec):
         for part in self.parts:
             yield from part.walk(depth + 1)
 
-    def limits(self, question: Question) -> tuple[float | None, float | None]:
-        """The effects that the true one is better than, and no better than. None leaves that side open."""
+    def bounds(self, question: Question) -> tuple[float, float]:
+        """The effects between which a claim on one endpoint holds. An open side is infinite."""
         name, main = f'endpoint "{question.name}"', question.main
+        if self.shows == "similar":
+            if question.equivalence is None:
+                raise InputError(f"{name} has no `equivalence` to say what is similar. Add it.")
+            return question.equivalence
+        limit, side = main.null, question.toward_benefit
         if self.better_than is not None:
             if main.is_ratio and self.better_than <= 0:
                 raise InputError(f"`better_than` is a {main.label} for {name}, so must be above 0.")
-            return self.better_than, None
-        if self.shows == "non-inferior":
+            limit, side = self.better_than, side or side_of([self.better_than], main)
+        elif self.shows == "non-inferior":
             if not isinstance(question.margin, float):
                 raise InputError(
                     f"{name} has no `margin` on its {main.label}. Add one, or use `better_than`."
                 )
-            return question.margin, None
-        if self.shows == "similar":
-            if question.equivalence is None:
-                raise InputError(f"{name} has no `equivalence` to say what is similar. Add it.")
-            worse, better = question.equivalence[:: question.toward_benefit]
-            return worse, better
-        return (None, main.null) if self.shows == "harm" else (main.null, None)
+            limit = question.margin
+        if not side:
+            question.require_direction("This claim")
+        return (limit, math.inf) if (side > 0) != (self.shows == "harm") else (-math.inf, limit)
 
 
 def _require_small(keys: Mapping[str, Any]) -> None:

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from betweenarms.endpoints.rows import Course, Row
+from betweenarms.endpoints.rows import CLEARLY, Course, Row
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.models.matrices import invert
 
 if TYPE_CHECKING:
     from betweenarms.analysis.result import Result
 
-CLEARLY = 0.01
 _FEW_EVENTS = 10
 _EVENTS_PER_TERM = 10
 _INFLATION = 1.5
@@ -34,7 +33,7 @@ class Diagnostics:
     def few_events(self) -> int | None:
         """The smaller arm's events, if too few for Wald's approximation."""
         sample = self.evidence.sample
-        if sample.outcome.events is None or not self.evidence.effect.has_interval:
+        if sample.outcome.events is None or not self.evidence.has_standard_error:
             return None
         arms = [sample.outcome.take(rows) for _, rows in self.evidence.fitted.groups]
         fewest = int(min(arm.effective_size() for arm in arms))
@@ -68,7 +67,7 @@ class Diagnostics:
     @property
     def influential(self) -> float | None:
         """The most that one patient moves the effect, in standard errors."""
-        if not self.evidence.effect.has_interval or self.few_events is not None:
+        if not self.evidence.has_standard_error or self.few_events is not None:
             return None
         largest = float(np.abs(self.evidence.fitted.influence).max() / self.evidence.wald.se)
         return largest if largest > _INFLUENCE else None

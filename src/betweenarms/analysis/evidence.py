@@ -1,5 +1,6 @@
 """What a trial's comparison and a published result share: an estimate and its likelihood."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,7 +16,7 @@ from betweenarms.arrays import Floats
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints.contract import Summary
-from betweenarms.endpoints.question import Margin, Question
+from betweenarms.endpoints.question import Margin, Question, side_of
 from betweenarms.endpoints.rows import EVENTS, PATIENTS, Measure, Row, Tally
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.models.distributions import two_sided_p
@@ -78,6 +79,11 @@ class Evidence(Tabular):
         return self.endpoint.level
 
     @property
+    def selection(self) -> str | None:
+        """The name of the population to which the comparison is confined, if it is."""
+        return None
+
+    @property
     def is_post_hoc(self) -> bool:
         return False
 
@@ -85,6 +91,31 @@ class Evidence(Tabular):
     def judged(self) -> bool:
         """False where a nominal interval must not give a verdict."""
         return True
+
+    @property
+    def has_standard_error(self) -> bool:
+        """False where the effect is not estimable, or is Firth's."""
+        return not math.isnan(self.wald.se)
+
+    @cached_property
+    def contradictions(self) -> list[Row]:
+        """The measures that tell another story than the primary effect does."""
+        primary = self.estimates[-1]
+        others = self.summary.second_opinions if verdicts.side(primary) else ()
+        return [row for row in others if verdicts.contradicts(row, primary)]
+
+    @property
+    def toward_benefit(self) -> int:
+        """The sign of the primary effect that may be called a benefit, or 0 if neither may."""
+        return 0 if self.contradictions else self.endpoint.toward_benefit
+
+    @property
+    def margin_direction(self) -> int:
+        """The sign of benefit that a margin on another measure shows, or 0 if there is no such margin."""
+        if not isinstance(margin := self.endpoint.margin, Margin):
+            return 0
+        measure = self._named(margin).measure
+        return side_of([margin.value], measure) * (1 if measure.opposes else -1)
 
     @cached_property
     def effect(self) -> Row:
@@ -100,6 +131,8 @@ class Evidence(Tabular):
             return None
         row = self._named(margin) if isinstance(margin, Margin) else self.effect
         value = margin.value if isinstance(margin, Margin) else margin
+        self.endpoint.require_direction("This `margin`")
+        verdicts.require_harmful(value, row.measure, self.endpoint)
         verdict = verdicts.against_margin(row, value) if self.judged else None
         return replace(row, threshold=value, verdict=verdict)
 
@@ -136,16 +169,25 @@ class Evidence(Tabular):
         own = [*self.summary.rows, *filter(None, [self.summary.assumption])]
         return self.main_rows() + self.stamped(own) + self.posterior().rows() + self.subgroups().rows()
 
-    @cached_property
-    def _posteriors(self) -> Posteriors:
+    @property
+    def chosen_priors(self) -> Sequence[AnyPrior]:
+        """The endpoint's priors, or else the usual ones."""
         question = self.endpoint
         # A pull toward no effect would favour a claim of equivalence or non-inferiority.
         doubt = self.doubting_prior if question.margin is None and question.equivalence is None else None
         usual: list[AnyPrior] = [doubt, "flat"] if doubt else ["flat"]
-        return Posteriors.of(self, usual if question.priors is None else question.priors)
+        return usual if question.priors is None else question.priors
+
+    @cached_property
+    def _posteriors(self) -> Posteriors:
+        return Posteriors.of(self, self.chosen_priors)
 
     def _verdict(self, primary: Row) -> str | None:
-        return verdicts.verdict(primary, self.endpoint) if self.judged or not primary.has_interval else None
+        if primary.has_interval and not self.judged:
+            return None
+        if self.endpoint.toward_benefit and self.contradictions:
+            return "mixed"
+        return verdicts.verdict(primary, self.endpoint)
 
     def _named(self, margin: Margin) -> Row:
         """The row that a margin names."""
@@ -165,7 +207,6 @@ class Evidence(Tabular):
             times = ", ".join(f"{row.time:g}" for row in placed if row.time is not None)
             remedy = f"Set `time` to one of {times}." if times else "It has no times, so remove `time`."
             raise InputError(f"margin: this does not pick out one {margin.measure}. {remedy}")
-        verdicts.require_harmful(margin.value, timed[0].measure, self.endpoint)
         return timed[0]
 
 

@@ -16,7 +16,7 @@ from betweenarms.endpoints.contract import Fitted
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import Indicator, Regressor
-from betweenarms.models.newton import Model
+from betweenarms.models.newton import Fit, Model
 
 _FEWEST_FOR_A_CURVE = 10
 _EVENTS_PER_INTERACTION = 5
@@ -65,14 +65,15 @@ def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, pr
     effects = list(_in_treated((Indicator(factor.codes, codes[name]) for name in compared), sample.treated))
     strata = [*sample.strata(sample.endpoint.strata), term]
     model, names = sample.named_model(effects, sample.covariates(without=[term.column]), strata)
-    full, p = _nested(primary, model, names, np.ones((len(effects), 1)))
+    full, smaller, p = _nested(primary, model, names, np.ones((len(effects), 1)))
+    common = float(full.measure.natural(smaller.term(0)[0]))
     if not (finite := full.fit.estimable[: len(effects)]).all():
         # A level that runs away keeps its own term in both models, and so leaves the test.
-        common = np.c_[finite, np.eye(len(effects))[:, ~finite]]
-        p = _nested(primary, model, names, common)[1] if finite.sum() > 1 else math.nan
+        shared = np.c_[finite, np.eye(len(effects))[:, ~finite]]
+        p = _nested(primary, model, names, shared)[2] if finite.sum() > 1 else math.nan
     for k, name in enumerate(compared):
         levels[name] = Level(name, full.effect(k), full.coefficient(k)[1], tallies[name])
-    return replace(variable, levels=tuple(levels.values()), interaction=p)
+    return replace(variable, levels=tuple(levels.values()), interaction=p, common=common)
 
 
 def _as_curve(variable: Variable, term: Term, values: Floats, sample: Sample, primary: Fitted) -> Variable:
@@ -81,21 +82,24 @@ def _as_curve(variable: Variable, term: Term, values: Floats, sample: Sample, pr
     at = np.linspace(low, high, 80)
     contrasts = np.array([np.ones(len(at)), *term.curve(at)])
     size = len(contrasts)
-    estimate, se = np.full((2, len(at)), math.nan)
+    (estimate, se), df = np.full((2, len(at)), math.nan), full.fit.df
     # The variable's own terms come next. Without them, the interactions would measure its prognosis too.
     if full.fit.estimable[: 2 * size - 1].all():
         estimate = full.fit.coefficients[:size] @ contrasts
         se = np.sqrt(np.abs(np.sum(contrasts * (full.covariance(size) @ contrasts), axis=0)))
+        # The ends rest on the fewest patients, so their degrees of freedom are safe for the whole curve.
+        df = min(full.contrast_df(contrasts.T[[end]]) for end in (0, -1))
     else:
         p = math.nan
-    curve = full.measure.course(term.label, at, estimate, se, full.level, full.fit.df)
+    curve = full.measure.course(term.label, at, estimate, se, full.level, df)
     return replace(variable, curve=curve, histogram=Histogram.of(values), interaction=p)
 
 
 def _interacting(sample: Sample, primary: Fitted, terms: Sequence[Term]) -> tuple[Fitted, float]:
     """The model of treatment by every row of these terms, and its P value against treatment alone."""
     model, names = _product_model(sample, terms)
-    return _nested(primary, model, names, np.eye(len(model.design) - len(names))[:, :1])
+    full, _, p = _nested(primary, model, names, np.eye(len(model.design) - len(names))[:, :1])
+    return full, p
 
 
 def _product_model(sample: Sample, terms: Sequence[Term]) -> tuple[Model, tuple[str, ...]]:
@@ -117,8 +121,8 @@ def _in_treated(rows: Iterable[Regressor], treated: Bools) -> Iterator[Regressor
         yield Indicator(shared[id(row.codes)], row.code + 1)
 
 
-def _nested(primary: Fitted, model: Model, names: Sequence[str], common: Floats) -> tuple[Fitted, float]:
-    """The fit with every effect free, and its P value against the effects held to the columns of `common`."""
+def _nested(primary: Fitted, model: Model, names: Sequence[str], common: Floats) -> tuple[Fitted, Fit, float]:
+    """The fit with every effect free, that with them held to the columns of `common`, and P between them."""
     start, effects = _start(primary, model, names, common[:, 0]), len(common)
     each = np.eye(len(start))
     free = np.c_[each[:, :effects] @ common, each[:, effects:]]
@@ -126,7 +130,20 @@ def _nested(primary: Fitted, model: Model, names: Sequence[str], common: Floats)
     # A term that has run away cannot come back, though with more freedom it may be finite.
     finite = np.all(smaller.estimable | ~free.any(axis=1))
     larger = model.fit(model.released(smaller) if finite else start)
-    return replace(primary, model=model, fit=larger), model.test(smaller, larger)
+    full = replace(primary, model=model, fit=larger)
+    return full, smaller, _wald_test(full, common[:, 0]) if full.sandwich else model.test(smaller, larger)
+
+
+def _wald_test(full: Fitted, shared: Floats) -> float:
+    """P, by the errors of the intervals, that the effects marked in `shared` are equal and the rest are 0.
+
+    Effects without a finite estimate leave the test.
+    """
+    full.covariance(len(shared))
+    finite = np.array([not math.isnan(full.coefficient(k)[0]) for k in range(len(shared))])
+    each, equal = np.eye(len(shared)), shared > 0
+    contrasts = np.r_[np.diff(each[equal & finite], axis=0), each[~equal & finite]]
+    return full.wald_test(contrasts) if len(contrasts) and (equal & finite).any() else math.nan
 
 
 def _start(primary: Fitted, model: Model, names: Sequence[str], shares: Floats) -> Floats:

@@ -8,8 +8,12 @@ import pandas as pd
 from betweenarms.analysis.published import Published
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.trial import Trial
+from betweenarms.arrays import Floats
+from betweenarms.endpoints.rows import INTERVAL
 from betweenarms.endpoints.time_to_event import TimeToEvent
-from betweenarms.errors import InputError, nearest
+from betweenarms.errors import InputError, nearest, quoted
+from betweenarms.models.distributions import critical_value
+from betweenarms.models.product_limit import Curve
 
 
 def from_lifelines(
@@ -18,6 +22,7 @@ def from_lifelines(
     """A result from two KaplanMeierFitters, control first, or from one CoxPHFitter and its treatment `term`.
 
     Other keywords are those of `TimeToEvent` for the curves, and of `Published` for the Cox term.
+    A term that a formula made from a factor, such as "arm[T.Placebo]", needs `treatment` and `control` too.
     """
     kinds = [type(fitter).__name__ for fitter in fitted]
     known = kinds in (["KaplanMeierFitter"] * 2, ["CoxPHFitter"])
@@ -44,7 +49,14 @@ def _curves(fitters: tuple[Any, ...], name: str, keys: dict[str, Any]) -> Result
 
 def _is_plain(fitter: Any) -> bool:
     unweighted = np.all(np.asarray(fitter.weights) == 1)
-    return bool(unweighted and fitter.entry is None and fitter._censoring_type.value == "right")
+    if not unweighted or fitter.entry is not None:
+        return False
+    # A curve fitted under another kind of censoring differs from the right-censored one of the same times.
+    curve = Curve.fit(np.asarray(fitter.durations, float), np.asarray(fitter.event_observed, bool))
+    times = np.asarray(fitter.timeline, float)
+    return bool(
+        np.allclose(curve.at(np.minimum(times, curve.times[-1])), fitter.survival_function_.iloc[:, 0])
+    )
 
 
 def _patients(fitter: Any) -> pd.DataFrame:
@@ -55,10 +67,42 @@ def _patients(fitter: Any) -> pd.DataFrame:
 
 def _estimate(fitter: Any, name: str, term: str | None, keys: dict[str, Any]) -> Published:
     terms = [str(known) for known in fitter.params_.index]
-    term = terms[0] if term is None and len(terms) == 1 else term
-    if term not in terms:
+    if term is None or term not in terms:
         raise InputError(f"Name the Cox model's treatment term with `term`. {nearest(term or '', terms)}")
-    lower, upper = np.exp(fitter.confidence_intervals_.loc[term])
-    estimate = float(np.exp(fitter.params_[term]))
-    keys = {"better": "lower", "estimate": estimate, "lower": lower, "upper": upper} | keys
+    products = [
+        other for other in terms if _variable(term) in map(_variable, other.split(":")) and ":" in other
+    ]
+    if products or ":" in term:
+        raise InputError(
+            f"The Cox model has the interaction {quoted(products or [term])}, so no term is the treatment's "
+            "effect in the whole trial. Refit it without interactions of the treatment."
+        )
+    contrast = _contrast(term, terms, str(keys.get("treatment")), str(keys.get("control")))
+    effect = float(contrast @ fitter.params_.to_numpy())
+    half = critical_value(1 - fitter.alpha) * np.sqrt(
+        contrast @ fitter.variance_matrix_.to_numpy() @ contrast
+    )
+    interval = dict(zip(INTERVAL, np.exp([effect, effect - half, effect + half]).tolist(), strict=True))
+    keys = {"better": "neither"} | interval | keys
     return Published(name, measure="hazard_ratio", reported_level=1 - fitter.alpha, **keys)
+
+
+def _variable(term: str) -> str:
+    """The column behind a term, which for a factor's level is what stands before the bracket."""
+    return term.partition("[")[0]
+
+
+def _contrast(term: str, terms: list[str], treatment: str, control: str) -> Floats:
+    """Each term's weight in treatment against control, whichever arm the model took as its reference."""
+    if term == _variable(term):
+        return np.where(np.array(terms) == term, -1.0 if term == control else 1.0, 0)
+    levels = {other: other.partition("[")[2].removeprefix("T.").removesuffix("]") for other in terms}
+    signs = {treatment: 1.0, control: -1.0}
+    if levels[term] not in signs:
+        raise InputError(
+            f'The term "{term}" sets "{levels[term]}" against the level that the formula chose, and either '
+            "could be the control. Name the arms with `treatment` and `control`."
+        )
+    return np.array(
+        [signs.get(levels[other], 0) if _variable(other) == _variable(term) else 0 for other in terms]
+    )

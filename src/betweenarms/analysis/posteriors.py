@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 BENEFIT = Measure("probability_benefit", "any benefit", "probability")
 HARM = Measure("probability_harm", "any harm", "probability")
+LOWER = Measure("probability_lower", "a lower value with treatment", "probability")
+HIGHER = Measure("probability_higher", "a higher value with treatment", "probability")
 SIMILAR = Measure("probability_similar", "a similar effect", "probability")
 BEYOND = Measure("probability_beyond", "an effect better than", "probability")
 NON_INFERIOR = Measure("probability_non_inferior", "non-inferiority", "probability")
@@ -56,15 +58,18 @@ class Belief:
         return 1 - self.benefit
 
     def better_than(self, effect: float) -> float:
-        below = self.posterior.below(self.question.main.additive(effect))
-        return below if self.question.better == "lower" else 1 - below
+        self.question.require_direction("The probability of a benefit")
+        return self.below(effect) if self.question.toward_benefit < 0 else 1 - self.below(effect)
+
+    def below(self, effect: float) -> float:
+        return self.posterior.below(self.question.main.additive(effect))
 
     def between(self, low: float, high: float) -> float:
-        return abs(self.better_than(high) - self.better_than(low))
+        return abs(self.below(high) - self.below(low))
 
     def shares(self, cuts: Sequence[float]) -> Floats:
         """The probability below the first cut, between each two, and above the last."""
-        return np.diff([0, *(self.posterior.below(self.question.main.additive(cut)) for cut in cuts), 1])
+        return np.diff([0, *(self.below(cut) for cut in cuts), 1])
 
     def densities(self, effects: Floats) -> dict[str, Floats]:
         """On the log scale for a ratio. A flat prior, or a likelihood with no peak, has a chosen height."""
@@ -81,13 +86,17 @@ class Belief:
 
     def probabilities(self) -> list[Row]:
         question, thresholds = self.question, dict.fromkeys(self.question.thresholds)
-        rows = [BENEFIT.row(self.benefit)]
+        if question.toward_benefit:
+            rows, last = [BENEFIT.row(self.benefit)], HARM.row(self.harm)
+        else:
+            lower = self.below(question.main.null)
+            rows, last = [LOWER.row(lower)], HIGHER.row(1 - lower)
         rows += [BEYOND.row(self.better_than(value), threshold=value) for value in thresholds]
         if limits := similarity(question):
             rows.append(SIMILAR.row(self.between(*limits)))
         if isinstance(question.margin, float):
             rows.append(NON_INFERIOR.row(self.better_than(question.margin)))
-        return [replace(row, prior=self.prior) for row in (*rows, HARM.row(self.harm))]
+        return [replace(row, prior=self.prior) for row in (*rows, last)]
 
 
 @dataclass(frozen=True)

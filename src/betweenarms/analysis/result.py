@@ -19,8 +19,10 @@ from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.table import Rule
 from betweenarms.endpoints.contract import Alternative, Endpoint, Fitted, Summary
+from betweenarms.endpoints.question import direction
 from betweenarms.endpoints.rows import MISSING, Row, Tally
 from betweenarms.errors import Faults, InputError, nearest
+from betweenarms.models.firth import Firth
 from betweenarms.models.likelihoods import Likelihood, Symmetric
 from betweenarms.models.threads import one_blas_thread
 from betweenarms.style.theme import Arm
@@ -38,6 +40,8 @@ class Result(Evidence):
     """The trial's populations."""
     population: str | None = None
     interim: bool = False
+    allocated: tuple[int, int] = field(kw_only=True)
+    """How many the trial randomized to control and to treatment, before any selection."""
 
     @property
     def endpoint(self) -> Endpoint:
@@ -46,6 +50,10 @@ class Result(Evidence):
     @property
     def arms(self) -> tuple[Arm, Arm]:
         return self.randomized.arms
+
+    @property
+    def selection(self) -> str | None:
+        return self.population
 
     @property
     def is_post_hoc(self) -> bool:
@@ -70,22 +78,31 @@ class Result(Evidence):
 
     @cached_property
     def estimates(self) -> list[Row]:
-        return [*([self.sample.fitted().effect()] if self.fitted.adjusted else []), self.fitted.effect()]
+        fits = [self.sample.fitted(), self.fitted] if self.fitted.adjusted else [self.fitted]
+        return [self.sample.effect(fitted) for fitted in fits]
+
+    @property
+    def firth(self) -> Firth | None:
+        """The penalized fit, where the primary effect comes from it."""
+        return self.sample.firth(self.fitted)
 
     @cached_property
     def wald(self) -> Symmetric:
-        return Symmetric(*self.fitted.coefficient(), self.fitted.fit.df)
+        return Symmetric(*self.fitted.coefficient(), self.fitted.df())
 
     @cached_property
     def likelihood(self) -> Likelihood | None:
-        if self.endpoint.sandwich and self.effect.has_interval:
+        if self.endpoint.sandwich and self.has_standard_error:
             return self.wald
         likelihood = self.sample.outcome.effect_likelihood(self.fitted)
         return None if isinstance(likelihood, Symmetric) and math.isnan(likelihood.se) else likelihood
 
     @cached_property
     def summary(self) -> Summary:
-        return self.sample.outcome.summarize(self.fitted)
+        outcome, fitted = self.sample.outcome, self.fitted
+        if related := [self.sample.related_effect(other) for other in outcome.related()]:
+            fitted = replace(fitted, related=related)
+        return outcome.summarize(fitted)
 
     @cached_property
     def tallies(self) -> tuple[Tally, Tally]:
@@ -97,6 +114,11 @@ class Result(Evidence):
         randomized = np.bincount(self.randomized.treated, minlength=2).tolist()
         return [total - tally.patients for total, tally in zip(randomized, self.tallies, strict=True)]
 
+    @property
+    def is_of_everyone(self) -> bool:
+        """Whether it starts from all who were randomized to its arms, with no population or `where`."""
+        return not self.population and len(self.randomized.rows) == sum(self.allocated)
+
     @cached_property
     def diagnostics(self) -> Diagnostics:
         return Diagnostics(self)
@@ -104,12 +126,22 @@ class Result(Evidence):
     @cached_property
     def populations(self) -> list["Result"]:
         """The comparison again, in each population that the endpoint names."""
-        return [self.within(name) for name in dict.fromkeys(self.endpoint.populations)]
+        names = () if self.population else dict.fromkeys(self.endpoint.populations)
+        return [self.within(name) for name in names]
+
+    def directed(self, toward_benefit: int) -> "Result":
+        """The same comparison with this direction of benefit, unless its endpoint has one already."""
+        if self.endpoint.toward_benefit or not toward_benefit:
+            return self
+        endpoint = self.endpoint.but(better=direction(toward_benefit))
+        return replace(self, randomized=replace(self.randomized, endpoint=endpoint))
 
     def within(self, population: str) -> "Result":
         """The comparison among those in one of the trial's populations."""
         if population not in self.rules:
             raise InputError(f'populations: "{population}" is not defined. {nearest(population, self.rules)}')
+        if self.population:
+            raise InputError(f'This result is already within "{self.population}". Start from the whole one.')
         members = self.randomized.table.matching(self.rules[population], f'population "{population}"')
         selected = self.randomized.take(members[self.randomized.rows])
         result = replace(self, randomized=selected, population=population)
@@ -141,7 +173,7 @@ class Result(Evidence):
 
     @cached_property
     def planned_benefit(self) -> IndividualBenefit | None:
-        wanted = self.endpoint.shows_individual_benefit and self.effect.has_interval
+        wanted = self.endpoint.shows_individual_benefit and self.has_standard_error
         return self.individual_benefit() if wanted else None
 
     def stamped(self, rows: Iterable[Row]) -> list[Row]:

@@ -1,5 +1,6 @@
 """The patients of one comparison, and models fitted to them."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,10 +13,11 @@ from betweenarms.arrays import Bools, Ints
 from betweenarms.data.factor import Factor
 from betweenarms.data.table import Table
 from betweenarms.data.terms import Term
-from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome
-from betweenarms.endpoints.rows import Tally
+from betweenarms.endpoints.contract import HOPELESS, Endpoint, Fitted, Outcome, Related
+from betweenarms.endpoints.rows import Row, Tally
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix, Indicator, Regressor
+from betweenarms.models.firth import Firth
 from betweenarms.models.newton import Model
 from betweenarms.style.theme import Arm
 
@@ -93,6 +95,27 @@ class Sample:
         measure = endpoint.main.adjusted() if adjust or strata else endpoint.main
         fit = model.fit()
         return Fitted(measure, self.arms, self.treated, model, fit, names, endpoint.level, endpoint.sandwich)
+
+    def firth(self, fitted: Fitted) -> Firth | None:
+        """The penalized fit, where there are events and yet the effect has no finite estimate."""
+        estimate, se = fitted.fit.term(0)
+        if not self.outcome.varies or (math.isfinite(estimate) and se <= HOPELESS):
+            return None
+        return Firth.of(fitted.model)
+
+    def effect(self, fitted: Fitted) -> Row:
+        """The treatment effect with Wald's interval, or else with Firth's."""
+        if not (firth := self.firth(fitted)):
+            return fitted.effect()
+        limits = fitted.measure.natural(np.array([firth.estimate, *firth.limits(fitted.level)]))
+        return fitted.measure.row(*limits, p=firth.p, penalized=True)
+
+    def related_effect(self, related: Related) -> Row:
+        """The effect on another outcome of these patients, under the primary model's terms."""
+        sample = replace(self, outcome=related.outcome).analysed()
+        fitted = sample.primary()
+        measure = related.measure.adjusted() if fitted.adjusted else related.measure
+        return sample.effect(replace(fitted, measure=measure, sandwich=related.sandwich))
 
     def primary(self) -> Fitted:
         return self.fitted(self.endpoint.terms, self.endpoint.strata)

@@ -23,7 +23,7 @@ class Sensitivity(Tabular):
     @classmethod
     def of(cls, result: "Result", alternatives: Sequence[Alternative] | bool) -> Self:
         analyses = tuple(
-            Level(name, fitted.effect(), fitted.coefficient()[1], sample.tallies())
+            Level(name, sample.effect(fitted), fitted.coefficient()[1], sample.tallies())
             for name, sample, fitted in _fits(result, () if isinstance(alternatives, bool) else alternatives)
         )
         if len({analysis.name for analysis in analyses}) < len(analyses):
@@ -41,9 +41,10 @@ def _fits(result: "Result", alternatives: Sequence[Alternative]) -> Iterator[tup
     if result.fitted.adjusted:
         yield "Unadjusted", sample, sample.fitted()
     for other in alternatives:
-        yield other.name, sample, sample.fitted(other.adjust, other.strata)
+        changed = other.applied_to(result.endpoint)
+        yield other.name, sample, sample.fitted(changed.terms, changed.strata)
     for part in result.populations:
         yield part.population or "", part.sample, part.fitted
-    for name, outcome in everyone.outcome.extremes(everyone.treated).items():
+    for name, outcome in everyone.outcome.extremes(everyone.treated, result.endpoint.toward_benefit).items():
         filled = replace(everyone, outcome=outcome).analysed()
         yield name, filled, filled.primary()

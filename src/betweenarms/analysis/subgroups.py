@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from betweenarms.analysis.evidence import Evidence
 
 INTERACTION = Measure("interaction", "interaction", holds=("p",))
+COMMON = Measure("common_effect", "common effect, stratified by the variable")
 JOINT_INTERACTION = Measure("joint_interaction", "all interactions", holds=("p",))
 UNKNOWN = Measure("variable_missing", "patients who lack the variable", "count")
 
@@ -44,6 +45,8 @@ class Variable:
     """The P value, which a published result does not have."""
     missing: int = 0
     """Patients who lack the variable, and so are left out of its rows."""
+    common: float = math.nan
+    """The one effect that fits all its levels, stratified by it. A published result does not have it."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,8 @@ class Subgroups(Tabular):
             levels: Sequence[Level] = variable.levels
             if evidence.endpoint.shrink:
                 levels = _shrunk(levels, scale, evidence)
-            read.append(replace(variable, levels=tuple(_judged(level, evidence, zone) for level in levels)))
+            judged = (_judged(level, variable, evidence, zone) for level in levels)
+            read.append(replace(variable, levels=tuple(judged)))
         return cls(evidence, tuple(read), zone, joint)
 
     @property
@@ -78,6 +82,19 @@ class Subgroups(Tabular):
         pairs = [(variable, level) for variable in self.variables for level in variable.levels]
         return [(variable, level) for variable, level in pairs if level.effect.verdict == "heterogeneous"]
 
+    @property
+    def shifted(self) -> list[Variable]:
+        """Variables with a level that excludes the overall estimate, yet fits the variable's common one."""
+        overall = self.evidence.effect.estimate
+        return [
+            variable
+            for variable in self.variables
+            if any(
+                verdicts.excludes(level.effect, overall) and level.effect.verdict != "heterogeneous"
+                for level in variable.levels
+            )
+        ]
+
     def rows(self) -> list[Row]:
         rows = [self.zone] if self.zone and self.variables else []
         rows += [replace(row, variable=v.name) for v in self.variables for row in _rows(v)]
@@ -88,15 +105,19 @@ class Subgroups(Tabular):
 def _rows(variable: Variable) -> Iterator[Row]:
     for level in variable.levels:
         yield from (replace(row, level=level.name) for row in (level.effect, level.shrunk) if row)
+    if not math.isnan(variable.common):
+        yield COMMON.row(variable.common)
     if variable.interaction is not None:
         yield INTERACTION.row(p=variable.interaction)
         yield UNKNOWN.row(variable.missing)
 
 
-def _judged(level: Level, evidence: "Evidence", zone: Row | None) -> Level:
+def _judged(level: Level, variable: Variable, evidence: "Evidence", zone: Row | None) -> Level:
     # A level has no P value of its own: that invites the question "does it work in this group?".
     effect = replace(level.effect, measure=replace(level.effect.measure, holds=INTERVAL), p=math.nan)
-    verdict = verdicts.against_zone(effect, evidence.effect, zone) if evidence.judged else None
+    verdict = (
+        verdicts.against_zone(effect, evidence.effect, variable.common, zone) if evidence.judged else None
+    )
     return replace(level, effect=replace(effect, verdict=verdict))
 
 

@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 
 from betweenarms.analysis.arms import NO_ARM, allocate, places_by
 from betweenarms.analysis.covariates import read_covariate
-from betweenarms.analysis.masking import directional, require_alike
+from betweenarms.analysis.masking import directional, require_alike, require_outcomes_overlap
 from betweenarms.analysis.nesting import require_arms_to_overlap
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.sample import Sample
@@ -261,7 +261,7 @@ class Trial(Setup):
         table, outcome = self.outcomes(endpoint)
         with Faults() as faults:
             self._check_covariates(endpoint, _COVARIATES, table, faults)
-        return table, outcome
+        return table, outcome.across(self.allocation)
 
     def _result(self, endpoint: Endpoint, arm: Arm, table: Table, outcome: Outcome) -> Result:
         rows = np.flatnonzero((self.allocation == 0) | (self.allocation == arm.place))
@@ -270,7 +270,11 @@ class Trial(Setup):
             endpoint, arms, table, rows, outcome.take(rows), treated, self._reserved(endpoint, table)
         )
         require_arms_to_overlap(sample)
-        result = Result(sample, self.populations, interim=self.interim)
+        if self.codes:
+            require_outcomes_overlap(sample.outcome, treated.astype(int))
+        allocated = self.randomized[0], self.randomized[arm.place]
+        result = Result(sample, self.populations, interim=self.interim, allocated=allocated)
+        result = result.directed(result.margin_direction)
         # Fit at once, so that a fault is raised by the call that caused it.
         _ = result.effect, result.against_margin, result.populations
         return result

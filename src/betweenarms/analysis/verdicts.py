@@ -14,9 +14,30 @@ ZONE = Measure("indifference_zone", "indifference zone", holds=("lower", "upper"
 def verdict(effect: Row, question: Question) -> str:
     if not effect.has_interval:
         return "not-estimable"
-    if not effect.lower <= effect.measure.null <= effect.upper:
-        return "benefit" if (effect.estimate - effect.measure.null) * question.toward_benefit > 0 else "harm"
-    return "equivalent" if within(effect, question.equivalence) else "inconclusive"
+    if side(effect) and question.toward_benefit:
+        return "benefit" if side(effect) == question.toward_benefit else "harm"
+    if within(effect, question.equivalence):
+        return "equivalent"
+    return {-1: "lower", 0: "inconclusive", 1: "higher"}[side(effect)]
+
+
+def side(row: Row) -> int:
+    """The side of no effect on which an interval wholly lies, as the main measure runs, or else 0."""
+    sign = (row.lower > row.measure.null) - (row.upper < row.measure.null)
+    return -sign if row.measure.opposes else sign
+
+
+def contradicts(other: Row, primary: Row) -> bool:
+    """Whether another measure of the same question tells a different story from a clear primary effect."""
+    if not side(primary) or not other.has_interval:
+        return False
+    if other.measure.scale == primary.measure.scale:
+        return side(other) != side(primary) and excludes(other, primary.estimate)
+    return side(other) == -side(primary)
+
+
+def excludes(row: Row, effect: float) -> bool:
+    return effect < row.lower or effect > row.upper
 
 
 def within(effect: Row, limits: tuple[float, float] | None) -> bool:
@@ -35,7 +56,7 @@ def against_margin(effect: Row, margin: float) -> str:
 def require_harmful(margin: float, measure: Measure, question: Question) -> None:
     """A margin is the worst acceptable effect, so it must lie between no effect and the greatest harm."""
     low, high = measure.bounds
-    rises_with_harm = (question.better == "lower") != measure.opposes
+    rises_with_harm = (question.toward_benefit < 0) != measure.opposes
     low, high = (measure.null, high) if rises_with_harm else (low, measure.null)
     if measure.scale == "points" and abs(margin) >= 1:
         raise InputError(
@@ -63,9 +84,10 @@ def zone(overall: Row, question: Question) -> Row | None:
     return ZONE.row(math.nan, overall.lower + limits[0], overall.upper + limits[1])
 
 
-def against_zone(level: Row, overall: Row, zone: Row | None) -> str:
+def against_zone(level: Row, overall: Row, common: float, zone: Row | None) -> str:
+    """`common` is the one effect that fits all the variable's levels, once each has its own prognosis."""
     if not level.has_interval:
         return "not-estimable"
-    if overall.estimate < level.lower or overall.estimate > level.upper:
+    if excludes(level, overall.estimate) and (math.isnan(common) or excludes(level, common)):
         return "heterogeneous"
     return "homogeneous" if zone and within(level, (zone.lower, zone.upper)) else "inconclusive"

@@ -27,17 +27,28 @@ RISK_DIFFERENCE = Measure(
     INTERVAL,
     "The risk difference has Newcombe's score interval, and the number needed to treat is its reciprocal.",
     RISK,
+    quantity="risk",
+    crude=True,
 )
 RISK_RATIO = Measure(
-    "risk_ratio", "risk ratio", "ratio", TESTED, "The risk ratio has a Wald interval on the log scale."
+    "risk_ratio",
+    "risk ratio",
+    "ratio",
+    TESTED,
+    "The risk ratio has a Wald interval on the log scale.",
+    quantity="risk",
+    crude=True,
 )
+STANDARDIZED_RISK = Measure("standardized_risk", "standardized risk", "share")
 STANDARDIZED = Measure(
     "standardized_risk_difference",
     "standardized risk difference",
     "points",
     INTERVAL,
     "The standardized risk difference is the mean of each patient's predicted risk under treatment minus "
-    "under control, with a standard error from its influence function.",
+    "under control. Its variance is that of its influence function, times n/(n − p) for n patients and p "
+    "coefficients, with t on n − p degrees of freedom.",
+    STANDARDIZED_RISK,
 )
 MEDIAN_INDIVIDUAL = Measure(
     "median_individual_risk_difference", "median individual risk difference", "points"
@@ -67,14 +78,12 @@ class Binary(Endpoint):
 
     def read(self, table: Table) -> Outcome:
         happened = read_events(table.column(self.outcome, "outcome"), self.event_value, self.no_event)
-        return Events(happened, self.better == "higher")
+        return Events(happened)
 
 
 @dataclass(frozen=True, eq=False)
 class Events(Outcome):
     happened: Floats
-    welcome: bool
-    """Whether the event is a good one."""
 
     @property
     def observed(self) -> Bools:
@@ -95,7 +104,11 @@ class Events(Outcome):
         rows = [RISK.row(self.happened[own].mean(), arm=arm) for arm, own in fitted.groups]
         difference = risk_difference(counts, fitted.level)
         rows += [difference, risk_ratio(counts, fitted.level)]
-        return Summary(rows + self._standardized(fitted) if fitted.adjusted else rows, difference)
+        if not fitted.adjusted:
+            return Summary(rows, difference)
+        *risks, standardized, median = self._standardized(fitted)
+        absolute = standardized if standardized.has_interval else difference
+        return Summary([*rows, *risks, standardized, median], absolute)
 
     def risks(self, fitted: Fitted, time: float | None = None) -> Floats:
         if time is not None:
@@ -106,10 +119,15 @@ class Events(Outcome):
     def risk_under(self, ratio: float, risk: Floats) -> Floats:
         return np.asarray(ratio * risk / (1 - risk + ratio * risk))
 
-    def extremes(self, treated: Bools) -> Mapping[str, Self]:
+    def extremes(self, treated: Bools, toward_benefit: int) -> Mapping[str, Self]:
         if self.observed.all():
             return {}
-        best = treated == self.welcome
+        if not toward_benefit:
+            return {
+                "Missing outcomes, fewest events with treatment": self._filled(~treated),
+                "Missing outcomes, most events with treatment": self._filled(treated),
+            }
+        best = treated == (toward_benefit > 0)
         return {
             "Missing outcomes, best case for treatment": self._filled(best),
             "Missing outcomes, worst case for treatment": self._filled(~best),
@@ -119,14 +137,21 @@ class Events(Outcome):
         return replace(self, happened=np.where(self.observed, self.happened, happened))
 
     def _standardized(self, fitted: Fitted) -> list[Row]:
-        if not fitted.fit.estimable[0]:
+        if math.isnan(fitted.coefficient()[0]):
             return [STANDARDIZED.row(), MEDIAN_INDIVIDUAL.row()]
         risks, arms = self.risks(fitted), np.array([~fitted.treated, fitted.treated])
         influence = risks + arms / arms.mean(axis=1, keepdims=True) * (self.happened - risks)
-        se = np.std(influence[1] - influence[0], ddof=1) / math.sqrt(len(self.happened))
-        gains = risks[1] - risks[0]
-        mean = STANDARDIZED.wald(gains.mean(), float(se), fitted.level)
-        return [mean, MEDIAN_INDIVIDUAL.row(float(np.median(gains)))]
+        df = len(self.happened) - fitted.fit.rank
+        se = np.std(influence[1] - influence[0], ddof=1) / math.sqrt(df) if df > 0 else math.nan
+        gains, treatment = risks[1] - risks[0], fitted.arms[1].name
+        return [
+            *(
+                STANDARDIZED_RISK.row(risk, arm=arm.name, treatment=treatment)
+                for arm, risk in zip(fitted.arms, risks.mean(axis=1), strict=True)
+            ),
+            STANDARDIZED.wald(gains.mean(), float(se), fitted.level, df),
+            MEDIAN_INDIVIDUAL.row(float(np.median(gains))),
+        ]
 
 
 Counts = Sequence[tuple[float, float]]

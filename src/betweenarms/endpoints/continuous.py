@@ -1,5 +1,6 @@
 """A measured outcome."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
@@ -8,7 +9,7 @@ import numpy as np
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome
-from betweenarms.endpoints.rows import MEAN, MEAN_DIFFERENCE, Measure
+from betweenarms.endpoints.rows import MEAN, MEAN_DIFFERENCE, Measure, Row
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.likelihoods import Likelihood, Symmetric
@@ -21,6 +22,7 @@ class Continuous(Endpoint):
     """A measurement, compared by the difference in means."""
 
     model_name: ClassVar[str] = "a least-squares regression, with t intervals"
+    sandwich_name: ClassVar[str] = "HC2 sandwich estimates, with Bell and McCaffrey’s degrees of freedom"
 
     type: Literal["continuous"] = "continuous"
     outcome: str
@@ -29,6 +31,8 @@ class Continuous(Endpoint):
     """The column of the same measurement before treatment, for which the model adjusts."""
     unit: str = ""
     """Printed with the outcome, such as "mmHg"."""
+    sandwich: bool = True
+    """Use HC2 errors, which hold when the arms vary unequally. False gives those of R's lm and of SAS."""
 
     @property
     def main(self) -> Measure:
@@ -65,7 +69,7 @@ class Measurements(Outcome):
         return LeastSquares(self.value, design)
 
     def effect_likelihood(self, fitted: Fitted) -> Likelihood:
-        return Symmetric(*fitted.coefficient(), fitted.fit.df)
+        return Symmetric(*fitted.coefficient(), fitted.df())
 
     def shrinkage_scale(self, fitted: Fitted) -> float:
         return LeastSquares.residual_sd(fitted.fit) / 4
@@ -74,7 +78,14 @@ class Measurements(Outcome):
         arms = {arm: self.value[rows] for arm, rows in fitted.groups}
         means = [MEAN.row(values.mean(), arm=arm) for arm, values in arms.items()]
         spreads = [SD.row(_sd(values), arm=arm) for arm, values in arms.items()]
-        return SpreadSummary.of(self.value, self.label, fitted, means + spreads)
+        adjusted = list(self._adjusted_means(fitted)) if fitted.adjusted else []
+        return SpreadSummary.of(self.value, self.label, fitted, means + spreads + adjusted)
+
+    def _adjusted_means(self, fitted: Fitted) -> Iterator[Row]:
+        """The mean prediction over all the patients analysed, under control and then under treatment."""
+        means = self.value.mean() + fitted.switches.mean(axis=1)
+        for arm, mean in zip(fitted.arms, means, strict=True):
+            yield MEAN.adjusted().row(mean, arm=arm.name, treatment=fitted.arms[1].name)
 
 
 def _sd(values: Floats) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -18,12 +18,14 @@ from betweenarms.endpoints.question import Question
 from betweenarms.endpoints.rows import Course, Measure, Row, Tally
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
+from betweenarms.models.distributions import chi_square_tail, f_tail
 from betweenarms.models.likelihoods import Likelihood, Profile
+from betweenarms.models.matrices import invert
 from betweenarms.models.newton import Fit, Model
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.theme import Arm
 
-_HOPELESS = 100  # A standard error of a log ratio that only all but separated data give.
+HOPELESS = 100  # A standard error of a log ratio that only all but separated data give.
 
 
 class Alternative(Spec):
@@ -31,10 +33,15 @@ class Alternative(Spec):
 
     name: Name = Field(kw_only=False)
     """Its row in the forest."""
-    adjust: Several[str] = ()
-    """Terms, in place of the endpoint's."""
-    strata: Several[str] = ()
-    """Strata, in place of the endpoint's."""
+    adjust: Several[str] | None = None
+    """Terms, in place of the endpoint's. They default to the endpoint's; an empty list removes them."""
+    strata: Several[str] | None = None
+    """Strata, in place of the endpoint's. They default to the endpoint's; an empty list removes them."""
+
+    def applied_to(self, endpoint: "Endpoint") -> "Endpoint":
+        """The endpoint with the keys that this alternative gives, and all its others as they were."""
+        changes = {"adjust": self.adjust, "strata": self.strata}
+        return endpoint.but(**{key: terms for key, terms in changes.items() if terms is not None})
 
 
 class Estimand(Spec):
@@ -58,6 +65,7 @@ class Endpoint(Question):
     model_name: ClassVar[str]
     """For the methods section."""
     strata_role: ClassVar[str] = "as categorical terms"
+    sandwich_name: ClassVar[str] = "sandwich estimates"
 
     adjust: Several[str] = Field(default=(), max_length=100)
     """Terms of the primary model. Defaults to the trial's; an empty list switches them off."""
@@ -70,7 +78,7 @@ class Endpoint(Question):
     sensitivity: bool | tuple[Alternative, ...] = False
     """True for a sensitivity forest, or a list of other adjustments to add to it."""
     sandwich: bool = False
-    """Use the sandwich (robust) standard error."""
+    """Use sandwich (robust) standard errors."""
     diagnostics: bool = False
     """Put the figure of diagnostics in the report even when no check fails."""
     individual_benefit: bool = False
@@ -124,6 +132,16 @@ class Summary:
     """Sentences that a reader of the results should not miss."""
     qualification: str | None = None
     """Follows the absolute effect on page one."""
+    second_opinions: Sequence[Row] = ()
+    """Measures of the same question that rest on other assumptions, and can contradict the primary one."""
+
+
+class Related(NamedTuple):
+    """Another outcome of the same patients, to which the primary model's terms are fitted too."""
+
+    measure: Measure
+    outcome: "Outcome"
+    sandwich: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,6 +171,19 @@ class Outcome(ABC):
         arrays = {name: value[rows] for name, value in values.items() if isinstance(value, np.ndarray)}
         return replace(self, **arrays)
 
+    def across(self, allocation: Ints) -> Self:
+        """The same outcomes, with whatever all comparisons must share settled from all the arms."""
+        return self
+
+    def related(self) -> Sequence[Related]:
+        """The other outcomes whose effects `summarize` is given, as `Fitted.related`."""
+        return ()
+
+    @property
+    def varies(self) -> bool:
+        """Whether the outcomes hold anything to compare, as they do not if nobody had an event."""
+        return self.effective_size() > 0
+
     def order(self) -> Ints:
         """The order in which its model wants the patients."""
         return np.arange(len(self.observed))
@@ -180,7 +211,7 @@ class Outcome(ABC):
         """The effect along whatever the model assumes it to be constant over."""
         return None
 
-    def extremes(self, treated: Bools) -> Mapping[str, Self]:
+    def extremes(self, treated: Bools, toward_benefit: int) -> Mapping[str, Self]:
         """Named ways to fill in the missing outcomes, if the outcome has a best and a worst."""
         return {}
 
@@ -211,10 +242,12 @@ class Fitted:
     """The names of the covariates' terms, which follow treatment."""
     level: float
     sandwich: bool
+    related: Sequence[Row] = ()
+    """The effects on the outcome's `related` ones."""
 
     @property
     def adjusted(self) -> bool:
-        return self.measure.name.startswith("adjusted_")
+        return self.measure.is_adjusted
 
     @property
     def groups(self) -> list[tuple[str, Bools]]:
@@ -228,23 +261,48 @@ class Fitted:
 
     def coefficient(self, term: int = 0) -> tuple[float, float]:
         estimate, se = self.fit.term(term)
-        if self.measure.is_ratio and se > _HOPELESS:
+        if self.measure.is_ratio and se > HOPELESS:
             return math.nan, math.nan
         if not self.sandwich or math.isnan(se):
             return estimate, se
-        robust = float(np.linalg.norm(self.model.influence(self.fit, term)))
+        robust = math.sqrt(max(self.covariance(term + 1)[term, term], 0))
         # A perfect fit leaves the sandwich nothing to measure uncertainty by.
         return (estimate, robust) if robust > 1e-4 * se else (math.nan, math.nan)
 
     def effect(self, term: int = 0) -> Row:
-        return self.measure.wald(*self.coefficient(term), self.level, self.fit.df)
+        return self.measure.wald(*self.coefficient(term), self.level, self.df(term))
+
+    def df(self, term: int = 0) -> float:
+        """The degrees of freedom of one term's interval."""
+        return self.contrast_df(np.eye(term + 1)[term:]) if self.fit.estimable[term] else self.fit.df
+
+    def contrast_df(self, contrasts: Floats) -> float:
+        """The degrees of freedom for contrasts, which are rows over the first terms."""
+        return self.model.sandwich_df(self.fit, contrasts) if self.sandwich else self.fit.df
 
     def covariance(self, terms: int) -> Floats:
-        """Of the first few terms."""
+        """The covariance of the first few terms."""
         if not self.sandwich:
             return self.fit.covariance[:terms, :terms]
-        influence = np.array([self.model.influence(self.fit, term) for term in range(terms)])
-        return influence @ influence.T
+        if len(self._sandwich[0]) < terms:
+            self._sandwich[0] = self.model.sandwich(self.fit, terms)
+        return self._sandwich[0][:terms, :terms]
+
+    def wald_test(self, contrasts: Floats) -> float:
+        """P for these contrasts of the first terms all being 0, by Hotelling's T² where df are finite."""
+        size = contrasts.shape[1]
+        inverse, rank = invert(contrasts @ self.covariance(size) @ contrasts.T)
+        if not rank or rank < len(contrasts):
+            return math.nan
+        gaps, df = contrasts @ self.fit.coefficients[:size], self.contrast_df(contrasts)
+        statistic = float(gaps @ inverse @ gaps)
+        if math.isinf(df):
+            return chi_square_tail(statistic, rank)
+        return f_tail(statistic * (df - rank + 1) / df / rank, rank, df - rank + 1)
+
+    @cached_property
+    def _sandwich(self) -> list[Floats]:
+        return [np.empty((0, 0))]
 
     @cached_property
     def influence(self) -> Floats:

@@ -21,12 +21,15 @@ class Count(Endpoint):
     """Events that can recur, compared by the ratio of their rates."""
 
     model_name: ClassVar[str] = "a negative binomial regression"
+    sandwich_name: ClassVar[str] = "HC3 sandwich estimates, with t on the residual degrees of freedom"
 
     type: Literal["count"] = "count"
     outcome: str
     """The column of counts."""
     exposure: str | None = None
     """The column of time at risk."""
+    sandwich: bool = True
+    """Use HC3 errors, which hold when counts have a heavy tail. False gives those of glm.nb and of SAS."""
 
     @property
     def main(self) -> Measure:
@@ -74,7 +77,7 @@ class Counts(Outcome):
     def summarize(self, fitted: Fitted) -> SpreadSummary:
         rate = Measure("rate", f"event rate per {self.per}")
         method = "Rates are events over total exposure, and their difference has a sandwich standard error."
-        measure = rate.difference(method=method)
+        measure = rate.difference(method=method, crude=True)
         rows, variance = [], 0.0
         for arm, own in fitted.groups:
             count, exposure = self.count[own], self.exposure[own]

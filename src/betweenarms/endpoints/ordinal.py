@@ -23,7 +23,7 @@ from betweenarms.spec import Value
 _MOST_CUTS = 8
 _FEWEST_AT_A_CUT = 5
 
-COMMON_ODDS_RATIO = replace(ODDS_RATIO, label="common odds ratio")
+COMMON_ODDS_RATIO = replace(ODDS_RATIO, label="common odds ratio", quantity="level")
 PROPORTION = Measure("proportion", "proportion", "share")
 CONCORDANCE = Measure(
     "concordance",
@@ -32,6 +32,7 @@ CONCORDANCE = Measure(
     INTERVAL,
     "Concordance is the chance that a treated patient has a higher level than a control patient, counting "
     "half the ties, so that 50% is no effect. It has DeLong's standard error, on the logit scale.",
+    crude=True,
 )
 PROPORTIONAL_ODDS = Measure(
     "proportional_odds",

@@ -1,6 +1,6 @@
 """What is asked of any result, whether from patients or from a paper."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -12,6 +12,7 @@ from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.options import ForestOptions
 
 Level = Annotated[float, Field(ge=0.5, le=0.99999)]
+Direction = Literal["lower", "higher", "neither"]
 
 
 class Margin(Spec):
@@ -30,8 +31,8 @@ class Margin(Spec):
 class Question(Spec):
     name: Name = Field(kw_only=False)
     """What the report calls it."""
-    better: Literal["lower", "higher"]
-    """Whether a lower or a higher hazard, risk, level, mean or rate is good."""
+    better: Direction
+    """Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither"."""
     level: Level = 0.95
     """Of intervals. Defaults to the trial's."""
     priors: Several[AnyPrior] | None = Field(default=None, max_length=12)
@@ -64,8 +65,23 @@ class Question(Spec):
 
     @property
     def toward_benefit(self) -> int:
-        """The sign of a beneficial effect, on the log-ratio or difference scale."""
-        return -1 if self.better == "lower" else 1
+        """The sign of a beneficial effect on the log-ratio or difference scale, or 0 if neither is one.
+
+        Where `better` does not say, a margin lies on the side of harm and a threshold on that of benefit.
+        """
+        if self.better != "neither":
+            return -1 if self.better == "lower" else 1
+        if isinstance(self.margin, float):
+            return -side_of([self.margin], self.main)
+        return 0 if self.margin else side_of(self.thresholds, self.main)
+
+    def require_direction(self, purpose: str) -> None:
+        """Refuse what cannot be done without knowing which way is good."""
+        if not self.toward_benefit:
+            raise InputError(
+                f'{purpose} needs to know which way is good for "{self.name}". Add better = "lower" or '
+                'better = "higher" to that endpoint.'
+            )
 
     def faults(self) -> Iterator[str]:
         """Rules that tie several keys together. Subclasses add theirs."""
@@ -76,11 +92,13 @@ class Question(Spec):
         elif self.equivalence and not self.equivalence[0] < null < self.equivalence[1]:
             yield f"`equivalence` must have one limit on each side of {null:g}, the lower first."
         elif margins and (margins[0] - null) * self.toward_benefit >= 0:
-            side = "above" if self.better == "lower" else "below"
+            side = {-1: "above", 0: "not", 1: "below"}[self.toward_benefit]
             yield (
                 f"`margin` is the worst acceptable {label}. Here that is {side} {null:g}. Correct it, or "
                 f"name another measure, as in {{ measure = 'risk_difference', value = 0.05 }}."
             )
+        elif self.thresholds and not self.margin and not self.toward_benefit:
+            yield '`thresholds` do not show which way is good. Add better = "lower" or better = "higher".'
         names = [resolve(prior, ratio=self.main.is_ratio).name for prior in self.priors or ()]
         if len(set(names)) < len(names):
             yield "two `priors` have the same name. Rename one."
@@ -92,3 +110,14 @@ class Question(Spec):
         if faults := list(self.faults()):
             raise InputError(*faults)
         return self
+
+
+def side_of(effects: Iterable[float], measure: Measure) -> int:
+    """-1 if the effects lie below no effect, 1 if they lie above it, and 0 if on both sides or neither."""
+    sides = {1 if effect > measure.null else -1 for effect in effects if effect != measure.null}
+    return sides.pop() if len(sides) == 1 else 0
+
+
+def direction(sign: int) -> Direction:
+    """The value of `better` under which an effect of this sign is a benefit."""
+    return "lower" if sign < 0 else "higher" if sign > 0 else "neither"

@@ -12,6 +12,8 @@ from betweenarms.models.distributions import critical_value, two_sided_p
 Scale = Literal["ratio", "number", "count", "share", "points", "time", "probability"]
 """How a value is printed. A share is printed as a percentage, and a difference of shares in points."""
 
+CLEARLY = 0.01
+"""The P value below which a model's assumption counts as broken."""
 INTERVAL = ("estimate", "lower", "upper")
 TESTED = (*INTERVAL, "p")
 KEYS = ("endpoint", "population", "analysis", "look", "treatment", "arm", "measure")
@@ -35,6 +37,12 @@ class Measure:
     """The word before its time."""
     opposes: bool = False
     """True where it falls as the main measure rises, as survival does with the hazard."""
+    quantity: str = "value"
+    """What an effect on this measure raises or lowers, such as the hazard."""
+    crude: bool = False
+    """True where it takes no account of covariates, which must be said beside an adjusted effect."""
+    is_adjusted: bool = False
+    """True for a model's measure with covariates or strata in the model."""
 
     @property
     def is_ratio(self) -> bool:
@@ -51,13 +59,14 @@ class Measure:
         return {"ratio": (0, math.inf), "points": (-1, 1)}.get(self.scale, (-math.inf, math.inf))
 
     def adjusted(self) -> "Measure":
-        return replace(self, name=f"adjusted_{self.name}", label=f"adjusted {self.label}")
+        name, label, of = f"adjusted_{self.name}", f"adjusted {self.label}", self.of and self.of.adjusted()
+        return replace(self, name=name, label=label, of=of, is_adjusted=True)
 
-    def difference(self, *, method: str = "", opposes: bool = False) -> "Measure":
+    def difference(self, *, method: str = "", opposes: bool = False, crude: bool = False) -> "Measure":
         """Treatment minus control in this measure."""
         name, label = f"{self.name}_difference", f"difference in {self.label}"
         scale: Scale = "points" if self.scale == "share" else self.scale
-        return Measure(name, label, scale, INTERVAL, method, self, self.when, opposes)
+        return Measure(name, label, scale, INTERVAL, method, self, self.when, opposes, crude=crude)
 
     def additive(self, value: float) -> float:
         """A value on the scale of the model's coefficient."""
@@ -114,6 +123,8 @@ class Row:
     level: str | None = None
     prior: str | None = None
     threshold: float | None = None
+    penalized: bool = False
+    """True for Firth's estimate, which stands in where the usual one is infinite."""
 
     @property
     def bits(self) -> float:
@@ -133,7 +144,8 @@ class Row:
         """The row as JSON holds it."""
         values = {name: getattr(self, name) for name in self.measure.holds}
         numbers = {name: value if math.isfinite(value) else None for name, value in values.items()}
-        return self.identity | numbers | ({"verdict": self.verdict} if self.verdict else {})
+        notes = {"verdict": self.verdict, "penalized": self.penalized}
+        return self.identity | numbers | {key: note for key, note in notes.items() if note}
 
     def __repr__(self) -> str:
         return f"Row({', '.join(f'{key}={value!r}' for key, value in self.record().items())})"
@@ -163,8 +175,8 @@ PATIENTS = Measure("patients", "patients analysed", "count")
 EVENTS = Measure("events", "events", "count")
 MISSING = Measure("missing", "outcome missing", "count")
 
-HAZARD_RATIO = Measure("hazard_ratio", "hazard ratio", "ratio", TESTED)
-ODDS_RATIO = Measure("odds_ratio", "odds ratio", "ratio", TESTED)
-RATE_RATIO = Measure("rate_ratio", "rate ratio", "ratio", TESTED)
+HAZARD_RATIO = Measure("hazard_ratio", "hazard ratio", "ratio", TESTED, quantity="hazard")
+ODDS_RATIO = Measure("odds_ratio", "odds ratio", "ratio", TESTED, quantity="odds")
+RATE_RATIO = Measure("rate_ratio", "rate ratio", "ratio", TESTED, quantity="rate")
 MEAN = Measure("mean", "mean")
-MEAN_DIFFERENCE = Measure("mean_difference", "mean difference", "number", TESTED, of=MEAN)
+MEAN_DIFFERENCE = Measure("mean_difference", "mean difference", "number", TESTED, of=MEAN, quantity="mean")

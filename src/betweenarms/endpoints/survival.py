@@ -10,17 +10,16 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.factor import Factor, crossed
-from betweenarms.endpoints.contract import Fitted, Outcome, Summary
+from betweenarms.endpoints.contract import Fitted, Outcome, Related, Summary
 from betweenarms.endpoints.curves import Curves
-from betweenarms.endpoints.rows import Course, Measure, Row
+from betweenarms.endpoints.rows import CLEARLY, TESTED, Course, Measure, Row
 from betweenarms.endpoints.weighted_log_rank import weighted_log_rank
 from betweenarms.errors import InputError
-from betweenarms.models.cox import Cox
+from betweenarms.models.cox import Cox, FineGray
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import chi_square_tail
 from betweenarms.models.product_limit import ROUNDING, Curve
 from betweenarms.models.risk_sets import latest_first
-from betweenarms.style.options import CurveOptions
 
 if TYPE_CHECKING:
     from betweenarms.endpoints.time_to_event import TimeToEvent
@@ -42,6 +41,16 @@ FOLLOW_UP = Measure(
     "time",
     method="Follow-up was measured by the reverse Kaplan-Meier method.",
 )
+SUBDISTRIBUTION = Measure(
+    "subdistribution_hazard_ratio",
+    "subdistribution hazard ratio",
+    "ratio",
+    TESTED,
+    "The subdistribution hazard ratio is Fine and Gray’s, with a sandwich standard error. It compares the "
+    "cumulative incidence, on which the competing event bears too.",
+    quantity="cumulative incidence",
+)
+COMPETING_HAZARD = Measure("competing_hazard_ratio", "hazard ratio of the competing event", "ratio", TESTED)
 COMPETING = Measure("competing_events", "competing events", "count")
 LOG_RANK = Measure("log_rank", "log-rank test", holds=("estimate", "p"))
 PROPORTIONAL_HAZARDS = Measure(
@@ -53,7 +62,9 @@ PROPORTIONAL_HAZARDS = Measure(
 )
 _KAPLAN_MEIER = "Curves are Kaplan-Meier estimates, and their differences have Greenwood standard errors."
 _NOT_PLANNED = "The plan did not name this time."
-_UNPLANNED = "No milestone was planned, so the curves are compared at the last round time they reach."
+_UNPLANNED = (
+    "No milestone was planned, so the curves are compared at the last round time that all arms reach."
+)
 _AALEN_JOHANSEN = (
     "Cumulative incidence is the Aalen-Johansen estimate, with its delta-method variance. "
     "The cause-specific hazard ratio censors patients at a competing event."
@@ -65,6 +76,8 @@ class SurvivalSummary(Summary):
     curves: Curves = field(kw_only=True)
     value: Measure = field(kw_only=True)
     """What the curves show."""
+    related: Sequence[Row] = field(kw_only=True)
+    """With competing events: the subdistribution hazard ratio, then that of the competing event."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +90,9 @@ class Survival(Outcome):
     """1 for the event, 2 for a competing event, 0 for censoring, and -1 where it or the time is missing."""
     coding: tuple[str, ...] = ()
     """For the methods section: how the event's column was read."""
+
+    supported: float = math.inf
+    """The last time at which every arm of the trial has a tenth of its patients at risk."""
 
     @property
     def observed(self) -> Bools:
@@ -96,6 +112,20 @@ class Survival(Outcome):
     def order(self) -> Ints:
         return latest_first(self.time, self.failed)
 
+    def across(self, allocation: Ints) -> Self:
+        arms = (self.time[self.observed & (allocation == arm)] for arm in range(allocation.max() + 1))
+        ends = [np.partition(times, k := len(times) * 9 // 10)[k] for times in arms if len(times)]
+        return replace(self, supported=float(min(ends, default=0)))
+
+    def related(self) -> Sequence[Related]:
+        if not self.endpoint.competing:
+            return ()
+        other_cause = replace(self, cause=np.where(self.cause > 0, 3 - self.cause, 0))
+        return [
+            Related(SUBDISTRIBUTION, _Subdistribution(self.endpoint, self.time, self.cause), sandwich=True),
+            Related(COMPETING_HAZARD, other_cause, self.endpoint.sandwich),
+        ]
+
     def likelihood(self, design: DesignMatrix) -> Cox:
         return self.model(design, ())
 
@@ -107,23 +137,36 @@ class Survival(Outcome):
         control, treatment = (Curve.fit(self.time[rows], self.cause[rows]) for _, rows in fitted.groups)
         curves = Curves(control, treatment, fitted.level, bool(endpoint.competing))
         free = SURVIVAL if "surviv" in endpoint.name.lower() else EVENT_FREE
-        value, supported = INCIDENCE if curves.competing else free, curves.end(CurveOptions().end)
-        unplanned = not endpoint.milestones and not endpoint.horizon
-        milestones = [_round_down(supported)] if unplanned else sorted(set(endpoint.milestones))
+        value, trend = INCIDENCE if curves.competing else free, self._trend(fitted)
+        # Page one quotes the last milestone that all the trial's curves reach, whatever its result.
+        supported = min(self.supported, float(self.time.max()))
+        milestones = sorted(set(endpoint.milestones)) or [_round_down(supported)]
+        main = max((time for time in milestones if time <= supported * (1 + ROUNDING)), default=milestones[0])
+        # One time cannot speak for curves that may cross, so the area between them is given too.
+        horizon = endpoint.horizon or (main if curves.competing or trend.p < CLEARLY else None)
 
+        at_times = [row for time in milestones for row in _milestone(fitted, curves, value, time)]
+        areas = _restricted_means(fitted, curves, horizon) if horizon else []
         rows = [*self._per_arm(fitted, curves), CURVES_END.row(curves.end(endpoint.kaplan_meier.end))]
-        rows += [row for time in milestones for row in _milestone(fitted, curves, value, time)]
-        rows += _restricted_means(fitted, curves, endpoint.horizon) if endpoint.horizon else []
-        rows += self._log_ranks(fitted)
+        rows += [*fitted.related, *at_times, *areas, *self._log_ranks(fitted)]
 
-        # Page one quotes the last milestone that the curves reach, whatever its result.
-        known = [row for row in rows if row.measure.of and not math.isnan(row.estimate)]
-        differences = [row for row in known if (row.time or 0) <= self.time.max()]
-        drawn = [row for row in differences if row.measure.of is value and (row.time or 0) <= supported]
-        remarks = [_AALEN_JOHANSEN if curves.competing else _KAPLAN_MEIER] + [_UNPLANNED] * unplanned
-        absolute = next(iter(drawn[::-1] + differences), None)
-        notes = [*remarks, *self.coding], (), _NOT_PLANNED if unplanned else None
-        return SurvivalSummary(rows, absolute, self._trend(fitted), *notes, curves=curves, value=value)
+        (at_main,) = (row for row in at_times if row.measure.of and row.time == main)
+        quoted = [at_main, *areas[2:]] if endpoint.milestones or not endpoint.horizon else areas[2:]
+        known = (row for row in quoted if not math.isnan(row.estimate) and (row.time or 0) <= self.time.max())
+        remarks = [_AALEN_JOHANSEN if curves.competing else _KAPLAN_MEIER]
+        if not endpoint.milestones:
+            remarks.append(_UNPLANNED)
+        return SurvivalSummary(
+            rows,
+            next(known, None),
+            trend,
+            [*remarks, *self.coding],
+            qualification=None if endpoint.milestones or endpoint.horizon else _NOT_PLANNED,
+            second_opinions=[*fitted.related[:1], *([at_main] if trend.p < CLEARLY else [])],
+            related=fitted.related,
+            curves=curves,
+            value=value,
+        )
 
     def course(self, fitted: Fitted) -> Course | None:
         """The hazard ratio near each time: a local Newton step from the fit, over a window of events."""
@@ -181,13 +224,20 @@ class Survival(Outcome):
         return PROPORTIONAL_HAZARDS.row(p=chi_square_tail(cox.trend_statistic(fitted.fit, clock), 1))
 
 
+class _Subdistribution(Survival):
+    """The same follow-up, for Fine and Gray's model."""
+
+    def model(self, design: DesignMatrix, strata: Sequence[Factor]) -> Cox:
+        return FineGray(self.time, self.cause, design, crossed(strata))
+
+
 def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> Iterator[Row]:
     for arm, curve in zip(fitted.arms, curves.arms, strict=True):
         free = float(curve.at(time))
         yield AT_RISK.row(int(curve.remaining(time)), arm=arm.name, time=time)
         yield value.row(1 - free if curves.competing else free, arm=arm.name, time=time)
     difference, se = map(float, curves.difference(time))
-    measure = value.difference(opposes=not curves.competing)
+    measure = value.difference(opposes=not curves.competing, crude=True)
     yield measure.wald(-difference if curves.competing else difference, se, fitted.level, time=time)
     lower, upper = map(float, curves.band(time))
     yield BAND.row(math.nan, *((1 - upper, 1 - lower) if curves.competing else (lower, upper)), time=time)
@@ -197,9 +247,12 @@ def _restricted_means(fitted: Fitted, curves: Curves, horizon: float) -> list[Ro
     areas, variances = np.transpose([curve.restricted_mean(horizon) for curve in curves.arms])
     mean = Measure("restricted_mean", "restricted mean time without the event", "time", when="to")
     if curves.competing:
-        mean, areas = Measure("time_lost", "mean time lost to the event", "time", when="to"), horizon - areas
+        mean, areas = (
+            Measure("time_lost", "restricted mean time after the event", "time", when="to"),
+            horizon - areas,
+        )
     method = f"The {mean.label} is the area under the curve up to the horizon."
-    difference = mean.difference(method=method, opposes=not curves.competing)
+    difference = mean.difference(method=method, opposes=not curves.competing, crude=True)
     return [
         *(mean.row(area, arm=arm.name, time=horizon) for arm, area in zip(fitted.arms, areas, strict=True)),
         difference.wald(areas[1] - areas[0], math.sqrt(variances.sum()), fitted.level, time=horizon),

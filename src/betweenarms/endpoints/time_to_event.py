@@ -1,6 +1,7 @@
 """Time to an event: its columns, and how they are read."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from betweenarms.arrays import Floats
 from betweenarms.data.events import read_censoring, read_events
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
-from betweenarms.endpoints.question import Margin
+from betweenarms.endpoints.question import Direction, Margin
 from betweenarms.endpoints.rows import HAZARD_RATIO, Measure
 from betweenarms.endpoints.survival import DAYS, Survival, Unit
 from betweenarms.endpoints.weighted_log_rank import Weighting
@@ -20,7 +21,7 @@ from betweenarms.spec import Positive, Several, Value
 from betweenarms.style.options import CurveOptions
 
 _FARTHEST = 25
-_CAUSE_SPECIFIC = Measure("hazard_ratio", "cause-specific hazard ratio", "ratio", HAZARD_RATIO.holds)
+_CAUSE_SPECIFIC = replace(HAZARD_RATIO, label="cause-specific hazard ratio")
 
 
 class TimeToEvent(Endpoint):
@@ -30,8 +31,8 @@ class TimeToEvent(Endpoint):
     strata_role: ClassVar[str] = "as strata"
 
     type: Literal["time-to-event"] = "time-to-event"
-    better: Literal["lower", "higher"] = "lower"
-    """Whether a lower or a higher hazard is good."""
+    better: Direction = "neither"
+    """Whether a lower hazard is good, as for death, or a higher one, as for recovery."""
     time: str | None = None
     """The column of follow-up times."""
     start: str | None = None

@@ -23,9 +23,9 @@ from betweenarms.style.theme import Theme
 
 def compatibility(result: Evidence, *, theme: Look = None, width: float | None = None) -> Figure:
     """How compatible each effect size is with the data, with the interval and any equivalence limits."""
-    if not isinstance(result, Evidence) or not result.effect.has_interval:
+    if not isinstance(result, Evidence) or not result.has_standard_error:
         raise InputError(
-            "compatibility needs a result whose effect can be estimated. Draw `prior_posterior` instead."
+            "compatibility needs a result whose effect has a standard error. Draw `prior_posterior` instead."
         )
     words, effect, wald = Words(result, Theme.of(theme)), result.effect, result.wald
     near = effect.measure.natural(wald.estimate + wald.se * np.linspace(-3.6, 3.6, 145))

@@ -32,9 +32,9 @@ from betweenarms.style.theme import Arm, Theme
 
 def diagnostics(result: Result, *, theme: Look = None, width: float | None = None) -> Figure:
     """The hazard ratio over time or the odds ratio at each cut, the residuals, and influence."""
-    if not isinstance(result, Result) or not result.effect.has_interval:
+    if not isinstance(result, Result) or not result.has_standard_error:
         raise InputError(
-            "diagnostics needs a result from patient data whose effect can be estimated. Give it one."
+            "diagnostics needs a result from patient data whose effect has a standard error. Give it one."
         )
     words, checks = Words(result, Theme.of(theme)), result.diagnostics
     histograms = {

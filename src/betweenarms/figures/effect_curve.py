@@ -98,8 +98,12 @@ def _key(sheet: Sheet, words: Words, zone: Row | None) -> None:
         if zone
         else []
     )
-    side = "Below" if words.evidence.endpoint.better == "lower" else "Above"
-    favoured = Meaning(f"No effect. {side} it favours {treatment} over {control}", sheet.rule())
+    sides = {
+        -1: f"Below it favours {treatment} over {control}",
+        0: f"Below it the {words.evidence.effect.measure.quantity} is lower with {treatment}",
+        1: f"Above it favours {treatment} over {control}",
+    }
+    favoured = Meaning(f"No effect. {sides[words.evidence.toward_benefit]}", sheet.rule())
     key(
         sheet,
         [

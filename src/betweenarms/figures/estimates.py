@@ -50,7 +50,7 @@ class Estimates:
             Entry(heading, counts=names.headers if cells else (), estimate=estimate),
             self._axis(),
             measure.null,
-            names.sides((words.evidence.endpoint.better == "lower") != measure.opposes),
+            names.sides(words.evidence.toward_benefit * (-1 if measure.opposes else 1)),
             names.notes,
             self._backdrop,
             "Events/patients" if "/" in cells else "Patients",

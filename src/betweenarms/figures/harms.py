@@ -151,7 +151,7 @@ class _Chart:
             self._draw(plots, columns, line, top + line.height / 2)
         sheet.bottom = foot
         for plot in plots[1:]:
-            favours(plot, 0, self._names.sides(lower_is_better=True))
+            favours(plot, 0, self._names.sides(toward_benefit=-1))
         names = [
             Meaning(f"{theme.name(arm)} (n={theme.count(patients)})", *_look(theme, arm))
             for arm, patients in zip(arms, self.safety.patients, strict=True)

@@ -12,6 +12,7 @@ from betweenarms.errors import InputError
 from betweenarms.figures.curve_panel import CurvePanel
 from betweenarms.figures.figure import Figure, Look
 from betweenarms.figures.layout.axis import Axis, time_axis
+from betweenarms.figures.layout.frame import heading
 from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
@@ -33,7 +34,9 @@ def kaplan_meier(
     """
     theme, results = Theme.of(theme), list(result) if isinstance(result, Sequence) else [result]
     traces = [Traces.of(one, options) for one in results]
-    if len({own.endpoint.name for own in results}) != 1 or len({own.arms for own in results}) < len(results):
+    if len({(own.endpoint.name, own.selection) for own in results}) != 1 or len(
+        {own.arms for own in results}
+    ) < len(results):
         raise InputError(
             "kaplan_meier draws one endpoint, with each treatment once. Join other results with `panels`."
         )
@@ -46,6 +49,8 @@ def kaplan_meier(
         key(sheet, [band, end])
 
     def draw(sheet: Sheet) -> None:
+        if population := results[0].selection:
+            heading(sheet, f"Population: {population}")
         named = {panel.traces.result.arms[1].name: panel for panel in panels}
         lettered = all(len(name) > 1 for name in named)  # A panel B that shows arm C would confuse.
         grid(sheet, named, columns_for(sheet, len(panels)), lettered=lettered, footer=explain)
@@ -64,7 +69,8 @@ def _panels(traces: list[Traces], theme: Theme) -> list[CurvePanel]:
     close_up = _vertical(traces, first.title)
     y = replace(close_up, low=0, high=1, steps=()) if first.options.inset else close_up
     gaps = np.concatenate([[0], *(np.ravel(own.difference) for own in traces)])
-    gap = Axis.around(gaps, "Difference (points)", percent=True)
+    compared = f" in {first.summary.value.label}" if first.is_turned else ""
+    gap = Axis.around(gaps, f"Difference{compared} (points)", percent=True)
     arms = [arm for own in traces for arm in own.result.arms]
     return [CurvePanel(own, Words(own.result, theme), x, y, close_up, gap, arms) for own in traces]
 

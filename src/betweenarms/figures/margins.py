@@ -44,9 +44,17 @@ def margins(result: Evidence, *, theme: Look = None, width: float | None = None)
     return Figure("margins", table, margins_caption(words), numbers, words.theme, width)
 
 
+def _name(result: Result) -> str:
+    if result.population:
+        return result.population
+    if not result.is_of_everyone:
+        return "All selected"
+    return "All with an outcome" if any(result.missing) else "All randomized"
+
+
 def _entry(theme: Theme, part: Evidence) -> Entry:
     tested = part.against_margin
-    name = (part.population or "All randomized") if isinstance(part, Result) else "As published"
+    name = _name(part) if isinstance(part, Result) else "As published"
     verdict = f": {verdict_name(tested.verdict).lower()}" if tested and tested.verdict else ""
     return entry_of(theme, name + verdict, tested or part.effect, part.tallies)
 

@@ -50,7 +50,7 @@ def ordinal_shift(result: Evidence, *, theme: Look = None, width: float | None =
 def _draw(sheet: Sheet, words: Words, summary: OrdinalSummary, shares: Floats) -> None:
     """Treatment's bar is on top. The names stand outside the pair, clear of the lines that join them."""
     theme, result, em = sheet.theme, words.evidence, sheet.em
-    depths = np.linspace(0.08, 1, len(summary.levels))[:: -result.endpoint.toward_benefit]  # Worse is darker.
+    depths = np.linspace(0.08, 1, len(summary.levels))[:: -result.toward_benefit or 1]  # Worse is darker.
     control, treatment = (
         sheet.text(f"{theme.name(arm)} ({counted(theme, patients, 'patient')})", sheet.width - 2 * em)
         for arm, patients in zip(result.arms, summary.counts.sum(axis=1), strict=True)
@@ -67,7 +67,7 @@ def _draw(sheet: Sheet, words: Words, summary: OrdinalSummary, shares: Floats) -
     joins = plot.across(np.c_[[0, 0], shares.cumsum(axis=1)][::-1].T)
     sheet.draw(joins, edges[1:3], sheet.rule(theme.muted), "boundaries", plot.name)
     x_axis(plot)
-    key(sheet, _meanings(theme, summary.levels, depths, result.endpoint.better), colour=theme.ink)
+    key(sheet, _meanings(theme, summary.levels, depths, result.toward_benefit), colour=theme.ink)
 
 
 def _bar(plot: Plot, shares: Floats, depths: Floats, top: float, foot: float) -> None:
@@ -85,7 +85,7 @@ def _bar(plot: Plot, shares: Floats, depths: Floats, top: float, foot: float) ->
             sheet.put(text, (left + right) / 2, (top + foot) / 2, "center", "middle")
 
 
-def _meanings(theme: Theme, levels: Sequence[str], depths: Floats, better: str) -> list[Meaning]:
+def _meanings(theme: Theme, levels: Sequence[str], depths: Floats, toward_benefit: int) -> list[Meaning]:
     places = (
         np.linspace(0, len(levels) - 1, len(levels) if len(levels) <= _MOST_IN_KEY else 6).round().astype(int)
     )
@@ -94,7 +94,9 @@ def _meanings(theme: Theme, levels: Sequence[str], depths: Floats, better: str) 
         for k in places
     ]
     between = " Levels in between are shaded in order." * (len(places) < len(levels))
-    return [
-        *meanings,
-        Meaning(f"({'Left' if better == 'lower' else 'Right'} and lighter is better.{between})"),
-    ]
+    order = {
+        -1: "Left and lighter is better.",
+        0: "Left and lighter is lower.",
+        1: "Right and lighter is better.",
+    }
+    return [*meanings, Meaning(f"({order[toward_benefit]}{between})")]

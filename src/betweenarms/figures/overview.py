@@ -12,11 +12,14 @@ from betweenarms.figures.layout.key import Meaning
 from betweenarms.prose.words import Words
 from betweenarms.style.options import ForestOptions
 
+_BETTER = {-1: "lower is better", 0: "no direction given", 1: "higher is better"}
 # What results may differ in. A difference is printed in each row, and what they share is printed once.
 _TRAITS: dict[str, Callable[[Words], str]] = {
     "measure": lambda words: words.title(words.evidence.effect.measure),
     "level": lambda words: words.ci,
-    "better": lambda words: f"{words.evidence.endpoint.better} is better",
+    "better": lambda words: (
+        "mixed" if words.evidence.contradictions else _BETTER[words.evidence.toward_benefit]
+    ),
 }
 
 

@@ -57,4 +57,4 @@ def power_curve(power: Power, *, theme: Look = None, width: float | None = None)
 
 def true_effects_axis(plot: Plot, design: Design) -> None:
     x_axis(plot)
-    favours(plot, design.main.null, Names().sides(design.toward_benefit < 0))
+    favours(plot, design.main.null, Names().sides(design.toward_benefit))

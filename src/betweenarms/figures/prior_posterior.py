@@ -9,7 +9,6 @@ import pandas as pd
 
 from betweenarms.analysis.evidence import Evidence
 from betweenarms.analysis.posteriors import Belief, Posteriors
-from betweenarms.analysis.verdicts import similarity
 from betweenarms.arrays import Floats
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, Look
@@ -22,7 +21,7 @@ from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Sheet
 from betweenarms.prose import posteriors as prose
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import Words, brief, capital, sentences
+from betweenarms.prose.words import Words, brief, capital
 from betweenarms.style.theme import Theme, mixed
 
 _TAIL = 0.0004
@@ -56,7 +55,7 @@ def _axis(posteriors: Posteriors, words: Words) -> Axis:
     measure, wald = posteriors.evidence.effect.measure, posteriors.evidence.wald
     reach = [belief.posterior.quantiles([_TAIL, 1 - _TAIL]) for belief in posteriors.beliefs]
     reach.append(wald.estimate + wald.se * np.array([-3, 3]))
-    shown = np.r_[measure.natural(np.ravel(reach)), similarity(words.evidence.endpoint) or ()]
+    shown = np.r_[measure.natural(np.ravel(reach)), words.evidence.endpoint.equivalence or ()]
     return effect_axis(measure, shown, words.title(measure))
 
 
@@ -107,11 +106,11 @@ class _Row:
         self._head(sheet)
         peak = 1.04 * max(curve.max() for curve in self.curves.values())
         plot = replace(framed(sheet, self.belief.prior, self.axis, None, height), y=Axis(-_FOOT * peak, peak))
-        for (name, ink), (low, high) in zip(
+        for (region, ink), (low, high) in zip(
             self._regions.items(), pairwise([-np.inf, *self._cuts, np.inf]), strict=True
         ):
             inside = (low <= self.at) & (self.at <= high)
-            plot.band(self.at[inside], 0, self.curves["posterior"][inside], ink, name.lower())
+            plot.band(self.at[inside], 0, self.curves["posterior"][inside], ink, region.role)
         plot.horizontal(0, sheet.rule(theme.band))
         plot.vertical(effect.measure.null, sheet.rule(), "no effect")
         for name, ink in _inks(sheet).items():
@@ -127,29 +126,34 @@ class _Row:
         theme = self.words.theme
         meanings = [Meaning(name.title(), ink) for name, ink in _inks(plot.sheet).items()]
         meanings.append(Meaning(f"Median, {self.words.credible}", Ink(fill=theme.accent), "circle"))
-        if extent := prose.regions(self.words).get("Similar"):
-            meanings.append(Meaning(f"Similar: {extent}", self._regions["Similar"]))
         effect_foot(plot, self.words, meanings)
 
     def _head(self, sheet: Sheet) -> None:
-        theme, belief, extents = sheet.theme, self.belief, prose.regions(self.words) | {"Similar": ""}
-        summary = f"Median {brief(theme, belief.effect)}; any benefit {theme.probability(belief.benefit)}"
+        theme, belief = sheet.theme, self.belief
+        summary = f"Median {brief(theme, belief.effect)}"
+        if belief.question.equivalence and self.words.evidence.toward_benefit:
+            summary += f"; any benefit {theme.probability(belief.benefit)}"
         heading(sheet, capital(prior_name(belief.prior, "")), summary)
         shares = [
-            Meaning(f"{sentences(name, extents[name])}: {theme.probability(share)}", ink)
-            for (name, ink), share in zip(self._regions.items(), belief.shares(self._cuts), strict=True)
+            Meaning(f"{capital(region.name)} ({region.extent}): {theme.probability(share)}", ink)
+            for (region, ink), share in zip(self._regions.items(), belief.shares(self._cuts), strict=True)
         ]
         key(sheet, shares, gap=0, colour=theme.ink)
         sheet.bottom += 0.4 * sheet.em
 
     @property
     def _cuts(self) -> tuple[float, ...]:
-        return similarity(self.belief.question) or (self.belief.question.main.null,)
+        return self.belief.question.equivalence or (self.belief.question.main.null,)
 
     @property
-    def _regions(self) -> dict[str, Ink]:
-        """From left to right."""
+    def _regions(self) -> dict[prose.Region, Ink]:
+        """From left to right. Where neither side is good, both are shades of one colour."""
         theme = self.words.theme
-        fills = {"Benefit": theme.benefit, "Similar": theme.similar, "Harm": mixed(theme.harm, PAPER, 0.72)}
-        names = list(prose.regions(self.words))[:: -self.belief.question.toward_benefit]
-        return {name: Ink(fill=fills[name]) for name in names}
+        fills = {
+            "benefit": theme.benefit,
+            "similar": theme.similar,
+            "harm": mixed(theme.harm, PAPER, 0.72),
+            "lower": mixed(theme.muted, PAPER, 0.35),
+            "higher": mixed(theme.muted, PAPER, 0.7),
+        }
+        return {region: Ink(fill=fills[region.role]) for region in prose.regions(self.words)}

@@ -64,10 +64,10 @@ class Traces:
 
     @cached_property
     def difference(self) -> Floats:
-        """Treatment minus control, then its limits."""
+        """Treatment minus control, then its limits, with the report's sign whichever way the curves run."""
         estimate, se = self.summary.curves.difference(self.times)
         reach = np.array([[0], [-1], [1]]) * self._critical * se
-        return np.asarray(np.clip((-estimate if self.rising else estimate) + reach, -1, 1))
+        return np.asarray(np.clip((-estimate if self.summary.curves.competing else estimate) + reach, -1, 1))
 
     @cached_property
     def censored(self) -> list[Floats]:
@@ -87,12 +87,10 @@ class Traces:
 
     @property
     def quoted(self) -> list[Row]:
-        """The primary effect and the absolute one, with the sign that the curves give it."""
+        """The primary effect and the absolute one."""
         row = self.summary.absolute
-        if row and row.measure.of is self.summary.value:
+        if row and row.measure.of is self.summary.value and not self.is_turned:
             row = replace(row, measure=replace(row.measure, label="difference"))  # In what, the axis says.
-            if self._turned:
-                row = replace(row, estimate=-row.estimate, lower=-row.upper, upper=-row.lower)
         return [self.result.effect, *([row] if row and not math.isnan(row.estimate) else [])]
 
     @property
@@ -111,7 +109,7 @@ class Traces:
         shaded = arms if self.options.arm_bands else ("band",)
         edges = np.sort(np.reshape(self.shading, (len(shaded), 2, -1)), axis=1)
         columns: dict[str, Any] = {role: arm.name for role, arm in zip(arms, self.result.arms, strict=True)}
-        columns |= {"band": self.options.band, "time": self.times}
+        columns |= {"band": self.options.band, "compared": self.summary.value.label, "time": self.times}
         for role, values, curve in zip(arms, self.values, curves.arms, strict=True):
             columns[f"{role}_estimate"] = values
             columns[f"{role}_at_risk"] = curve.remaining(self.times)
@@ -124,7 +122,8 @@ class Traces:
         )
 
     @property
-    def _turned(self) -> bool:
+    def is_turned(self) -> bool:
+        """Whether the curves show the share with the event, while differences are in the share without."""
         return self.options.rising and not self.summary.curves.competing
 
     @cached_property

@@ -7,10 +7,11 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.models.design_matrix import DesignMatrix
+from betweenarms.models.firth import Penalizable
 from betweenarms.models.matrices import gram
-from betweenarms.models.newton import Fit, Model, Surface
+from betweenarms.models.newton import Fit, Surface
 from betweenarms.models.product_limit import ROUNDING
-from betweenarms.models.risk_sets import RiskSets
+from betweenarms.models.risk_sets import RiskSets, SubdistributionRiskSets
 
 
 class _Hazards(NamedTuple):
@@ -25,7 +26,7 @@ class _Hazards(NamedTuple):
     """Each patient's expected number of events."""
 
 
-class Cox(Model):
+class Cox(Penalizable):
     """Patients must come `latest_first`, so that one sort serves every model of an endpoint."""
 
     def __init__(self, time: Floats, event: Bools, design: DesignMatrix, stratum: Ints | None = None) -> None:
@@ -36,7 +37,7 @@ class Cox(Model):
             self._order = order = np.argsort(stratum.astype(np.min_scalar_type(stratum.max())), kind="stable")
             time, event, stratum, design = time[order], event[order], stratum[order], design.take(order)
         super().__init__(design)
-        self._event = event
+        self._time, self._event, self._stratum = time, event, stratum
         self.sets = RiskSets(time, event, stratum)
         self._observed = design @ event.astype(float)
         ties = self.sets.events
@@ -55,8 +56,7 @@ class Cox(Model):
 
     def scores(self, coefficients: Floats, direction: Floats) -> Floats:
         hazards, value = self._hazards(coefficients), direction @ self.design
-        at_risk, failing = self.sets.sums(value * hazards.risk)
-        means = (self._each(at_risk) - self._gone * self._each(failing)) * hazards.steps
+        means = self._means(hazards, *self.sets.sums(value * hazards.risk))
         scores = hazards.risk * self._accumulated(means * hazards.steps) - value * hazards.expected
         scores[self._event] += value[self._event] - self._each(self._total(means) / self.sets.events)
         return self._unsorted(scores)
@@ -67,6 +67,22 @@ class Cox(Model):
         excess = self._event - expected
         deviance = -2 * (excess + np.log(np.where(self._event, expected, 1)))
         return self._unsorted(np.sign(excess) * np.sqrt(np.maximum(deviance, 0)))
+
+    def linear_information(self, coefficients: Floats) -> Floats:
+        return self.surface(coefficients).information
+
+    def penalty_slope(self, coefficients: Floats, inverse: Floats) -> Floats:
+        """Half of each risk set's third central moments, contracted with the inverse."""
+        hazards, forms = self._hazards(coefficients), self.design.quadratic(inverse)
+        means = self._means(hazards, *self.sets.term_sums(self.design, hazards.risk))
+        pulled = inverse @ means
+        offsets = 2 * np.sum(means * pulled, axis=0) - self._means(
+            hazards, *self.sets.sums(forms * hazards.risk)
+        )
+        total = self._accumulated(hazards.steps * offsets)
+        for term, row in enumerate(pulled):
+            total -= 2 * self.design.row(term) * self._accumulated(hazards.steps * row)
+        return self.design @ (forms * hazards.expected + hazards.risk * total) / 2
 
     def cumulative_hazard(self, coefficients: Floats, time: float) -> Floats:
         """Each patient's predicted cumulative hazard at one time."""
@@ -109,6 +125,10 @@ class Cox(Model):
         log_likelihood = coefficients @ self._observed - top * len(steps) + np.log(steps).sum()
         return _Hazards(float(log_likelihood), risk, steps, risk * self._accumulated(steps))
 
+    def _means(self, hazards: _Hazards, at_risk: Floats, failing: Floats) -> Floats:
+        """The risk set's mean at each event, from sums at each event time."""
+        return np.asarray((self._each(at_risk) - self._gone * self._each(failing)) * hazards.steps)
+
     def _averaged(self, hazards: _Hazards, at_risk: Floats, failing: Floats) -> Floats:
         """Risk-set means, added over the tied events of each time."""
         return at_risk * self._total(hazards.steps) - failing * self._total(hazards.steps * self._gone)
@@ -132,7 +152,7 @@ class Cox(Model):
         return self.sets.accumulated(self._total(per_event), self._total(per_event * self._gone))
 
     def _each(self, per_time: Floats) -> Floats:
-        return per_time if self._untied else per_time.repeat(self.sets.events)
+        return per_time if self._untied else per_time.repeat(self.sets.events, -1)
 
     def _total(self, per_event: Floats) -> Floats:
         return per_event if self._untied else np.add.reduceat(per_event, self._first)
@@ -141,3 +161,11 @@ class Cox(Model):
         unsorted = np.empty_like(values)
         unsorted[self._order] = values
         return unsorted
+
+
+class FineGray(Cox):
+    """The subdistribution hazard: patients stay at risk after a competing event, until likely censored."""
+
+    def __init__(self, time: Floats, cause: Ints, design: DesignMatrix, stratum: Ints | None = None) -> None:
+        super().__init__(time, cause == 1, design, stratum)
+        self.sets = SubdistributionRiskSets(self._time, cause[self._order], self._stratum)

@@ -123,6 +123,17 @@ class DesignMatrix:
         total[np.ix_(self.places, self.places)] = gram(self.dense, weights)
         return total
 
+    def quadratic(self, matrix: Floats) -> Floats:
+        """Each patient's x' M x, for a symmetric M."""
+        padded = np.pad(matrix, (0, 1))
+        forms = np.einsum("ij,ij->j", matrix[np.ix_(self.places, self.places)] @ self.dense, self.dense)
+        for codes in self.coded:
+            for place, row in zip(self.places, self.dense, strict=True):
+                forms += 2 * padded[place][codes] * row
+            for others in self.coded:
+                forms += padded[codes, others]
+        return np.asarray(forms)
+
     def scatter(self) -> Floats:
         """X X', with each term's mean taken from it."""
         return self.gram(np.ones(self.patients)) - self.patients * np.outer(self.means, self.means)

@@ -8,6 +8,7 @@ from betweenarms.arrays import Floats
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import f_tail
 from betweenarms.models.newton import Fit, Model, Surface
+from betweenarms.models.sandwich import Regression
 
 
 class LeastSquares(Model):
@@ -16,6 +17,7 @@ class LeastSquares(Model):
     def __init__(self, outcome: Floats, design: DesignMatrix) -> None:
         super().__init__(design)
         self._outcome, self._size = outcome - outcome.mean(), float(outcome @ outcome)
+        self._regression: Regression | None = None
 
     def surface(self, coefficients: Floats) -> Surface:
         errors = self._errors(coefficients)
@@ -26,6 +28,14 @@ class LeastSquares(Model):
 
     def influence(self, fit: Fit, term: int = 0) -> Floats:
         return np.asarray(super().influence(fit, term) / (self.residual_sd(fit) ** 2 or 1))
+
+    def sandwich(self, fit: Fit, terms: int) -> Floats:
+        """The HC2 covariance."""
+        return self._as_regression(fit).covariance(power=1)[:terms, :terms]
+
+    def sandwich_df(self, fit: Fit, contrasts: Floats) -> float:
+        degrees = self._as_regression(fit).degrees_of_freedom(contrasts)
+        return min(max(degrees, 1), fit.df)
 
     def residuals(self, coefficients: Floats) -> Floats:
         """Residuals in units of their standard deviation."""
@@ -54,6 +64,16 @@ class LeastSquares(Model):
         covariance = inverse * spread
         estimable = covariance.diagonal() > 0
         return Fit(at, covariance, -squares / 2, self.design @ errors, estimable, rank, max(df, 1))
+
+    def _as_regression(self, fit: Fit) -> Regression:
+        """Leverages are the costly part, so the last fit's are kept."""
+        errors = self._errors(fit.coefficients)
+        if self._regression is None or not np.array_equal(errors, self._regression.residuals):
+            variance = self.residual_sd(fit) ** 2
+            self._regression = Regression(
+                self.design.with_intercept(), np.ones(len(errors)), errors, variance
+            )
+        return self._regression
 
     def _errors(self, coefficients: Floats) -> Floats:
         errors = self._outcome - self._centred(coefficients)

@@ -4,10 +4,12 @@ import numpy as np
 
 from betweenarms.arrays import Floats, Ints
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.newton import Model, Surface
+from betweenarms.models.firth import Penalizable
+from betweenarms.models.newton import Fit, Surface
+from betweenarms.models.sandwich import Regression
 
 
-class NegativeBinomial(Model):
+class NegativeBinomial(Penalizable):
     """Variance = mean + a mean^2. The intercept and log(a) follow the design's terms.
 
     Counts no more variable than Poisson send log(a) to minus infinity, which is the Poisson model.
@@ -44,6 +46,30 @@ class NegativeBinomial(Model):
         """Pearson residuals."""
         mean, a = self._moments(coefficients)
         return np.asarray((self._count - mean) / np.sqrt(np.maximum(mean * (1 + a * mean), 1e-300)))
+
+    def sandwich(self, fit: Fit, terms: int) -> Floats:
+        """The HC3 covariance."""
+        return self._as_regression(fit).covariance(power=2)[:terms, :terms]
+
+    def sandwich_df(self, fit: Fit, contrasts: Floats) -> float:
+        """An interval has the residual degrees of freedom. A test of many contrasts at once needs fewer."""
+        residual = max(len(self._count) - (fit.rank - 1), 1)
+        if len(contrasts) == 1:
+            return residual
+        return min(residual, self._as_regression(fit).degrees_of_freedom(contrasts))
+
+    def linear_information(self, coefficients: Floats) -> Floats:
+        mean, a = self._moments(coefficients)
+        return self._terms.gram(mean / (1 + a * mean))
+
+    def penalty_slope(self, coefficients: Floats, inverse: Floats) -> Floats:
+        mean, a = self._moments(coefficients)
+        pull = self._terms.quadratic(inverse) * mean / (1 + a * mean) ** 2 / 2
+        return np.append(self._terms @ pull, -a * mean @ pull)
+
+    def _as_regression(self, fit: Fit) -> Regression:
+        mean, a = self._moments(fit.coefficients)
+        return Regression(self._terms, mean / (1 + a * mean), (self._count - mean) / (1 + a * mean))
 
     def _dispersion(self, mean: Floats, a: float) -> tuple[float, float, float]:
         """The part of the log-likelihood that depends on log(a), its slope, and a curvature to step by."""

@@ -80,6 +80,15 @@ class Model(ABC):
         """How far each patient moves one estimate. The squares sum to its sandwich variance."""
         return self.scores(fit.coefficients, fit.covariance[term])
 
+    def sandwich(self, fit: Fit, terms: int) -> Floats:
+        """The covariance of the first few terms, from how the patients vary and not from the model."""
+        influence = np.array([self.influence(fit, term) for term in range(terms)])
+        return influence @ influence.T
+
+    def sandwich_df(self, fit: Fit, contrasts: Floats) -> float:
+        """The degrees of freedom of that covariance, for contrasts that are rows over the first terms."""
+        return fit.df
+
     def test(self, smaller: Fit, larger: Fit) -> float:
         """The likelihood-ratio P value for two nested fits."""
         statistic = 2 * (larger.log_likelihood - smaller.log_likelihood)

@@ -6,10 +6,11 @@ import numpy as np
 
 from betweenarms.arrays import Floats, Ints
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.newton import Model, Surface
+from betweenarms.models.firth import Penalizable
+from betweenarms.models.newton import Surface
 
 
-class ProportionalOdds(Model):
+class ProportionalOdds(Penalizable):
     """P(level <= k) = expit(cut[k] - x'b), so a positive coefficient means higher levels.
 
     The cuts follow the design's terms, one between each pair of the levels that occur.
@@ -49,6 +50,23 @@ class ProportionalOdds(Model):
         """Probability-scale residuals: P(a lower level) - P(a higher level)."""
         below, above, _ = self._tails(coefficients)
         return below - above
+
+    def linear_information(self, coefficients: Floats) -> Floats:
+        """The information that comes from each patient's distance to the cuts on either side of them.
+
+        The rest comes from the levels' widths, and as a penalty it would close a level with one patient.
+        """
+        tails = np.array(self._tails(coefficients)[:2])
+        return self._information(tails * (1 - tails), push=np.zeros(len(self.levels)))
+
+    def penalty_slope(self, coefficients: Floats, inverse: Floats) -> Floats:
+        tails, terms = np.array(self._tails(coefficients)[:2]), len(self.design)
+        forms = np.tile(self.design.quadratic(inverse[:terms, :terms]), (2, 1))
+        for cut, neighbours in enumerate(pairwise(self._by_level), terms):
+            for side, (rows, design) in zip((1, 0), neighbours, strict=True):
+                forms[side, rows] += inverse[cut, cut] - 2 * (inverse[cut, :terms] @ design)
+        low, high = tails * (1 - tails) * (0.5 - tails) * forms
+        return np.append(self.design @ (high - low), self._by_cut(-high, low))
 
     def _information(self, densities: Floats, push: Floats) -> Floats:
         (low, high), terms = densities, len(self.design)

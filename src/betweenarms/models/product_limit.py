@@ -66,6 +66,12 @@ class Curve:
     def before(self, times: Floats) -> Floats:
         return self.free[np.searchsorted(self.times, times) - 1]
 
+    def uncensored_before(self, times: Floats) -> Floats:
+        """The chance of still being followed just before each time. Events precede censoring at a tie."""
+        staying = np.append(self.at_risk[1:], 0)
+        chance = np.cumprod(1 - self.censored / np.maximum(staying + self.censored, 1))
+        return np.asarray(chance[np.searchsorted(self.times, times) - 1])
+
     def variance(self, times: ArrayLike) -> Floats:
         index = self._index(times)
         (uu, uv, vv), free = self.noise[:, index], self.free[index]

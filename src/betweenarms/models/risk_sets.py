@@ -6,6 +6,7 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.models.design_matrix import DesignMatrix
+from betweenarms.models.product_limit import Curve
 
 
 def latest_first(time: Floats, event: Bools) -> Ints:
@@ -38,6 +39,7 @@ class RiskSets:
         self._strata = [slice(*pair) for pair in pairwise(edges)]
         self.times = time[self._starts[self._event_runs]]
         self.events = self._lengths[self._event_runs]
+        self.stratum_starts = np.flatnonzero(new_stratum)
 
     def sums(self, values: Floats) -> tuple[Floats, Floats]:
         """At every event time, the values added over those at risk, and over the events."""
@@ -72,3 +74,34 @@ class RiskSets:
         runs = np.zeros(len(self._starts))
         runs[self._event_runs] = amounts
         return runs
+
+
+class SubdistributionRiskSets(RiskSets):
+    """Those with a competing event stay, weighted by their chance of not having been censored since."""
+
+    def __init__(self, time: Floats, cause: Ints, stratum: Ints) -> None:
+        super().__init__(time, cause == 1, stratum)
+        curve = Curve.fit(time, cause)
+        self._followed = curve.uncensored_before(self.times)
+        self._staying = (cause == 2) / curve.uncensored_before(time)
+        self._event_strata = np.searchsorted(self.stratum_starts, self._starts[self._event_runs], "right") - 1
+
+    def sums(self, values: Floats) -> tuple[Floats, Floats]:
+        staying = values * self._staying
+        totals = np.add.reduceat(staying, self.stratum_starts)
+        return self._joined(super().sums(values), totals, super().sums(staying)[0])
+
+    def term_sums(self, design: DesignMatrix, weights: Floats) -> tuple[Floats, Floats]:
+        staying = weights * self._staying
+        totals = design.by_run(staying, self.stratum_starts)
+        return self._joined(super().term_sums(design, weights), totals, super().term_sums(design, staying)[0])
+
+    def accumulated(self, amounts: Floats, spared: Floats | float = 0.0) -> Floats:
+        weighted = amounts * self._followed
+        later = self.whole_stratum(weighted) - super().accumulated(weighted)
+        return np.asarray(super().accumulated(amounts, spared) + self._staying * later)
+
+    def _joined(self, usual: tuple[Floats, Floats], totals: Floats, not_yet: Floats) -> tuple[Floats, Floats]:
+        """The usual sums, plus the stratum's competing events less those that are still to come."""
+        at_risk, failing = usual
+        return at_risk + self._followed * (totals.take(self._event_strata, -1) - not_yet), failing

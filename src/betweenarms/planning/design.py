@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from betweenarms.bayes.priors import Mixture, Prior, resolve
-from betweenarms.endpoints.question import Level
+from betweenarms.endpoints.question import Direction, Level, side_of
 from betweenarms.endpoints.rows import Measure
 from betweenarms.errors import InputError
 from betweenarms.planning.characteristics import OperatingCharacteristics, Scenario
@@ -37,8 +37,8 @@ class Design(Stopping):
     """What the report calls the outcome."""
     type: Literal["binary", "ordinal", "continuous", "time-to-event"]
     """The type of outcome."""
-    better: Literal["lower", "higher"] | None = None
-    """Whether a lower or a higher risk, level, mean or hazard is good. For a hazard it defaults to lower."""
+    better: Direction | None = None
+    """Whether a lower or a higher risk, level, mean or hazard is good. Only a hazard may leave it out."""
     risk: Share | None = None
     """Binary: the risk of the event in the control arm."""
     proportions: tuple[Share, ...] | None = Field(default=None, min_length=2, max_length=100)
@@ -59,6 +59,8 @@ class Design(Stopping):
     """Treated patients for each control."""
     level: Level = 0.95
     """Of the interval to which power and precision refer."""
+    textbook: bool = False
+    """Give the textbook formula's power, in place of that of the analysis that this library would run."""
     effects: Several[Annotated[float, Field(ge=-1e12, le=1e12)]] = Field(default=(), max_length=30)
     """True effects to consider, on the measure's own scale. No effect is always one. Defaults to a range."""
     within: Several[Amount] = Field(default=(), max_length=12)
@@ -112,7 +114,13 @@ class Design(Stopping):
 
     @property
     def toward_benefit(self) -> int:
-        return 1 if self.better == "higher" else -1
+        """The sign of a beneficial effect, from `better` or else from `worthwhile`, or 0 if neither says."""
+        return {"lower": -1, "higher": 1}.get(self.better or "neither") or self.direction(self.main)
+
+    @property
+    def side(self) -> int:
+        """The sign of the effects that power refers to: benefit, or else those considered, or else lower."""
+        return self.toward_benefit or side_of(self.effects, self.main) or -1
 
     @property
     def size(self) -> int | None:
@@ -146,7 +154,7 @@ class Design(Stopping):
             step = min(self.standard_error, 0.6) if main.is_ratio else self.standard_error
             digits = -math.floor(math.log10(step / 2))
             step = step if main.is_ratio else round(step, digits)
-            spaced = [float(main.natural(self.toward_benefit * k * step)) for k in range(-2, 6)]
+            spaced = [float(main.natural(self.side * k * step)) for k in range(-2, 6)]
             effects = tuple(round(effect, max(digits, 2) if main.is_ratio else digits) for effect in spaced)
         return tuple(sorted({main.null, *effects}))
 
@@ -173,7 +181,9 @@ class Design(Stopping):
             yield f"`effects` are values of the {self.main.label}. Keep them between 0.001 and 1000."
         if self.main.is_ratio and min(self.within, default=2) <= 1:
             yield f"`within` is the factor from the {self.main.label} to its limits. Put it above 1."
-        if self.is_sequential:
+        if self.is_sequential and not self.toward_benefit:
+            yield 'stopping rules need to know which way is good. Add better = "lower" or better = "higher".'
+        elif self.is_sequential:
             yield from self._cannot_simulate()
 
     def _wrong_keys(self) -> Iterator[str]:

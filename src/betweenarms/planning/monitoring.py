@@ -140,7 +140,9 @@ class Monitoring(Stopping):
         """One comparison at each look. Looks after `data_cut` have not happened, and are `pending`."""
         if not isinstance(result, Result):
             raise InputError("Monitoring needs patients' dates. Give it the result of `Trial.compare`.")
+        result = result.directed(self.direction(result.endpoint.main))
         endpoint = result.endpoint
+        endpoint.require_direction("Monitoring")
         if self.endpoint not in (None, endpoint.name):
             raise InputError(
                 f'endpoint: "{self.endpoint}" is monitored, but this result is "{endpoint.name}".'

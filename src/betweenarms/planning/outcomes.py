@@ -14,8 +14,10 @@ from betweenarms.bayes.priors import Mixture
 from betweenarms.endpoints.ordinal import COMMON_ODDS_RATIO
 from betweenarms.endpoints.rows import HAZARD_RATIO, MEAN_DIFFERENCE, ODDS_RATIO, Measure
 from betweenarms.models.distributions import critical_value, expit, normal_cdf
-from betweenarms.planning import profiles
+from betweenarms.planning import profiles, small_trials
 from betweenarms.planning.profiles import Likelihoods, Profiles, Students
+
+_LARGE_VARIANCE = 400  # Of a count in the smaller arm, past which the normal approximation is as good.
 
 Data = NDArray[Any]
 """Simulated trials, with a trial on the first axis."""
@@ -65,8 +67,12 @@ class Assumed(ABC):
     @abstractmethod
     def interim(self, data: Data, looks: Sequence[int], look: int, prior: Mixture) -> Interim: ...
 
+    @abstractmethod
     def power(self, effects: Floats, size: int, level: float, side: int) -> Floats:
-        """The chance that the interval lies wholly on one side of no effect."""
+        """The chance that the default analysis gives an interval wholly on one side of no effect."""
+
+    def textbook_power(self, effects: Floats, size: int, level: float, side: int) -> Floats:
+        """The same chance, by the usual formula."""
         return normal_cdf(side * self._drift(effects) * math.sqrt(size) - critical_value(level))
 
     def treated(self, patients: Ints | Sequence[int]) -> Ints:
@@ -98,6 +104,21 @@ class _Levels(Assumed):
     @property
     def variance(self) -> float:
         return 1 / float(self._information(self.control))
+
+    def power(self, effects: Floats, size: int, level: float, side: int) -> Floats:
+        """Where counts are small, it is exact for two levels, and for more rests on their most even split."""
+        formula, above = self.textbook_power(effects, size, level, side), 1 - np.cumsum(self.control)[:-1]
+        risk, sizes = float(above[np.abs(above - 0.5).argmin()]), self.arms([size])[:, 0]
+        if sizes.min() * risk * (1 - risk) > _LARGE_VARIANCE or not sizes.all():
+            return formula
+        split, risk = Risks(self.allocation, risk), risk if side > 0 else 1 - risk
+        treated = expit(math.log(risk / (1 - risk)) + side * effects)
+        exact = small_trials.two_risks(risk, treated, sizes, critical_value(level))
+        if len(self.control) == 2:
+            return exact
+        return _corrected(
+            formula, exact, split.textbook_power(effects, size, level, side), self.variance / split.variance
+        )
 
     def shares(self, effects: Floats) -> Floats:
         """The treatment arm's, a row per effect."""
@@ -167,10 +188,17 @@ class Normal(Assumed):
         return self.sd**2 / self.share / (1 - self.share)
 
     def power(self, effects: Floats, size: int, level: float, side: int) -> Floats:
-        """The noncentral t distribution, as a mean over quantiles of the estimated SD."""
+        return self._noncentral_t(
+            effects, size, level, side, _unpooled_df(np.maximum(self.arms([size])[:, 0], 2))
+        )
+
+    def textbook_power(self, effects: Floats, size: int, level: float, side: int) -> Floats:
+        return self._noncentral_t(effects, size, level, side, size - 2)
+
+    def _noncentral_t(self, effects: Floats, size: int, level: float, side: int, df: float) -> Floats:
+        """The noncentral t distribution's tail, as a mean over quantiles of the estimated SD."""
         from scipy.special import chdtri, ndtr
 
-        df = size - 2
         limits = critical_value(level, df) * np.sqrt(chdtri(df, (np.arange(1000) + 0.5) / 1000) / df)
         return np.asarray(ndtr(side * self._drift(effects)[:, None] * math.sqrt(size) - limits).mean(axis=1))
 
@@ -186,9 +214,25 @@ class Normal(Assumed):
         return np.stack([means, squares], axis=1)
 
     def interim(self, data: Data, looks: Sequence[int], look: int, prior: Mixture) -> Interim:
-        (means, squares), df = data[..., look].transpose(1, 2, 0), looks[look] - 2
-        se = np.sqrt(squares.sum(axis=0) / df * np.sum(1 / self.arms(looks)[:, look]))
-        return Interim(Students(means[1] - means[0], se, df), looks[look])
+        (means, squares), sizes = data[..., look].transpose(1, 2, 0), self.arms(looks)[:, look]
+        se = np.sqrt(1 / (sizes * (sizes - 1)) @ squares)
+        return Interim(Students(means[1] - means[0], se, _unpooled_df(sizes)), looks[look])
+
+
+def _unpooled_df(sizes: Ints) -> float:
+    """Bell and McCaffrey's degrees of freedom for a difference between two means."""
+    return float(np.sum(1 / sizes) ** 2 / np.sum(1 / sizes**2 / (sizes - 1)))
+
+
+def _corrected(formula: Floats, exact: Floats, split_formula: Floats, share: float) -> Floats:
+    """An ordinal formula's power, moved on the probit scale as far as its binary split's must be.
+
+    `share` is the part of the information that the split holds. The less that is, the less it says.
+    """
+    from scipy.special import ndtr, ndtri
+
+    whole, right, wrong = ndtri(np.clip([formula, exact, split_formula], 1e-9, 1 - 1e-9))
+    return np.asarray(ndtr(whole + share**4 * (right - wrong)))
 
 
 @dataclass(frozen=True)
@@ -221,6 +265,23 @@ class Exponential(Assumed):
     def arm(self) -> Ints:
         """Each patient's: 1 for treatment."""
         return np.diff(self.treated(np.arange(self.patients + 1)))
+
+    def power(self, effects: Floats, size: int, level: float, side: int) -> Floats:
+        shares = np.array([self._treated_at_risk(effect, size) for effect in effects])
+        return small_trials.two_hazards(
+            side * effects, shares if side > 0 else 1 - shares, size, critical_value(level)
+        )
+
+    def _treated_at_risk(self, effect: float, events: int) -> float:
+        """The treated share of those at risk at a typical event. Without `patients` it never moves."""
+        if not self.patients:
+            return self.share
+        hazards = np.array([[1], [math.exp(effect)]])
+        clock = np.append(0, np.geomspace(1e-7 / hazards.max(), 20 / hazards.min(), 2000))
+        at_risk = np.array([[1 - self.share], [self.share]]) * np.exp(-hazards * clock)
+        treated_events = np.interp(events / self.patients, 1 - at_risk.sum(axis=0), self.share - at_risk[1])
+        odds = treated_events / (events / self.patients - treated_events) / math.exp(effect)
+        return float(odds / (1 + odds))
 
     def faults(self) -> Iterator[str]:
         if self.events and self.patients and self.events > self.patients:

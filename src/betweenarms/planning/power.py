@@ -37,7 +37,7 @@ class Power(Tabular):
         design, wanted = self.design, np.array(_CUSTOMARY)
         reach = _FARTHEST * design.standard_error
         low = np.zeros(len(wanted))
-        high = low + design.toward_benefit * (min(reach, math.log(1000)) if design.main.is_ratio else reach)
+        high = low + design.side * (min(reach, math.log(1000)) if design.main.is_ratio else reach)
         reached = self._at(high) >= wanted
         for _ in range(50):
             middle = (low + high) / 2
@@ -59,7 +59,7 @@ class Power(Tabular):
         """Effects from `low` to `high`, closest together where the curve is steep, and their power."""
         design = self.design
         ends = design.main.additive(low), design.main.additive(high)
-        steep = design.toward_benefit * design.standard_error * np.linspace(-2, 6, 81)
+        steep = design.side * design.standard_error * np.linspace(-2, 6, 81)
         effects = np.union1d(np.linspace(*ends, 101), np.clip(steep, *ends))
         return design.main.natural(effects), self._at(effects)
 
@@ -75,7 +75,9 @@ class Power(Tabular):
         ]
 
     def _at(self, effects: Floats) -> Floats:
-        return self.design.assumed.power(effects, self.size, self.design.level, self.design.toward_benefit)
+        design, assumed = self.design, self.design.assumed
+        power = assumed.textbook_power if design.textbook else assumed.power
+        return power(effects, self.size, design.level, design.side)
 
 
 @dataclass(frozen=True)

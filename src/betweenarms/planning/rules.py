@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from betweenarms.arrays import Floats, Ints
 from betweenarms.bayes.priors import AnyPrior, Prior
+from betweenarms.endpoints.question import side_of
 from betweenarms.endpoints.rows import Measure
 from betweenarms.errors import InputError
 from betweenarms.spec import Spec
@@ -71,6 +72,10 @@ class Stopping(Spec):
         if prior == "winners-curse":
             raise InputError(_MOVING_PRIOR)
         return prior
+
+    def direction(self, main: Measure) -> int:
+        """The sign of benefit that `worthwhile` shows, or 0 without it."""
+        return side_of([] if self.worthwhile is None else [self.worthwhile], main)
 
     def rules(self, main: Measure, toward_benefit: int) -> tuple[Rule, ...]:
         """In order of precedence: a benefit that is clear but small is efficacy, not futility."""

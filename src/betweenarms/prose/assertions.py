@@ -2,11 +2,14 @@
 
 import math
 
-from betweenarms.analysis.assertions import DRAWS, Assessment
+from betweenarms.analysis.assertions import Assessment
 from betweenarms.analysis.claims import Claim
+from betweenarms.bayes.joint import DRAWS
 from betweenarms.prose.priors import prior_name
 from betweenarms.prose.words import Words, listed, sentences
 from betweenarms.style.theme import Theme
+
+_NOTICEABLE = 0.002
 
 
 def line(theme: Theme, assessment: Assessment, claim: Claim) -> str:
@@ -45,7 +48,9 @@ def finding(theme: Theme, assessment: Assessment) -> str:
     if math.isnan(assessment.probability):
         unknown = [f"“{name}”" for name, own in assessment.results.items() if not own.effect.has_interval]
         return f"For {versus} it has none, because the effect on {listed(unknown)} cannot be estimated."
-    return f"For {versus}, the probability is {chance(theme, assessment.probability)}."
+    error = f"{theme.exact(100 * assessment.error, 1)} percentage points"
+    rough = f", with a Monte Carlo error of up to {error}" if assessment.error > _NOTICEABLE else ""
+    return f"For {versus}, the probability is {chance(theme, assessment.probability)}{rough}."
 
 
 def priors(theme: Theme, assessment: Assessment) -> str:
@@ -69,10 +74,10 @@ def correlations(theme: Theme, assessment: Assessment) -> str | None:
 
 def methods(theme: Theme) -> str:
     return sentences(
-        "For an assertion, each endpoint keeps its own posterior, and a Gaussian copula joins them with the "
-        "correlation of the patients’ influence on the estimates. Probabilities are never multiplied.",
-        f"A compound probability is a share of {theme.count(DRAWS)} seeded draws, with a Monte Carlo "
-        f"standard error under {theme.exact(0.1)} percentage points.",
+        "For an assertion, the endpoints’ likelihoods are joined with the correlation of the patients’ "
+        "influence on the estimates, and their priors then apply to that joint likelihood. So one endpoint’s "
+        "prior bears on the others, and a claim’s probability can differ from that in its own section.",
+        f"Each probability comes from {theme.count(DRAWS)} seeded, weighted draws.",
     )
 
 
@@ -85,8 +90,9 @@ def _single(words: Words, claim: Claim) -> str:
     if claim.kind in ("benefit", "harm"):
         return f"{claim.kind} on {name}"
     measure = words.evidence.effect.measure
-    limits = sorted(limit for limit in claim.limits(question) if limit is not None)
-    side = "between" if len(limits) > 1 else "below" if question.better == "lower" else "above"
+    low, high = claim.bounds(question)
+    limits = [limit for limit in (low, high) if math.isfinite(limit)]
+    side = "between" if len(limits) > 1 else "below" if math.isinf(low) else "above"
     extent = sentences(
         measure.label, side, listed(words.chosen(measure, x) for x in limits), words.unit(measure)
     )

@@ -9,7 +9,15 @@ from betweenarms.prose.words import Caption, Words, listed, sentences
 
 def change(words: Words) -> str:
     """What a benefit does to a risk."""
-    return "reduction" if words.evidence.endpoint.better == "lower" else "increase"
+    return {-1: "reduction", 0: "change", 1: "increase"}[words.evidence.endpoint.toward_benefit]
+
+
+def heading(words: Words) -> str:
+    return f"Absolute {_effect(words)} by baseline risk"
+
+
+def _effect(words: Words) -> str:
+    return "benefit" if words.evidence.toward_benefit else "effect"
 
 
 def when(words: Words, benefit: IndividualBenefit) -> str:
@@ -29,11 +37,11 @@ def caption(words: Words, benefit: IndividualBenefit) -> Caption:
     text = (
         f"The curve is the {change(words)} in risk{when(words, benefit)}, in percentage points, that the "
         f"{words.evidence.effect.measure.label} implies at each risk under {words.control}, and its shading "
-        f"follows that ratio’s {words.ci}. The bars show how patients’ predicted risks and benefits are "
-        "distributed. It assumes that the relative effect is the same for all."
+        f"follows that ratio’s {words.ci}. The bars show how patients’ predicted risks and "
+        f"{_effect(words)}s are distributed. It assumes that the relative effect is the same for all."
     )
     return Caption(
-        f"{words.endpoint}, absolute benefit by baseline risk: {words.versus}.", text, reading(words, benefit)
+        f"{words.endpoint}, {heading(words).lower()}: {words.versus}.", text, reading(words, benefit)
     )
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from betweenarms.analysis.result import Result
+from betweenarms.prose import findings
 from betweenarms.prose.particulars import particulars
 from betweenarms.prose.words import Words, counted, listed
-
-_WORTH_SAYING = 0.005  # The share of outcomes missing. Fewer are still counted in the tables.
 
 
 def broken_assumption(words: Words) -> str | None:
@@ -21,15 +20,10 @@ def broken_assumption(words: Words) -> str | None:
 
 
 def in_its_place(words: Words) -> str | None:
-    """Where the effect changes over time, one absolute measure would mislead as well, so all are given."""
+    """The measures to rely on in place of a ratio that changes, unless the finding gives them already."""
     result = words.evidence
-    if not isinstance(result, Result) or not result.diagnostics.broken_assumption:
-        return None
-    rows = [
-        row for row in result.summary.rows if row.measure.of and row.time is not None and row.has_interval
-    ]
-    values = "; ".join(f"{words.name(row)}, {words.brief(row)}" for row in rows)
-    return f"With their {words.ci}s, these are: {values}." if len(rows) > 1 else None
+    is_broken = isinstance(result, Result) and result.diagnostics.broken_assumption
+    return findings.over_time(words) if is_broken and not result.contradictions else None
 
 
 def cautions(words: Words) -> Iterator[str]:
@@ -40,19 +34,14 @@ def cautions(words: Words) -> Iterator[str]:
     yield from filter(
         None, [broken_assumption(words), *particulars(words).cautions, *result.summary.cautions]
     )
-    if sum(result.missing) >= _WORTH_SAYING * len(result.randomized.rows):
-        control, treatment = result.missing
-        yield (
-            f"The outcome is missing for {counted(theme, treatment, 'patient')} on {words.treatment} and "
-            f"{theme.count(control)} on {words.control}. They are left out, which can bias the comparison."
-        )
+    if text := findings.left_out(words):
+        yield text
     if checks.few_events is not None:
         yield (
-            f"One arm has only {counted(theme, checks.few_events, 'event')}, or non-events, so "
-            "the Wald interval and its P value are rough. The posterior uses the whole likelihood, and is "
-            "more reliable."
+            f"One arm has only {counted(theme, checks.few_events, 'event')}, or non-events, so the size of "
+            "the effect is poorly known."
         )
-    if not result.effect.has_interval:
+    if not result.has_standard_error:
         return
     if checks.events_per_term is not None:
         yield (
@@ -67,7 +56,7 @@ def cautions(words: Words) -> Iterator[str]:
     if names := checks.unestimated:
         yield (
             f"A term for {listed(names)} could not be estimated, because it is constant, repeats other "
-            "terms or predicts the outcome perfectly. The treatment effect remains valid."
+            "terms or predicts the outcome perfectly."
         )
     if checks.influential is not None:
         yield f"One patient alone moves the effect by {theme.fixed(checks.influential, 1)} standard errors."

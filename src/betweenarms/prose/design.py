@@ -18,6 +18,13 @@ _POWER = {
     "continuous": "the noncentral t distribution",
     "time-to-event": "Schoenfeld's formula",
 }
+_AS_ANALYSED = {
+    "binary": "every likely pair of counts, judged by Wald's interval or, with an empty cell, by Firth's. "
+    "With many events it is the normal approximation",
+    "ordinal": "Whitehead's approximation, corrected by the exact power for the scale's most even split",
+    "continuous": "the noncentral t distribution, with Bell and McCaffrey's degrees of freedom",
+    "time-to-event": "the binomial split of the events between the arms, judged by Wald's interval",
+}
 _DRAWN = {
     "binary": "Each outcome is known before the next patient enters.",
     "ordinal": "Odds are proportional, and each outcome is known before the next patient enters.",
@@ -56,7 +63,9 @@ def assumptions(theme: Theme, design: Design) -> str:
     return sentences(
         f"The trial randomizes {most}{patients} to treatment and control, "
         f"{theme.exact(design.allocation, 3)}:1{followed}.",
-        f"A {'higher' if design.toward_benefit > 0 else 'lower'} {design.main.label} favours treatment.",
+        f"A {'higher' if design.toward_benefit > 0 else 'lower'} {design.main.label} favours treatment."
+        if design.toward_benefit
+        else None,
         given and f"The design assumes {given}.",
     )
 
@@ -78,9 +87,10 @@ def power_reading(theme: Theme, power: Power) -> str:
 
 def power_caption(theme: Theme, power: Power) -> Caption:
     design, reading = power.design, power_reading(theme, power)
+    side = f"{'below' if design.side < 0 else 'above'} no effect"
     text = (
-        f"Power is the chance that the {theme.level(design.level)} confidence interval lies wholly on the "
-        f"side of benefit, with no interim looks. {reading}"
+        f"Power is the chance that the {theme.level(design.level)} confidence interval lies wholly "
+        f"{side}, with no interim looks. {reading}"
     )
     return Caption(f"{design.name}: power, by the true effect.", text, f"A curve of power. {reading}")
 
@@ -155,7 +165,11 @@ def caption(theme: Theme, found: OperatingCharacteristics) -> Caption:
 
 
 def methods(theme: Theme, design: Design) -> str:
-    rests_on = f"Power comes from {_POWER[design.type]}." if design.size else None
+    rests_on = (
+        f"Power comes from {(_POWER if design.textbook else _AS_ANALYSED)[design.type]}."
+        if design.size
+        else None
+    )
     precise = "The size for a precision takes the estimate as normal, with its variance under no effect."
     simulation = sentences(
         f"Operating characteristics were simulated with {theme.count(design.trials)} trials for each true",

@@ -2,18 +2,64 @@
 
 import math
 
+from betweenarms.analysis.posteriors import Belief
 from betweenarms.analysis.result import Result
-from betweenarms.analysis.verdicts import within
-from betweenarms.endpoints.binary import RISK
+from betweenarms.analysis.verdicts import side, within
+from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
 from betweenarms.endpoints.rows import Row
 from betweenarms.prose.particulars import particulars
 from betweenarms.prose.priors import prior_name
 from betweenarms.prose.words import Words, capital, figures_of, listed, sentences
 
+_WORTH_SAYING = 0.005  # The share of outcomes missing. Fewer are still counted in the tables.
+
 
 def finding(words: Words) -> str:
     """The relative and the absolute effect, the verdict, and the probability of benefit."""
-    return sentences(relative(words), non_inferiority(words), absolute(words), probability(words))
+    return sentences(
+        relative(words),
+        non_inferiority(words),
+        left_out(words),
+        absolute(words),
+        particulars(words).further,
+        over_time(words) if words.evidence.contradictions else None,
+        probability(words),
+    )
+
+
+def left_out(words: Words) -> str | None:
+    """Who was randomized and is not in the comparison, unless they are very few."""
+    result, theme = words.evidence, words.theme
+    if not isinstance(result, Result):
+        return None
+    selected, missing = len(result.randomized.rows), sum(result.missing)
+    control, treatment = result.missing
+    return sentences(
+        None
+        if result.is_of_everyone
+        else f"This is a selection of {theme.count(selected)} of the {theme.count(sum(result.allocated))} "
+        "patients randomized to these arms.",
+        f"The outcome is missing for {theme.count(missing)} of {theme.count(selected)} patients "
+        f"({theme.percent(missing / selected)}): {theme.count(treatment)} with {words.treatment} and "
+        f"{theme.count(control)} with {words.control}. They are left out, which can bias the comparison."
+        if _lacks_outcomes(words)
+        else None,
+    )
+
+
+def _lacks_outcomes(words: Words) -> bool:
+    result = words.evidence
+    return isinstance(result, Result) and sum(result.missing) >= _WORTH_SAYING * len(result.randomized.rows)
+
+
+def over_time(words: Words) -> str | None:
+    """Where the effect changes over time, one absolute measure would mislead as well, so all are given."""
+    summary = words.evidence.summary
+    rows = [row for row in summary.rows if row.measure.of and row.time is not None and row.has_interval]
+    values = "; ".join(
+        f"{words.name(row)}, {words.brief(row)}" for row in rows if row is not summary.absolute
+    )
+    return f"The other absolute measures, with their {words.ci}s, are: {values}." if values else None
 
 
 def verdict_name(verdict: str | None) -> str:
@@ -21,6 +67,13 @@ def verdict_name(verdict: str | None) -> str:
 
 
 def relative(words: Words) -> str:
+    effect = words.evidence.effect
+    if not effect.penalized:
+        return _claim(words)
+    return f"{_claim(words)} This is Firth’s penalized estimate{_why_not(words)}."
+
+
+def _claim(words: Words) -> str:
     effect, limits = words.evidence.effect, words.evidence.endpoint.equivalence
     if not effect.has_interval:
         return f"For {words.versus}, the {effect.measure.label} cannot be estimated{_why_not(words)}."
@@ -33,32 +86,43 @@ def relative(words: Words) -> str:
         outcome = "better" if effect.verdict == "benefit" else "worse"
         claim = f"Outcomes were {outcome} with {words.treatment} than with {words.control}: {result}."
         return sentences(claim, small if within(effect, limits) else None)
+    if effect.verdict in ("lower", "higher", "mixed"):
+        claim = (
+            f"The data show the {effect.measure.quantity} to be {'lower' if side(effect) < 0 else 'higher'} "
+            f"with {words.treatment} than with {words.control}: {result}."
+        )
+        if not (others := words.evidence.contradictions):
+            return f"{claim} The plan does not say which way is better."
+        opposed = listed(f"the {words.name(row)} was {words.full(row)}" for row in others)
+        return f"The evidence is mixed. {claim} Against that, {opposed}."
     if effect.verdict == "equivalent":
         return (
             f"The data show {words.treatment} and {words.control} to be equivalent within limits of "
             f"{bounds}: {result}."
         )
     if effect.verdict is None:
-        return f"For {words.versus}: {result}. The interval is nominal, so it gives no verdict."
+        cause = "A selected population" if words.evidence.judged else "The interval is nominal, so it"
+        return f"For {words.versus}: {result}. {cause} gives no verdict."
     claim = f"The comparison of {words.treatment} with {words.control} is inconclusive: {result}."
     return sentences(claim, _ruled_out(words, effect))
 
 
 def _ruled_out(words: Words, effect: Row) -> str:
     printed = zip((effect.lower, effect.upper), figures_of(words.theme, effect)[1:], strict=True)
-    ends = dict(
-        zip(("benefit", "harm"), list(printed)[:: -words.evidence.endpoint.toward_benefit], strict=True)
-    )
+    names = {-1: ("benefit", "harm"), 0: ("fall", "rise"), 1: ("harm", "benefit")}[
+        words.evidence.toward_benefit
+    ]
     beyond = {
-        side: f"a {side} beyond {text}"
-        for side, (limit, text) in ends.items()
+        name: f"a {name} beyond {text}"
+        for name, (limit, text) in sorted(zip(names, printed, strict=True))
         if limit != effect.measure.null
     }
     if len(beyond) == 1:
         return f"The interval just reaches no effect, and rules out {listed(beyond.values())}."
+    first, second = beyond
     return (
-        f"The interval rules out {listed(beyond.values())}, but neither a benefit nor a harm smaller than "
-        "these."
+        f"The interval rules out {listed(beyond.values())}, but neither a {first} nor a {second} smaller "
+        "than these."
     )
 
 
@@ -66,19 +130,20 @@ def absolute(words: Words) -> str | None:
     if own := particulars(words).absolute:
         return own
     evidence = words.evidence
-    row = evidence.summary.absolute or evidence.estimates[0]
+    row = evidence.summary.absolute or evidence.estimates[-1]
     arms = evidence.per_arm(row.measure.of, row) if row.measure.of else []
-    if math.isnan(row.estimate) or (len(arms) != 2 and row is evidence.estimates[0]):
+    if math.isnan(row.estimate) or (len(arms) != 2 and row is evidence.estimates[-1]):
         return None
     if len(arms) != 2:
         return f"The {words.name(row)} was {words.full(row)}."
     # A risk is a bad thing, and the event may be a good one.
-    subject = "The event occurred in" if row.measure.of is RISK else f"{capital(words.name(arms[0]))} was"
+    subjects = {RISK: "The event occurred in", STANDARDIZED_RISK: "Adjusted, the share with the event was"}
+    subject = subjects.get(arms[0].measure, f"{capital(words.name(arms[0]))} was")
     control, treatment = (words.value(arm, like=row if row.has_interval else None) for arm in arms)
     levels = f"{subject} {treatment} with {words.treatment} and {control} with {words.control}"
     if row is evidence.estimates[-1]:
         return f"{levels}."
-    kind = "an unadjusted" if len(evidence.estimates) > 1 else "a"
+    kind = "an unadjusted" if words.is_unadjusted(row) else "a"
     needed = number_needed(words, row)
     return sentences(
         f"{levels}, {kind} difference of {words.full(row)}.",
@@ -89,9 +154,13 @@ def absolute(words: Words) -> str | None:
 
 def number_needed(words: Words, row: Row) -> tuple[str, str] | None:
     """The reciprocal of a risk difference: its name, and its value with its interval (after Altman, 1998)."""
-    if row.measure.name != "risk_difference" or not row.has_interval or not words.evidence.judged:
+    evidence, sign = words.evidence, words.evidence.toward_benefit
+    is_quoted = row.measure.of in (RISK, STANDARDIZED_RISK) and row is (evidence.summary.absolute or row)
+    if not (is_quoted and row.has_interval and evidence.judged and sign):
         return None
-    sign = words.evidence.endpoint.toward_benefit
+    # Near no effect two intervals can disagree, and a reciprocal would make much of that.
+    if side(row) != side(evidence.effect) or words.is_unadjusted(row):
+        return None
     gain, (least, most) = sign * row.estimate, sorted((sign * row.lower, sign * row.upper))
 
     def patients(difference: float) -> str:
@@ -109,16 +178,13 @@ def number_needed(words: Words, row: Row) -> tuple[str, str] | None:
 
 
 def probability(words: Words) -> str | None:
-    if not (beliefs := words.evidence.posterior().beliefs):
+    if not (beliefs := words.evidence.posterior().beliefs) or words.evidence.contradictions:
         return None
-    chance = words.theme.probability(beliefs[0].benefit)
-    # While a trial runs its arms may be coded, and then "benefit" alone would not say whose.
-    claim = (
-        "of any benefit"
-        if words.evidence.judged
-        else f"that {words.treatment} is better than {words.control}"
+    claim, chance = leading_claim(words, beliefs[0])
+    question, chances = (
+        words.evidence.endpoint,
+        [f"the probability {claim} is {words.theme.probability(chance)}"],
     )
-    question, chances = words.evidence.endpoint, [f"the probability {claim} is {chance}"]
     if isinstance(question.margin, float):
         chances.append(
             f"that of non-inferiority {words.theme.probability(beliefs[0].better_than(question.margin))}"
@@ -130,14 +196,27 @@ def probability(words: Words) -> str | None:
     return f"Under {prior_name(beliefs[0].prior)}, {', and '.join(chances)}."
 
 
+def leading_claim(words: Words, belief: Belief) -> tuple[str, float]:
+    """What a posterior is first asked, in words that follow "the probability", and the answer."""
+    if not words.evidence.toward_benefit:
+        quantity = belief.question.main.quantity
+        return f"that {words.treatment} lowers the {quantity}", belief.below(belief.question.main.null)
+    if words.evidence.judged:
+        return "of any benefit", belief.benefit
+    # While a trial runs its arms may be coded, and then "benefit" alone would not say whose.
+    return f"that {words.treatment} is better than {words.control}", belief.benefit
+
+
 def non_inferiority(words: Words) -> str | None:
     row = words.evidence.against_margin
     if row is None or row.threshold is None:
         return None
     margin = f"the margin of {sentences(words.chosen(row.measure, row.threshold), words.unit(row.measure))}"
     subject = f"the interval of the {words.name(row)}, {words.span(row)},"
+    among = " among the patients with an outcome" if _lacks_outcomes(words) else ""
     claim = {
-        "non-inferior": f"Non-inferiority is shown: {subject} lies wholly on the good side of {margin}.",
+        "non-inferior": f"Non-inferiority is shown{among}: {subject} lies wholly on the good side of "
+        f"{margin}.",
         "inferior": f"The treatment is inferior: {subject} lies wholly beyond {margin}.",
         "inconclusive": f"Non-inferiority is not shown: {subject} includes {margin}.",
         "not-estimable": f"Non-inferiority cannot be judged against {margin}.",
@@ -160,8 +239,8 @@ def _agreement(words: Words) -> str | None:
         f"{verdict_name(verdict).lower()} in “{name}”" for name, verdict in verdicts.items() if name
     )
     return (
-        f"The populations disagree: the result is {verdict_name(verdicts[None]).lower()} in all randomized "
-        f"patients, and {others}."
+        f"The populations disagree: the result is {verdict_name(verdicts[None]).lower()} in the main "
+        f"analysis, and {others}."
     )
 
 

@@ -4,14 +4,25 @@ from collections.abc import Iterator
 
 from betweenarms.analysis.result import Result
 from betweenarms.data.factor import Factor
+from betweenarms.data.table import Table
 from betweenarms.data.terms import Term, read_term
+from betweenarms.endpoints.contract import Endpoint
 from betweenarms.models.likelihoods import Symmetric
 from betweenarms.prose.words import Words, listed, sentences
 
 _VERDICTS = (
     "The verdict is benefit or harm where the primary effect’s interval lies wholly on one side of no "
     "effect, equivalent where it lies within limits that the plan gives, and otherwise inconclusive. "
-    "Intervals are not adjusted for the number of endpoints or comparisons."
+    "It is mixed where another measure of the same outcome contradicts the primary one."
+)
+_UNDIRECTED = (
+    "Where the plan does not say which way is better, the verdict is equivalent if the primary effect’s "
+    "interval lies within limits that the plan gives, lower or higher if it lies wholly on one side of no "
+    "effect, and otherwise inconclusive."
+)
+_MULTIPLICITY = "Intervals are not adjusted for the number of endpoints or comparisons."
+_FIRTH = (
+    "Where it has no finite estimate it is Firth’s, with limits and P from the penalized profile likelihood."
 )
 _INTERIM = (
     "This is an interim analysis. Its intervals and P values are nominal, take no account of repeated looks, "
@@ -23,13 +34,14 @@ _MODELS = (
 )
 _ZONE = (
     "Subgroups are exploratory, and are read against an indifference zone around the overall effect (Hahn "
-    "and others, 2022). A subgroup is flagged where its interval excludes the overall estimate, which "
-    "chance alone does in about one in eleven variables with four levels."
+    "and others, 2022). A subgroup is flagged where its interval excludes the overall estimate and, with "
+    "patients’ data, the common effect stratified by its variable. Chance alone does that in about one in "
+    "eleven variables with four levels."
 )
 _SUBGROUP_MODELS = (
     "Each subgroup variable has its own model: the primary one, with a treatment effect for each level, or "
     "for a continuous variable an interaction with a restricted cubic spline. Interactions have "
-    "likelihood-ratio tests, or F tests for a continuous outcome."
+    "Wald tests where errors are sandwich estimates, and otherwise likelihood-ratio or F tests."
 )
 _SHRINKAGE = (
     "Shrunken estimates come from a hierarchical model in which a variable’s levels are normal around a "
@@ -63,7 +75,10 @@ def in_common(words: Words) -> Iterator[str]:
     result, subgroups = words.evidence, words.evidence.subgroups()
     from_patients = isinstance(result, Result)
     yield from [_MODELS] * from_patients
-    yield _VERDICTS if result.judged else _INTERIM
+    if result.judged:
+        yield from (_VERDICTS if result.endpoint.toward_benefit else _UNDIRECTED, _MULTIPLICITY)
+    else:
+        yield _INTERIM
     if subgroups.variables:
         yield from [_ZONE, *[_SUBGROUP_MODELS] * from_patients, *[_SHRINKAGE] * result.endpoint.shrink]
     if result.posterior().beliefs:
@@ -72,18 +87,26 @@ def in_common(words: Words) -> Iterator[str]:
 
 def _model(result: Result) -> Iterator[str]:
     endpoint, table = result.endpoint, result.sample.table
-    terms = [read_term(table, text, "adjust") for text in endpoint.terms]
-    strata = [read_term(table, text, "strata", categorical=True) for text in endpoint.strata]
+    terms = [*result.sample.terms(endpoint.terms), *result.sample.strata(endpoint.strata)]
     yield f"The {endpoint.main.label} comes from {endpoint.model_name}."
-    parts = [f"is adjusted for {listed(map(_term, terms))}"] if terms else []
-    parts += [f"has {listed(term.label for term in strata)} {endpoint.strata_role}"] if strata else []
-    yield f"The primary model {', and '.join(parts)}." if parts else "It is not adjusted."
-    if lacking := [term.label for term in (*terms, *strata) if not term.observed[result.sample.rows].all()]:
+    if any(row.penalized for row in (*result.estimates, *result.summary.rows)):
+        yield _FIRTH
+    yield f"The primary model {_adjustment(endpoint, table)}."
+    if lacking := [term.label for term in terms if not term.observed.all()]:
         yield (
             f"Patients who lack {listed(lacking, 'or')} are kept, with an indicator or a level of their own."
         )
-    if endpoint.sandwich:
-        yield "Its standard error is the sandwich estimate."
+    yield f"Standard errors are {endpoint.sandwich_name if endpoint.sandwich else 'model-based'}."
+    for other in () if isinstance(endpoint.sensitivity, bool) else endpoint.sensitivity:
+        yield f"The sensitivity analysis “{other.name}” {_adjustment(other.applied_to(endpoint), table)}."
+
+
+def _adjustment(endpoint: Endpoint, table: Table) -> str:
+    terms = [read_term(table, text, "adjust") for text in endpoint.terms]
+    strata = [read_term(table, text, "strata", categorical=True) for text in endpoint.strata]
+    parts = [f"is adjusted for {listed(map(_term, terms))}"] if terms else []
+    parts += [f"has {listed(term.label for term in strata)} {endpoint.strata_role}"] if strata else []
+    return ", and ".join(parts) or "is not adjusted"
 
 
 def _likelihood(result: Result) -> str | None:

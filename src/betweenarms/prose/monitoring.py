@@ -102,8 +102,12 @@ def _when(theme: Theme, look: Look) -> str:
 
 
 def _first_passed(words: Words, looks: Looks) -> str:
-    if not (look := looks.first_passed):
-        return "No threshold has been passed."
+    first = {look.passed: look for look in reversed(looks.looks) if look.passed}
+    passed = sorted(first.values(), key=lambda look: look.number)
+    return sentences(*(_passed(words, looks, look) for look in passed)) or "No threshold has been passed."
+
+
+def _passed(words: Words, looks: Looks, look: Look) -> str:
     theme, rule = words.theme, next(rule for rule in looks.rules if rule.conclusion == look.passed)
     return (
         f"The threshold for {look.passed} was first passed at {_when(theme, look)}, when the probability of "

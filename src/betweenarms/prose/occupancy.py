@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from betweenarms.analysis.diagnostics import CLEARLY
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
-from betweenarms.endpoints.rows import Row
+from betweenarms.endpoints.rows import CLEARLY, Row
 from betweenarms.prose.words import Caption, Particulars, Words, counted, figures_of, listed, sentences
 from betweenarms.style.theme import Theme
 

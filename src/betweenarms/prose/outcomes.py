@@ -10,17 +10,17 @@ def _alt(words: Words, picture: str) -> str:
 
 
 def shift_caption(words: Words) -> Caption:
-    better = words.evidence.endpoint.better
-    text = (
-        f"Each bar divides an arm’s patients by level, and lines join the boundaries between levels. "
-        f"{better.title()} levels are better. An odds ratio above 1 is a shift toward higher levels."
+    text = sentences(
+        "Each bar divides an arm’s patients by level, and lines join the boundaries between levels.",
+        {-1: "Lower levels are better.", 1: "Higher levels are better."}.get(words.evidence.toward_benefit),
+        "An odds ratio above 1 is a shift toward higher levels.",
     )
     return Caption(f"{words.endpoint}: {words.versus}.", text, _alt(words, "A stacked bar for each arm."))
 
 
 def distributions_caption(words: Words) -> Caption:
     text = (
-        "Each arm’s distribution, on the same scales, with its mean. Under them is the "
+        "Each arm’s distribution, on the same scales, with its unadjusted mean. Under them is the "
         f"{words.evidence.effect.measure.label} with its {words.ci}."
     )
     return Caption(f"{words.endpoint}: {words.versus}.", text, _alt(words, "A histogram for each arm."))

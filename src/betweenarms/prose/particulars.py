@@ -5,10 +5,14 @@ from typing import Any
 
 from betweenarms.endpoints.contract import Summary
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
-from betweenarms.prose import occupancy
+from betweenarms.endpoints.survival import SurvivalSummary
+from betweenarms.prose import competing, occupancy
 from betweenarms.prose.words import Particulars, Words
 
-_WRITERS: dict[type[Summary], Callable[[Words, Any], Particulars]] = {OccupancySummary: occupancy.particulars}
+_WRITERS: dict[type[Summary], Callable[[Words, Any], Particulars]] = {
+    OccupancySummary: occupancy.particulars,
+    SurvivalSummary: competing.particulars,
+}
 
 
 def particulars(words: Words) -> Particulars:

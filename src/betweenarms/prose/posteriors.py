@@ -1,9 +1,18 @@
 """Words for priors, posteriors and compatibility."""
 
+from typing import Literal, NamedTuple
+
 from betweenarms.analysis.posteriors import Belief, Posteriors
-from betweenarms.analysis.verdicts import similarity
+from betweenarms.prose import findings
 from betweenarms.prose.priors import prior_name, prior_statement
 from betweenarms.prose.words import Caption, Words, listed, sentences
+
+Role = Literal["benefit", "similar", "harm", "lower", "higher"]
+_ROLES: dict[int, tuple[Role, Role]] = {
+    -1: ("benefit", "harm"),
+    0: ("lower", "higher"),
+    1: ("harm", "benefit"),
+}
 
 
 def description(words: Words, belief: Belief) -> str:
@@ -11,12 +20,14 @@ def description(words: Words, belief: Belief) -> str:
 
 
 def reading(words: Words, posteriors: Posteriors) -> str:
-    chances = [
-        f"{words.theme.probability(b.benefit)} under {prior_name(b.prior)}" for b in posteriors.beliefs
-    ]
+    claims = [(*findings.leading_claim(words, belief), belief.prior) for belief in posteriors.beliefs]
+    chances = [f"{words.theme.probability(chance)} under {prior_name(prior)}" for _, chance, prior in claims]
     overturning, improper = posteriors.overturning, listed(map(prior_name, posteriors.improper))
     return sentences(
-        f"The probability of any benefit is {listed(chances)}." if chances else None,
+        f"The probability {claims[0][0]} is {listed(chances)}." if chances else None,
+        "That is not a probability of benefit, since the evidence is mixed."
+        if chances and posteriors.evidence.contradictions
+        else None,
         f"As the data put no bound on the effect, there is no posterior under {improper}."
         if improper
         else None,
@@ -28,21 +39,31 @@ def reading(words: Words, posteriors: Posteriors) -> str:
     )
 
 
-def regions(words: Words) -> dict[str, str]:
-    """Benefit, similarity and harm, each with its extent."""
-    question = words.evidence.endpoint
-    limits = similarity(question)
-    low, high = (words.chosen(question.main, limit) for limit in limits or [question.main.null] * 2)
-    good, bad = (f"below {low}", f"above {high}")[:: -question.toward_benefit]
-    middle = words.theme.span(low, high) + ", conventional" * (question.equivalence is None)
-    return {"Benefit": good, **({"Similar": middle} if limits else {}), "Harm": bad}
+class Region(NamedTuple):
+    """A stretch of an effect's axis."""
+
+    role: Role
+    name: str
+    extent: str
+
+
+def regions(words: Words) -> list[Region]:
+    """From low to high. Benefit is any benefit, so with limits the outer regions go by other names."""
+    question, sign = words.evidence.endpoint, words.evidence.toward_benefit
+    low, high = words.limits or [words.chosen(question.main, question.main.null)] * 2
+    roles = _ROLES[sign]
+    if not question.equivalence:
+        return [Region(roles[0], roles[0], f"below {low}"), Region(roles[1], roles[1], f"above {high}")]
+    names = [{"benefit": "clearly better", "harm": "clearly worse"}.get(role, role) for role in roles]
+    return [
+        Region(roles[0], names[0], f"below {low}"),
+        Region("similar", "similar", words.theme.span(low, high)),
+        Region(roles[1], names[1], f"above {high}"),
+    ]
 
 
 def caption(words: Words, posteriors: Posteriors) -> Caption:
-    extents = listed(
-        f"{name.lower().replace('similar', 'similarity')} ({extent})"
-        for name, extent in regions(words).items()
-    )
+    extents = listed(f"“{region.name}” ({region.extent})" for region in regions(words))
     text = sentences(
         f"The posterior of the {posteriors.evidence.effect.measure.label} is the prior times the likelihood.",
         f"Shading divides it into {extents}; the point and bar are its median and {words.credible}.",

@@ -19,7 +19,7 @@ def reading(words: Words, subgroups: Subgroups) -> str:
     """A flag is a hypothesis, never a finding."""
     if not subgroups.evidence.effect.has_interval:
         return "With no overall estimate, there is no zone against which to read the subgroups."
-    return sentences(_tally(subgroups), _joint(words, subgroups))
+    return sentences(_tally(subgroups), _shifted(words, subgroups), _joint(words, subgroups))
 
 
 def _tally(subgroups: Subgroups) -> str | None:
@@ -29,7 +29,9 @@ def _tally(subgroups: Subgroups) -> str | None:
     flagged = "; ".join(f"{variable.label}: {level.name}" for variable, level in subgroups.flagged)
     kinds = {
         "homogeneous": "an interval within the indifference zone",
-        "inconclusive": "an interval too wide to show whether the effect differs",
+        "inconclusive": "an interval that reaches outside the zone, so may differ or not"
+        if subgroups.zone
+        else "an interval that is compatible with one common effect",
         "not-estimable": "no estimate",
         "heterogeneous": f"an interval that excludes the overall estimate ({flagged})",
     }
@@ -37,8 +39,24 @@ def _tally(subgroups: Subgroups) -> str | None:
         f"{n} {'has' if n == 1 else 'have'} {text}" for kind, text in kinds.items() if (n := verdicts[kind])
     ]
     chance = "Chance alone often flags some, so this is a hypothesis for another trial, not a finding."
-    ending = chance if flagged else "No subgroup’s interval excludes the overall estimate."
-    return f"Of {verdicts.total()} subgroups, {listed(parts)}. {ending}"
+    ending = chance if flagged else "None is flagged as differing from the rest."
+    no_zone = None if subgroups.zone else "The plan gives no limits by which to call any effects alike."
+    return sentences(f"Of {verdicts.total()} subgroups, {listed(parts)}.", ending, no_zone)
+
+
+def _shifted(words: Words, subgroups: Subgroups) -> str | None:
+    if not subgroups.shifted or not subgroups.evidence.judged:
+        return None
+    measure = subgroups.evidence.effect.measure
+    commons = listed(
+        f"{words.value(measure.row(variable.common))} within levels of {variable.label}"
+        for variable in subgroups.shifted
+    )
+    return sentences(
+        f"The common {measure.label} is {commons}, against {words.value(subgroups.evidence.effect)} overall.",
+        "Stratifying by a prognostic variable can move it, even where the effect is the same in every level.",
+        "So a level that excludes only the overall estimate is not flagged.",
+    )
 
 
 def _joint(words: Words, subgroups: Subgroups) -> str | None:

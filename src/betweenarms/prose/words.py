@@ -28,6 +28,8 @@ class Particulars(NamedTuple):
     assumption: str | None = None
     """For page one, if the model's main assumption clearly fails."""
     cautions: tuple[str, ...] = ()
+    further: str | None = None
+    """What page one must add to the absolute effect."""
 
 
 def sentences(*parts: str | None) -> str:
@@ -69,6 +71,8 @@ def figures_of(theme: Theme, row: Row, like: Row | None = None) -> tuple[str, st
             return theme.probability(value)
         if scale == "ratio":
             return theme.ratio(value, decimals, limit=limit)
+        if scale == "share" and 0 <= value <= 1:
+            return theme.percent(value, decimals)
         text = theme.beside(factor * value, 0, decimals) if limit else theme.fixed(factor * value, decimals)
         return text + "%" * (scale == "share")
 
@@ -88,7 +92,8 @@ class Words:
 
     @property
     def endpoint(self) -> str:
-        return self.evidence.endpoint.name
+        name, population = self.evidence.endpoint.name, self.evidence.selection
+        return f"{name}, in the “{population}” population" if population else name
 
     @property
     def control(self) -> str:
@@ -124,7 +129,12 @@ class Words:
     def name(self, row: Row) -> str:
         """difference in survival at 5 years"""
         when = "" if row.time is None else f" {row.measure.when} {self.time(row.time)}"
-        return row.measure.label + when + (f" ({row.level})" if row.level and not row.variable else "")
+        label = f"unadjusted {row.measure.label}" if self.is_unadjusted(row) else row.measure.label
+        return label + when + (f" ({row.level})" if row.level and not row.variable else "")
+
+    def is_unadjusted(self, row: Row) -> bool:
+        """Whether a row ignores the covariates for which the primary effect is adjusted."""
+        return row.measure.crude and self.evidence.effect.measure.is_adjusted
 
     def title(self, measure: Measure) -> str:
         """For an axis or a column: Risk difference (percentage points)"""

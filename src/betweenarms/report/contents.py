@@ -48,8 +48,9 @@ def build(
             with faults.noted(name):
                 placed[place].append(builder())
                 built(placed[place][-1])
+    headlines = [finding for section in placed["further"] for finding in section.headlines]
     if study.blinded or study.endpoints:
-        placed["summary"] = [blinding.summary(study) if study.blinded else summary.build(study)]
+        placed["summary"] = [blinding.summary(study) if study.blinded else summary.build(study, headlines)]
         built(placed["summary"][0])
     if placed["post hoc"]:
         placed["post hoc"] = [

@@ -62,10 +62,7 @@ class Finding(_Block):
     verdict: str
     text: str
     caution: str = ""
-
-    @property
-    def is_adverse(self) -> bool:
-        return self.verdict in ("Harm", "Inferior")
+    is_adverse: bool = False
 
 
 class Line(NamedTuple):
@@ -187,6 +184,8 @@ class Section:
     """What it adds to results.json."""
     methods: Sequence[str] = ()
     """Paragraphs that it adds to the methods section."""
+    headlines: Sequence[Finding] = ()
+    """What page one must say before anything else."""
 
     def walk(self, depth: int = 1) -> Iterator[tuple[int, "Section"]]:
         """This section and all within it, each with its depth."""

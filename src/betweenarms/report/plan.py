@@ -13,9 +13,11 @@ from betweenarms.analysis.published import Published
 from betweenarms.analysis.trial import Setup
 from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.continuous import Continuous
+from betweenarms.endpoints.contract import Endpoint
 from betweenarms.endpoints.count import Count
 from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
 from betweenarms.endpoints.ordinal import Ordinal
+from betweenarms.endpoints.question import direction
 from betweenarms.endpoints.time_to_event import TimeToEvent
 from betweenarms.planning.design import Design
 from betweenarms.planning.monitoring import Monitoring
@@ -89,6 +91,12 @@ class Plan(Presentation, Setup):
                 for key in ("kaplan_meier", "forest")
                 if (shared := getattr(self, key)) and key in type(endpoint).model_fields
             }
+            if (
+                self.monitoring
+                and endpoint is self._monitored
+                and not (endpoint.toward_benefit or endpoint.margin)
+            ):
+                changes["better"] = direction(self.monitoring.direction(endpoint.main))
             found.append(self._with_level(endpoint.but(**changes)))
         return found
 
@@ -111,6 +119,12 @@ class Plan(Presentation, Setup):
         return bool(self.part(Setup).keys() - {"level"}) or not all(
             isinstance(own, Published) for own in self.endpoints
         )
+
+    @property
+    def _monitored(self) -> AnyEndpoint | None:
+        name = self.monitoring and self.monitoring.endpoint
+        measured = (endpoint for endpoint in self.endpoints if isinstance(endpoint, Endpoint))
+        return next((each for each in measured if (each.name == name if name else not each.post_hoc)), None)
 
     def _with_level(self, part: _Part) -> _Part:
         inherits = "level" in self.given and "level" in type(part).model_fields and "level" not in part.given

@@ -40,6 +40,7 @@ def _numbers(words: Words, table: pd.DataFrame) -> dict[str, Any]:
     question = words.evidence.endpoint
     return {
         "unit": question.time_unit,
+        "compared": own["compared"].iloc[0],
         "ci": f"{own['band'].iloc[0]} {words.ci}",
         "marks": [words.theme.decimal_mark, words.theme.thousands_mark],
         "time": column("time"),

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from betweenarms.analysis.evidence import Evidence
-from betweenarms.analysis.masking import require_outcomes_overlap
-from betweenarms.analysis.result import Result
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.contract import Endpoint
 from betweenarms.errors import Faults, InputError, nearest
 from betweenarms.figures.figure import FORMATS as FIGURE_FORMATS
+from betweenarms.prose.words import Words
 from betweenarms.report import blinding, contents, loading, manuscript, provenance
 from betweenarms.report.document import Document
 from betweenarms.report.folder import FIGURES, NAMES, Folder
@@ -134,17 +133,16 @@ class Report:
 
     def _add_results(self, results: list[Any]) -> None:
         if not results or not all(
-            isinstance(own, Evidence) and own.endpoint.name == results[0].endpoint.name for own in results
+            isinstance(own, Evidence)
+            and (own.endpoint.name, own.selection) == (results[0].endpoint.name, results[0].selection)
+            for own in results
         ):
             raise InputError(
                 "A report takes endpoints, results, lists of one endpoint's results, and sections. Wrap "
                 "anything else in an `OwnSection`."
             )
-        if self.trial and self.trial.codes:
-            for sample in (result.randomized for result in results if isinstance(result, Result)):
-                require_outcomes_overlap(sample.outcome, sample.treated.astype(int))
         question = results[0].endpoint
-        self._claim("endpoint", question.name)
+        self._claim("endpoint", Words(results[0], self.theme).endpoint)
         self._endpoints.append(results)
         self._planned += [question] if isinstance(question, Endpoint) else []
 

@@ -52,9 +52,11 @@ class Names(NamedTuple):
         """Over columns, in which treatment comes first."""
         return ("Treatment", "Control") if self[:2] == Names()[:2] else (self.treatment, self.control)
 
-    def sides(self, lower_is_better: bool) -> tuple[str, str]:
-        """What the low and the high side of an effect's axis favour."""
-        low, high = (self.treatment, self.control) if lower_is_better else (self.control, self.treatment)
+    def sides(self, toward_benefit: int) -> tuple[str, str]:
+        """What the low and the high side of an axis favour, given the sign of a benefit, or 0 for none."""
+        if not toward_benefit:
+            return f"Lower with {self.treatment}", f"Higher with {self.treatment}"
+        low, high = (self.control, self.treatment)[::toward_benefit]
         return f"Favours {low}", f"Favours {high}"
 
 
@@ -66,7 +68,7 @@ def effect_foot(plot: Plot, words: Words, meanings: Sequence[Meaning]) -> None:
     """All that goes under a plot of the primary effect: its axis, what each side favours, and the key."""
     names, question = Names.of(words), words.evidence.endpoint
     x_axis(plot)
-    favours(plot, question.main.null, names.sides(question.better == "lower"))
+    favours(plot, question.main.null, names.sides(words.evidence.toward_benefit))
     key(plot.sheet, [*meanings, *names.notes])
 
 

@@ -12,7 +12,8 @@ from betweenarms.report.study import Study
 def methods(study: Study, sections: Sequence[Section]) -> Section:
     alike: dict[str, list[str]] = {}
     for results in study.endpoints:
-        alike.setdefault(of_endpoint(Words(results[0], study.theme)), []).append(results[0].endpoint.name)
+        words = Words(results[0], study.theme)
+        alike.setdefault(of_endpoint(words), []).append(words.endpoint)
     own = [Paragraph([Span(f"{listed(names)}. ", bold=True), Span(text)]) for text, names in alike.items()]
     shared = dict.fromkeys(
         text for section in sections for _, part in section.walk() for text in part.methods

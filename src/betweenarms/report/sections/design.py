@@ -37,7 +37,7 @@ def _fixed(design: Design, study: Study) -> Section:
     chosen = listed(
         f"{theme.probability(float(power.at(effect)[0]))} against {prose.effect(theme, design, effect)}"
         for effect in sorted(set(design.effects))
-        if (effect - design.main.null) * design.toward_benefit > 0
+        if (effect - design.main.null) * design.side > 0
     )
     text = sentences(prose.power_reading(theme, power), chosen and f"Its power is {chosen}.", text)
     blocks = (Paragraph(text), Picture(power_curve(power, **study.look)))

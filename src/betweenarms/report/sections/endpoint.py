@@ -33,15 +33,15 @@ def build(results: Sequence[Evidence], study: Study) -> Section:
     rows = [row for result in results for row in result.rows()]
     shared = list(dict.fromkeys(paragraph for words in each for paragraph in methods.in_common(words)))
     if len(parts) == 1:
-        return Section(endpoint.name, [*blocks, *parts[0].blocks], parts[0].sections, rows, shared)
-    return Section(endpoint.name, blocks, parts, rows, shared)
+        return Section(each[0].endpoint, [*blocks, *parts[0].blocks], parts[0].sections, rows, shared)
+    return Section(each[0].endpoint, blocks, parts, rows, shared)
 
 
 def _main(words: Words, look: Look) -> Iterator[Block]:
     # A published interval alone would make a table of one row.
     yield tables.results(words) if words.evidence.tallies else Paragraph(findings.relative(words))
     yield from (Paragraph(caution, "caution") for caution in cautions(words))
-    if not isinstance(words.evidence, Result) and words.evidence.effect.has_interval:
+    if not isinstance(words.evidence, Result) and words.evidence.has_standard_error:
         yield Picture(compatibility(words.evidence, **look))
 
 
@@ -49,7 +49,7 @@ def _parts(words: Words, look: Look) -> Iterator[Section]:
     parts = {
         "Non-inferiority" if words.evidence.against_margin else "Populations and limits": _margins,
         "Subgroups": _subgroups,
-        "Absolute benefit by baseline risk": _benefit,
+        benefit.heading(words): _benefit,
         "Priors and posteriors": _posteriors,
         "Sensitivity analyses": _sensitivity,
         "Checks of the model": _diagnostics,
@@ -108,7 +108,7 @@ def _diagnostics(words: Words, look: Look) -> Iterator[Block]:
         result.endpoint.diagnostics or result.diagnostics.broken_assumption
     ):
         return
-    if result.effect.has_interval:
+    if result.has_standard_error:
         yield Picture(diagnostics(result, **look))
     else:
-        yield Paragraph("The effect cannot be estimated, so there is no model to check.")
+        yield Paragraph("The model has no finite estimate of the effect, so it cannot be checked.")

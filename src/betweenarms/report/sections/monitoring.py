@@ -7,7 +7,7 @@ from betweenarms.planning.rules import Rule
 from betweenarms.prose import monitoring as prose
 from betweenarms.prose.priors import prior_name
 from betweenarms.prose.words import Words, brief, capital, sentences
-from betweenarms.report.document import Block, Line, Paragraph, Picture, Section, Table
+from betweenarms.report.document import Block, Finding, Line, Paragraph, Picture, Section, Table
 from betweenarms.report.study import Study
 from betweenarms.style.theme import Theme
 
@@ -27,12 +27,30 @@ def build(plan: Monitoring, study: Study) -> Section:
         lead = sentences(f"{words.versus}." if len(each) > 1 else None, prose.reading(words, looks))
         blocks += [Paragraph(lead), Picture(monitoring(looks, **study.look)), _table(words, looks)]
     rows = [row for looks in each for row in looks.rows()]
-    return Section(f"Interim looks: {name}", blocks, rows=rows, methods=[prose.methods(study.theme, each[0])])
+    methods, passed = [prose.methods(study.theme, each[0])], [looks for looks in each if looks.first_passed]
+    headlines = [_headline(Words(looks.result, study.theme), looks) for looks in passed]
+    return Section(f"Interim looks: {name}", blocks, rows=rows, methods=methods, headlines=headlines)
+
+
+def _headline(words: Words, looks: Looks) -> Finding:
+    """For page one. A harm that was passed at any look is named, even if another threshold came first."""
+    passed = [look.passed for look in looks.looks if look.passed]
+    conclusion = "harm" if "harm" in passed else passed[0]
+    heading = f"Monitoring of {words.endpoint}: {words.versus}"
+    verdict = f"Threshold for {conclusion} passed"
+    return Finding(heading, verdict, prose.reading(words, looks), is_adverse=conclusion == "harm")
 
 
 def _table(words: Words, looks: Looks) -> Table:
     measure, futility = words.evidence.effect.measure, [r for r in looks.rules if r.conclusion == "futility"]
-    header = ["Look", "Entered", "Treatment", "Control", words.title(measure), "P(benefit)"]
+    header = [
+        "Look",
+        "Entered",
+        "Treatment",
+        "Control",
+        f"Posterior median\n{words.title(measure)}",
+        "P(benefit)",
+    ]
     header += ["P(futility)"] * len(futility) + ["Passed"] * bool(looks.rules)
     main, counts = words.evidence.endpoint.main, "events/" * (looks.looks[0].events is not None)
     note = sentences(

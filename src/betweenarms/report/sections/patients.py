@@ -10,7 +10,7 @@ from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.baseline import Characteristic, characteristics
 from betweenarms.analysis.result import Result
 from betweenarms.arrays import Floats
-from betweenarms.prose.words import counted, listed, sentences
+from betweenarms.prose.words import Words, counted, listed, sentences
 from betweenarms.report.document import Block, Line, Paragraph, Section, Table
 from betweenarms.report.study import Study
 from betweenarms.style.numbers import decimals_for
@@ -28,7 +28,8 @@ def build(study: Study) -> Section:
     baseline = [line for own in characteristics(trial) for line in _baseline(theme, own, sizes)]
     measured = [[own for own in results if isinstance(own, Result)] for results in study.endpoints]
     missing = [_missing(theme, own, sizes) for own in measured if any(any(result.missing) for result in own)]
-    complete = "None lacks an outcome." if any(measured) and not missing else None
+    whole = any(measured) and not any(result.population for results in measured for result in results)
+    complete = "None lacks an outcome." if whole and not missing else None
     blocks: list[Block] = [Paragraph(sentences(*_randomized(study, sizes), complete))]
     if baseline:
         note = sentences(_VALUES, None if trial.blinded else _NO_TESTS)
@@ -86,7 +87,7 @@ def _missing(theme: Theme, results: list[Result], arms: Iterable[Arm]) -> Line:
         for result in results
         for arm, missing, tally in zip(result.arms, result.missing, result.tallies, strict=True)
     }
-    return Line([results[0].endpoint.name, *(cells.get(arm, "") for arm in arms)])
+    return Line([Words(results[0], theme).endpoint, *(cells.get(arm, "") for arm in arms)])
 
 
 def _share(theme: Theme, count: float, total: float) -> str:

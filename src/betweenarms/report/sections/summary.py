@@ -1,7 +1,8 @@
 """Page one: the trial's answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from betweenarms.analysis.result import Result
 from betweenarms.figures.forest import forest
 from betweenarms.prose import cautions, findings
 from betweenarms.prose.priors import prior_name
@@ -12,10 +13,10 @@ from betweenarms.report.study import Study
 _FEWEST_FOR_A_FOREST = 3
 
 
-def build(study: Study) -> Section:
+def build(study: Study, headlines: Sequence[Finding]) -> Section:
     everything = [Words(result, study.theme) for result in study.results]
     each = [words for words in everything if not words.evidence.is_post_hoc] or everything
-    blocks: list[Block] = [_table(each)]
+    blocks: list[Block] = [*headlines, _table(each)]
     for words in each:
         verdict = words.evidence.against_margin or words.evidence.effect
         heading = (
@@ -24,9 +25,11 @@ def build(study: Study) -> Section:
             + f": {words.versus}" * _has_rivals(words, each)
         )
         caution = sentences(cautions.broken_assumption(words), cautions.in_its_place(words))
-        blocks.append(
-            Finding(heading, findings.verdict_name(verdict.verdict), findings.finding(words), caution)
+        name, is_adverse = (
+            findings.verdict_name(verdict.verdict),
+            verdict.verdict in ("harm", "inferior", "mixed"),
         )
+        blocks.append(Finding(heading, name, findings.finding(words), caution, is_adverse))
     if len(each) < len(everything):
         blocks.append(Paragraph("Post hoc analyses are reported apart, after the prespecified ones.", "note"))
     if (
@@ -43,7 +46,12 @@ def _has_rivals(words: Words, each: list[Words]) -> bool:
 
 def _table(each: list[Words]) -> Table:
     ci = each[0].ci if len({words.ci for words in each}) == 1 else "CI"
-    header = ["Endpoint", f"Effect ({ci})", f"Absolute effect ({ci})", "Verdict", "Probability of benefit"]
+    chance = (
+        "Probability of benefit"
+        if all(words.evidence.endpoint.toward_benefit for words in each)
+        else "Probability"
+    )
+    header = ["Endpoint", "Analysed", f"Effect ({ci})", f"Absolute effect ({ci})", "Verdict", chance]
     lines = list(_lines(each, same_level=ci != "CI"))
     used = [k for k in range(len(header)) if any(len(line.cells) > 1 and line.cells[k] for line in lines)]
     lines = [line._replace(cells=[line.cells[k] for k in used if k < len(line.cells)]) for line in lines]
@@ -62,10 +70,24 @@ def _lines(each: list[Words], *, same_level: bool) -> Iterator[Line]:
         verdicts = [row.verdict for row in (evidence.against_margin, evidence.effect) if row and row.verdict]
         verdict = "\nsuperiority: ".join(map(findings.verdict_name, verdicts))
         name = words.treatment if grouped else words.endpoint
-        yield Line([name, *effects, verdict, _chance(words)], indented=grouped)
+        yield Line([name, _analysed(words), *effects, verdict, _chance(words, each)], indented=grouped)
 
 
-def _chance(words: Words) -> str:
-    if not (beliefs := words.evidence.posterior().beliefs):
+def _analysed(words: Words) -> str:
+    result, count = words.evidence, words.theme.count
+    if not isinstance(result, Result):
         return ""
-    return f"{words.theme.probability(beliefs[0].benefit)}\n{prior_name(beliefs[0].prior, '')}"
+    analysed = sum(tally.patients for tally in result.tallies)
+    return f"{count(analysed)} of {count(sum(result.allocated))}\nrandomized"
+
+
+def _chance(words: Words, each: list[Words]) -> str:
+    """Where some endpoint has no direction, each cell says what its probability is of."""
+    evidence = words.evidence
+    if not (beliefs := evidence.posterior().beliefs) or evidence.contradictions:
+        return ""
+    chance, under = findings.leading_claim(words, beliefs[0])[1], prior_name(beliefs[0].prior, "")
+    if not all(other.evidence.endpoint.toward_benefit for other in each):
+        claim = "benefit" if evidence.toward_benefit else f"lower {evidence.effect.measure.quantity}"
+        under = f"of {claim}, {under}"
+    return f"{words.theme.probability(chance)}\n{under}"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from betweenarms.analysis.posteriors import Posteriors
+from betweenarms.analysis.posteriors import BENEFIT, HARM, SIMILAR, Posteriors
 from betweenarms.analysis.result import Result
 from betweenarms.endpoints.contract import Estimand
 from betweenarms.endpoints.rows import EVENTS, MISSING, PATIENTS, Row
@@ -66,6 +66,10 @@ def _lines(words: Words, rows: list[Row]) -> Iterator[Line]:
         is_test, is_main = "p" in holds and "lower" not in holds, row in words.evidence.estimates
         named = next(iter(in_arms[key].values())) if key in in_arms and not is_main else row
         name = f"Test of {row.measure.label}" if holds == ("p",) else _name(words, named)
+        if row.measure.of and key in in_arms and not is_main and words.is_unadjusted(row):
+            name = f"{name}, unadjusted"
+        if row.penalized:
+            name = f"{name} (Firth)"
         cells = [name, *arms(key), "" if is_test else words.brief(row), p]
         yield Line(cells, bold=row is words.evidence.estimates[-1])
         if needed := findings.number_needed(words, row):
@@ -90,12 +94,15 @@ def _in_arm(words: Words, row: Row, pair: list[Row | None]) -> str:
 def posteriors(words: Words, posteriors: Posteriors) -> Table:
     measure = posteriors.evidence.effect.measure
     header = ["Prior", f"Median ({words.credible})"]
+    hidden = [] if words.limits else [SIMILAR]
+    if posteriors.evidence.contradictions:
+        hidden += [BENEFIT, HARM]
     for row in posteriors[0].probabilities():
         threshold = None if row.threshold is None else words.chosen(measure, row.threshold)
-        header.append(capital(sentences(row.measure.label, threshold)))
+        header += [] if row.measure in hidden else [capital(sentences(row.measure.label, threshold))]
     lines = []
     for belief in posteriors.beliefs:
-        chances = map(words.value, belief.probabilities())
+        chances = (words.value(row) for row in belief.probabilities() if row.measure not in hidden)
         lines.append(
             Line([capital(prior_name(belief.prior, "")), brief(words.theme, belief.effect), *chances])
         )
