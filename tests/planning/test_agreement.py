@@ -55,7 +55,6 @@ DESIGNS = {
     "few degrees of freedom": {"type": "continuous", "sd": 0.5, "patients": 14},
     "survival": {
         "type": "time-to-event",
-        "better": "lower",
         "events": 200,
         "patients": 400,
         "median": 12,
@@ -63,7 +62,6 @@ DESIGNS = {
     },
     "few deaths": {
         "type": "time-to-event",
-        "better": "lower",
         "events": 8,
         "patients": 60,
         "median": 12,

@@ -39,7 +39,7 @@ def _tally(subgroups: Subgroups) -> str | None:
         f"{n} {'has' if n == 1 else 'have'} {text}" for kind, text in kinds.items() if (n := verdicts[kind])
     ]
     chance = "Chance alone often flags some, so this is a hypothesis for another trial, not a finding."
-    ending = chance if flagged else "None is flagged as differing from the rest."
+    ending = chance if flagged else "No subgroup is flagged as differing from the rest."
     no_zone = None if subgroups.zone else "The plan gives no limits by which to call any effects alike."
     return sentences(f"Of {verdicts.total()} subgroups, {listed(parts)}.", ending, no_zone)
 
