@@ -199,8 +199,10 @@ def probability(words: Words) -> str | None:
 def leading_claim(words: Words, belief: Belief) -> tuple[str, float]:
     """What a posterior is first asked, in words that follow "the probability", and the answer."""
     if not words.evidence.toward_benefit:
-        quantity = belief.question.main.quantity
-        return f"that {words.treatment} lowers the {quantity}", belief.below(belief.question.main.null)
+        main = belief.question.main
+        if words.evidence.effect.estimate > main.null:
+            return f"that {words.treatment} raises the {main.quantity}", 1 - belief.below(main.null)
+        return f"that {words.treatment} lowers the {main.quantity}", belief.below(main.null)
     if words.evidence.judged:
         return "of any benefit", belief.benefit
     # While a trial runs its arms may be coded, and then "benefit" alone would not say whose.

@@ -88,6 +88,7 @@ def _chance(words: Words, each: list[Words]) -> str:
         return ""
     chance, under = findings.leading_claim(words, beliefs[0])[1], prior_name(beliefs[0].prior, "")
     if not all(other.evidence.endpoint.toward_benefit for other in each):
-        claim = "benefit" if evidence.toward_benefit else f"lower {evidence.effect.measure.quantity}"
+        side = "higher" if evidence.effect.estimate > evidence.effect.measure.null else "lower"
+        claim = "benefit" if evidence.toward_benefit else f"{side} {evidence.effect.measure.quantity}"
         under = f"of {claim}, {under}"
     return f"{words.theme.probability(chance)}\n{under}"
