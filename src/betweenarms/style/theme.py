@@ -1,13 +1,17 @@
 """A theme: sizes, colours by role, the font, and the printing of numbers."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from betweenarms.errors import InputError, nearest
 from betweenarms.spec import Name, Several, read_toml
 from betweenarms.style.numbers import Numbers
+from betweenarms.wording.catalogue import checked
+from betweenarms.wording.phrase import Phrase, Text
 
 _BUILT_IN = Path(__file__).with_name("themes")
 
@@ -85,6 +89,8 @@ class Theme(Numbers):
     """Colours for particular arms, by their names in the data."""
     arm_names: dict[str, Name] = Field(default_factory=dict)
     """Printed names for arms, by their names in the data."""
+    wording: Annotated[dict[str, Any], AfterValidator(checked)] = Field(default_factory=dict)
+    """Your own sentences and labels, by their keys in the catalogue."""
 
     @model_validator(mode="before")
     @classmethod
@@ -92,11 +98,26 @@ class Theme(Numbers):
         keys = {"base": keys} if isinstance(keys, str | Path) else keys
         if not isinstance(keys, dict):
             return keys
-        return _inherited(str(keys.get("base", "default"))) | keys | {"base": "default"}
+        return _merged(_inherited(str(keys.get("base", "default"))), keys) | {"base": "default"}
 
     @classmethod
     def of(cls, theme: "Self | str | Path | None") -> Self:
         return theme if isinstance(theme, cls) else cls(base=str(theme or "default"))
+
+    def say(self, key: str, /, **slots: Text | int) -> str:
+        """Write a sentence or a label of the catalogue, with its slots filled."""
+        return Phrase(key, **slots).written(self.wording, self.count)
+
+    def text(self, text: Text) -> str:
+        """Write a phrase in this theme's wording. The user's own text stays as it is."""
+        return text if isinstance(text, str) else text.written(self.wording, self.count)
+
+    def listed(self, items: Iterable[Text], joint: Literal["and", "or"] = "and") -> str:
+        """Join items as a sentence does, with semicolons where they hold commas of their own."""
+        *first, last = [self.text(item) for item in items] or [""]
+        if len(first) > 1 and any(re.search(r", (?![^(]*\))", item) for item in (*first, last)):
+            return self.say(f"common.list.{joint}_after_semicolons", first="; ".join(first), last=last)
+        return self.say(f"common.list.{joint}", first=", ".join(first), last=last) if first else last
 
     def name(self, arm: Arm) -> str:
         return _for_arm(self.arm_names, arm) or arm.name
@@ -147,4 +168,11 @@ def _inherited(base: str, folder: Path = Path(), depth: int = 0) -> dict[str, An
         raise InputError(f"{base} has itself as its base. Start it from a built-in theme.")
     path = folder / base if base.endswith(".toml") else _BUILT_IN / f"{base}.toml"
     keys = read_toml(path)
-    return _inherited(str(keys.get("base", "default")), path.parent, depth + 1) | keys
+    return _merged(_inherited(str(keys.get("base", "default")), path.parent, depth + 1), keys)
+
+
+def _merged(base: dict[str, Any], keys: dict[str, Any]) -> dict[str, Any]:
+    """Each key replaces its base's, except that `wording` adds to it."""
+    if isinstance(base.get("wording"), dict) and isinstance(keys.get("wording"), dict):
+        return base | keys | {"wording": checked(base["wording"]) | checked(keys["wording"])}
+    return base | keys
