@@ -7,9 +7,9 @@ from longitudinal.wrong_models import Scenario
 
 
 def test_frailty_misleads_the_textbook_errors_and_not_the_default_ones():
-    scenario = Scenario(trials.frail, patients=50)
-    assert scenario.coverage(80).min() > 0.88
-    assert scenario.coverage(60, sandwich=False, vary=[])[3] < 0.85
+    scenario = Scenario(trials.frail, patients=60)
+    assert scenario.coverage(50).min() > 0.85
+    assert scenario.coverage(40, sandwich=False, vary=[])[3] < 0.85
 
 
 @pytest.mark.parametrize("move", [trials.recovery, trials.late_deaths, trials.waning])

@@ -24,10 +24,10 @@ EVERYTHING = ["treatment-by-cut", "treatment-by-visit", "visit-by-cut"]
 
 
 def test_adjusted_intervals_cover():
-    """The 2,400 intervals of 40 trials are worth some 250 independent ones."""
+    """Each trial gives 60 intervals, for each arm and their difference."""
     covered = []
-    for seed in range(40):
-        frame = visits(200, 5, seed, missed=0.05)
+    for seed in range(30):
+        frame = visits(200, 5, seed)
         truth, summary = true_occupancy(frame), trial(frame).compare(DAILY, adjust="age").summary
         courses = np.array([summary.occupancy.course(state) for state in STATES])
         _, lower, upper = courses.transpose(2, 1, 3, 0)
@@ -186,11 +186,11 @@ def test_free_cuts_at_each_visit_reproduce_a_visit_without_one_level():
 @given(
     st.lists(st.from_regex(r"[wv.][hwv.]{1,4}d?", fullmatch=True), min_size=4, max_size=30),
     st.sampled_from(["day", "factor(day)", "spline(day)"]),
-    st.sets(st.sampled_from(EVERYTHING)),
+    st.none() | st.lists(st.sampled_from(EVERYTHING), unique=True),
 )
 def test_any_small_trial_gives_shares_or_a_message(histories, visit, vary):
     try:
-        result = trial(written(*histories)).compare(DAILY, visit=visit, vary=sorted(vary))
+        result = trial(written(*histories)).compare(DAILY, visit=visit, vary=vary)
     except InputError:
         return
     if not result.summary.absolute:

@@ -6,6 +6,7 @@ from longitudinal.simulate import DAILY, STATES, trial, visits, written
 from pytest import approx
 
 import betweenarms as ba
+from betweenarms.endpoints.longitudinal.states import StateScale
 from betweenarms.prose.cautions import broken_assumption, cautions
 from betweenarms.prose.words import Words
 from betweenarms.report.document import Finding
@@ -39,6 +40,14 @@ def test_areas_and_differences_are_drawn_at_the_rows_values():
 def test_worse_states_are_clearly_darker(theme):
     fills = {shape.name: shape.ink.fill for shape in ba.state_occupancy(RESULT, theme=theme).pages[0].shapes}
     assert np.diff([np.mean(list(bytes.fromhex(fills[state][1:]))) for state in STATES]).max() < -40
+
+
+@pytest.mark.parametrize(
+    ("absorbing", "better", "headline"),
+    [(["dead"], "neither", "home"), (["home"], "neither", "dead"), (["dead"], "higher", "dead")],
+)
+def test_with_no_better_end_the_headline_is_far_from_absorption(absorbing, better, headline):
+    assert StateScale(STATES, absorbing, {}, better).headline == headline
 
 
 def test_states_picks_the_differences():

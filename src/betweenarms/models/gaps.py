@@ -78,6 +78,8 @@ class GapLikelihood:
         examples, self._cell = distinct_columns(keys)
         self.patient = gaps.patient
         self._cells, self._chain = Gaps(*(column[examples] for column in gaps)), chain
+        self._bases = np.insert(chain.basis, 0, -1, axis=4)
+        """The chain's basis, after a column for the linear predictor."""
         self._weight = np.bincount(self._cell).astype(float)
         self._design = patterns.take(keys[0][examples])
         size = max(1, _BLOCK_ENTRIES // (len(chain.is_state) * (sum(chain.basis.shape[2:]) + 1)))
@@ -122,8 +124,10 @@ class GapLikelihood:
             np.zeros((len(chance), size)),
             np.zeros((size, size)),
         )
+        # A cut's rise adds to the level beneath it, and takes from the level over it.
+        sides = chain.is_state[:-1].astype(float) - chain.is_state[1:]
         for visit, within, below, moves, ahead in steps:
-            basis = np.insert(chain.basis[gaps.arm[0], visit], 0, -1, axis=2)
+            basis = self._bases[gaps.arm[0], visit]
             flat = basis.reshape(-1, size)
             here, before, density = chance[within][:, :, None], gradient[within], below * (1 - below)
             # Raising a cut moves patients down one level, and so changes the likelihood of what follows.
@@ -136,8 +140,6 @@ class GapLikelihood:
             across = flat.T @ (weighted.transpose(1, 2, 0) @ before.transpose(1, 0, 2)).reshape(-1, size)
             second += across + across.T + flat.T * (weight[within] @ bend.reshape(len(within), -1)) @ flat
             inward = (moves @ chain.is_state).transpose(0, 2, 1)
-            # A cut's rise adds to the level beneath it, and takes from the level over it.
-            sides = chain.is_state[:-1].astype(float) - chain.is_state[1:]
             shifts = (basis[:, :, None] * sides[:, :, None]).reshape(len(flat), chance.shape[1] * size)
             moved = (here * density).reshape(len(within), -1) @ shifts
             gradient[within] = inward @ before + moved.reshape(before.shape)
@@ -152,7 +154,9 @@ class GapLikelihood:
         for visit in range(gaps.last.max(), gaps.first.min() - 1, -1):
             if len(within := np.flatnonzero((gaps.first <= visit) & (visit <= gaps.last))):
                 below = expit(cuts[visit] - linear[within, None, None])
-                moves = np.diff(below, prepend=0, append=1)
+                moves = np.ones((*below.shape[:2], len(chain.is_state)))
+                moves[:, :, :-1] = below
+                moves[:, :, 1:] -= below
                 steps.append(_Step(visit, within, below, moves, ahead[within]))
                 from_state[within] = np.einsum("gsl,gl->gs", moves, ahead[within])
                 ahead[within] = from_state[within] @ chain.is_state.T + early[within]

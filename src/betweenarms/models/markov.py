@@ -16,11 +16,11 @@ class Mass:
     """Patients differ only in state and linear predictor, so a grid of the two stands in for them."""
 
     nodes: Floats
-    """Values of the linear predictor."""
+    """The grid's values of the linear predictor."""
     shares: Floats
-    """By node and state."""
+    """The share of patients at each node and state."""
     gradient: Floats
-    """By node, state and coefficient."""
+    """The gradient of each share in the coefficients."""
 
     @classmethod
     def of(cls, state: Ints, states: int, design: DesignMatrix, coefficients: Floats) -> "Mass":
@@ -37,9 +37,10 @@ class Mass:
         return cls(nodes * _SPACING, shares.reshape(-1, states), gradient.reshape(len(nodes), states, -1))
 
     def moved(self, basis: Floats, coefficients: Floats, reached: Ints, absorbing: Bools) -> "Mass":
-        """One visit later. `basis @ coefficients` are each state's cuts between the states in `reached`."""
+        """Move on one visit. `basis @ coefficients` are each state's cuts between those in `reached`."""
         states = len(absorbing)
-        below = expit(basis @ coefficients - self.nodes[:, None, None])
+        # The solver's last step is unchecked, and can leave two cuts that meet in the wrong order.
+        below = expit(np.maximum.accumulate(basis @ coefficients, axis=1) - self.nodes[:, None, None])
         moves = np.zeros((len(self.nodes), states, states))
         moves[:, :, reached] = np.diff(below, prepend=0, append=1)
         moves[:, absorbing] = np.eye(states)[absorbing]

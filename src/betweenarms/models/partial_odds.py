@@ -116,7 +116,7 @@ class PartialOdds(Model):
         if kept is None or not np.array_equal(kept[0], coefficients):
             linear, edges = coefficients[: len(self.design)] @ self.design, self._edges(coefficients)
             below, above = self._tails(coefficients, linear[self._seen.patient], self._slot)
-            push = 1 / np.expm1(np.minimum(edges[1:][self._slot] - edges[self._slot], 700))
+            push = 1 / np.expm1(np.clip(np.diff(edges), 1e-12, 700))[self._slot]
             pulls = _Pulls(self._by_patient(below - above), below + push, above + push)
             self._kept = kept = coefficients.copy(), pulls
         return kept[1]
