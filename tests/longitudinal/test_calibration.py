@@ -6,10 +6,16 @@ from longitudinal import wrong_models as trials
 from longitudinal.wrong_models import Scenario
 
 
-def test_frailty_misleads_the_textbook_errors_and_not_the_default_ones():
-    scenario = Scenario(trials.frail, patients=60)
-    assert scenario.coverage(50).min() > 0.85
-    assert scenario.coverage(40, sandwich=False, vary=[])[3] < 0.85
+def test_a_small_trial_of_frail_patients_keeps_its_level():
+    assert Scenario(trials.frail, patients=60).coverage(50).min() > 0.85
+
+
+def test_frailty_widens_the_default_interval_beyond_the_textbook_one():
+    scenario = Scenario(trials.frail)
+    default, textbook = (
+        scenario.analyse(np.random.default_rng(1), sandwich=on).effect for on in (True, False)
+    )
+    assert np.log(default.upper / default.lower) > 1.2 * np.log(textbook.upper / textbook.lower)
 
 
 @pytest.mark.parametrize("move", [trials.recovery, trials.late_deaths, trials.waning])
