@@ -5,18 +5,20 @@ from pathlib import Path
 from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
-from betweenarms.analysis.lifelines import from_lifelines
 from betweenarms.analysis.proportions import Proportions
-from betweenarms.analysis.published import Published
 from betweenarms.analysis.trial import Setup, Trial
 from betweenarms.bayes.priors import Prior
-from betweenarms.endpoints.binary import Binary
-from betweenarms.endpoints.continuous import Continuous
-from betweenarms.endpoints.count import Count
-from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
-from betweenarms.endpoints.ordinal import Ordinal
-from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.endpoint_types import (
+    Binary,
+    Continuous,
+    Count,
+    LongitudinalOrdinal,
+    Ordinal,
+    Published,
+    TimeToEvent,
+)
 from betweenarms.errors import Faults, InputError, LayoutError
+from betweenarms.external.lifelines import from_lifelines
 from betweenarms.figures.beta_updating import beta_updating
 from betweenarms.figures.compatibility import compatibility
 from betweenarms.figures.diagnostics import diagnostics

@@ -5,8 +5,8 @@ import pytest
 from endpoints.trials import compare, limits, patients, row
 from pytest import approx
 
-from betweenarms.analysis.lifelines import from_lifelines
 from betweenarms.errors import InputError
+from betweenarms.external.lifelines import from_lifelines
 
 DATA = patients()
 

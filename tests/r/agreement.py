@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from r.cases import CASES, HERE, result_of
 
+import betweenarms as ba
 from betweenarms.endpoints.rows import TESTED, Measure
 
 PAGE = HERE.parents[1] / "docs" / "validation.md"
@@ -63,6 +64,7 @@ def _drawn(case, result):
         for name, (_, *limits) in zip(cuts.names, _points(cuts), strict=True):
             yield _row("odds_ratio_at_cut", *limits, level=name)
     if case == "survival":
+        yield from ba.kaplan_meier(result).rows
         curves, times = result.summary.curves, np.array([1.0, 3, 5])
         for arm, curve in zip(result.arms, curves.arms, strict=True):
             for time, *limits in zip(times, *curves.arm_interval(curve, times), strict=True):

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from betweenarms.arrays import Floats
 from betweenarms.models.distributions import critical_value
 from betweenarms.models.product_limit import ROUNDING, Curve
-from betweenarms.style.options import End
 
 _DRAWS, _MOST_TIMES, _SEED = 4000, 400, 1958
 
@@ -28,17 +27,15 @@ class Curves:
     def arms(self) -> tuple[Curve, Curve]:
         return self.control, self.treatment
 
-    def end(self, rule: End | Literal["none"]) -> float:
-        """Where the drawing stops."""
-        last = max(float(curve.times[-1]) for curve in self.arms)
-        if rule == "none":
-            return last
-        if rule.time is not None:
-            return rule.time
-        wanted = [math.ceil(round((rule.fraction or 0) * int(curve.at_risk[0]), 9)) for curve in self.arms]
-        return min(
-            curve.last_time_with(rule.patients or n) for curve, n in zip(self.arms, wanted, strict=True)
-        )
+    @property
+    def last_time(self) -> float:
+        """The end of all follow-up."""
+        return max(float(curve.times[-1]) for curve in self.arms)
+
+    def last_time_with(self, patients: int = 0, fraction: float = 0) -> float:
+        """The last time at which each arm has this many patients at risk, or else this share of its own."""
+        wanted = [patients or math.ceil(round(fraction * int(curve.at_risk[0]), 9)) for curve in self.arms]
+        return min(curve.last_time_with(count) for curve, count in zip(self.arms, wanted, strict=True))
 
     def steps(self, end: float, most: int) -> Floats:
         """The times from 0 to `end` at which anything drawn changes, merged if there are too many to see."""

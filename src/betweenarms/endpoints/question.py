@@ -9,7 +9,6 @@ from betweenarms.bayes.priors import AnyPrior, Prior, resolve
 from betweenarms.endpoints.rows import Measure
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Several, Spec, Value
-from betweenarms.style.options import ForestOptions
 
 Level = Annotated[float, Field(ge=0.5, le=0.99999)]
 Direction = Literal["lower", "higher", "neither"]
@@ -45,8 +44,6 @@ class Question(Spec):
     """The non-inferiority margin."""
     shrink: bool = False
     """Add shrunken subgroup estimates."""
-    forest: ForestOptions = Field(default_factory=ForestOptions)
-    """Options of this endpoint's forest plot."""
 
     @property
     def main(self) -> Measure:

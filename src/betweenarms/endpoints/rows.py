@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +19,34 @@ INTERVAL = ("estimate", "lower", "upper")
 TESTED = (*INTERVAL, "p")
 KEYS = ("endpoint", "population", "analysis", "look", "treatment", "arm", "measure")
 IDENTITY = (*KEYS, "time", "variable", "level", "prior", "threshold")
+
+
+class Verdict(StrEnum):
+    """What a row concludes. Its value is the word in results.json, and the catalogue has the reader's."""
+
+    BENEFIT = "benefit"
+    HARM = "harm"
+    MIXED = "mixed"
+    LOWER = "lower"
+    HIGHER = "higher"
+    EQUIVALENT = "equivalent"
+    INCONCLUSIVE = "inconclusive"
+    NOT_ESTIMABLE = "not-estimable"
+    NON_INFERIOR = "non-inferior"
+    INFERIOR = "inferior"
+    HOMOGENEOUS = "homogeneous"
+    HETEROGENEOUS = "heterogeneous"
+    EFFICACY = "efficacy"
+    FUTILITY = "futility"
+    NONE = "none"
+
+    @property
+    def is_adverse(self) -> bool:
+        """Whether a report should make it stand out as bad news."""
+        return self in (Verdict.HARM, Verdict.INFERIOR, Verdict.MIXED)
+
+    def __repr__(self) -> str:
+        return repr(self.value)
 
 
 @dataclass(frozen=True)

@@ -147,7 +147,7 @@ class Survival(Outcome):
 
         at_times = [row for time in milestones for row in _milestone(fitted, curves, value, time)]
         areas = _restricted_means(fitted, curves, horizon) if horizon else []
-        rows = [*self._per_arm(fitted, curves), CURVES_END.row(curves.end(endpoint.kaplan_meier.end))]
+        rows = list(self._per_arm(fitted, curves))
         rows += [*fitted.related, *at_times, *areas, *self._log_ranks(fitted)]
 
         (at_main,) = (row for row in at_times if row.measure.of and row.time == main)

@@ -18,7 +18,6 @@ from betweenarms.endpoints.weighted_log_rank import Weighting
 from betweenarms.errors import InputError
 from betweenarms.models.risk_sets import without_near_ties
 from betweenarms.spec import Positive, Several, Value
-from betweenarms.style.options import CurveOptions
 
 _FARTHEST = 25
 _CAUSE_SPECIFIC = replace(HAZARD_RATIO, label="cause-specific hazard ratio")
@@ -59,8 +58,6 @@ class TimeToEvent(Endpoint):
     """The time up to which restricted means are compared."""
     weighted_log_rank: Several[Weighting] = ()
     """Further tests: "wilcoxon", "tarone-ware", "peto", or a Fleming-Harrington pair. Needs lifelines."""
-    kaplan_meier: CurveOptions = Field(default_factory=CurveOptions)
-    """Options of this endpoint's curves."""
 
     @property
     def main(self) -> Measure:

@@ -1,12 +1,13 @@
 """What every figure function returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
+from betweenarms.endpoints.rows import Row
 from betweenarms.errors import InputError, LayoutError, nearest
 from betweenarms.figures.layout.page import POINTS_PER_MM, Crowded, Page
 from betweenarms.figures.layout.sheet import Draw, Sheet
@@ -46,6 +47,8 @@ class Figure:
         self.name, self.draw, self.theme, self._numbers = name, draw, theme, numbers
         self.width: float = theme.width if width is None else theme.but(width=width).width
         """In mm."""
+        self.rows: Sequence[Row] = ()
+        """The rows of results.json that depend on how it is drawn, such as where its curves end."""
         self._caption, self.title, self.alt = caption, caption.title, caption.alt
         self.caption = f"{caption.title} {caption.text}".strip()
         self.pages = self._laid_out(self.width, theme.max_height)

@@ -65,7 +65,7 @@ def _several(results: Sequence[Evidence], theme: Theme, options: dict[str, Any])
 
 def _sensitivity(sensitivity: Sensitivity, words: Words, options: dict[str, Any]) -> _Drawn:
     others = [entry_of(words.theme, own.name, own.effect, own.tallies) for own in sensitivity.analyses]
-    chosen = _without_interactions(words.evidence.endpoint.forest, options)
+    chosen = _without_interactions(ForestOptions.of(words.evidence.endpoint), options)
     table = Estimates([overall_entry(words, "Primary analysis"), *others], words, chosen).table("Analysis")
     rows = [*words.evidence.main_rows(), *sensitivity.rows()]
     return table, prose.sensitivity_caption(words, sensitivity), rows
@@ -78,7 +78,7 @@ def _without_interactions(usual: ForestOptions, options: dict[str, Any]) -> Fore
 
 
 def _subgroups(subgroups: Subgroups, words: Words, options: dict[str, Any]) -> _Drawn:
-    theme, chosen = words.theme, words.evidence.endpoint.forest.but(**options)
+    theme, chosen = words.theme, ForestOptions.of(words.evidence.endpoint).but(**options)
     variables = [variable for variable in subgroups.variables if variable.levels]
     if not variables:
         raise InputError(

@@ -59,7 +59,9 @@ def kaplan_meier(
         return pd.concat([own.table() for own in traces], ignore_index=True)
 
     caption = prose.caption(each, traces[0].summary, chosen, ends, panels[0].y.low)
-    return Figure("kaplan_meier", draw, caption, numbers, theme, width)
+    figure = Figure("kaplan_meier", draw, caption, numbers, theme, width)
+    figure.rows = [row for panel in traces for row in panel.rows()]
+    return figure
 
 
 def _panels(traces: list[Traces], theme: Theme) -> list[CurvePanel]:

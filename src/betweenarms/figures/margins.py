@@ -20,6 +20,7 @@ from betweenarms.figures.layout.sheet import DASHED, PAPER
 from betweenarms.prose.findings import verdict_name
 from betweenarms.prose.outcomes import margins_caption
 from betweenarms.prose.words import Words, sentences
+from betweenarms.style.options import ForestOptions
 from betweenarms.style.theme import Theme, mixed
 
 
@@ -35,7 +36,7 @@ def margins(result: Evidence, *, theme: Look = None, width: float | None = None)
     limits = None if tested else result.endpoint.equivalence
     zone = result.effect.measure.row(math.nan, *limits) if limits else None
     entries = [_entry(words.theme, part) for part in parts]
-    table = Estimates(entries, words, result.endpoint.forest, zone).table("Population")
+    table = Estimates(entries, words, ForestOptions.of(result.endpoint), zone).table("Population")
     if tested and tested.threshold is not None:
         table = _with_margin(table, words, tested.measure, tested.threshold)
     elif zone:

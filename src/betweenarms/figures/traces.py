@@ -11,8 +11,7 @@ import pandas as pd
 from betweenarms.analysis.evidence import Evidence
 from betweenarms.arrays import Floats
 from betweenarms.endpoints.rows import Row
-from betweenarms.endpoints.survival import SURVIVAL, SurvivalSummary
-from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.endpoints.survival import CURVES_END, SURVIVAL, SurvivalSummary
 from betweenarms.errors import InputError
 from betweenarms.style.options import CurveOptions
 
@@ -29,12 +28,11 @@ class Traces:
 
     @classmethod
     def of(cls, result: Evidence, options: dict[str, Any]) -> Self:
-        endpoint = getattr(result, "endpoint", None)
-        if not isinstance(endpoint, TimeToEvent) or not isinstance(result.summary, SurvivalSummary):
+        if not isinstance(summary := getattr(result, "summary", None), SurvivalSummary):
             raise InputError(
                 "kaplan_meier draws a time-to-event result. Give it what `trial.compare` returns for one."
             )
-        return cls(result, result.summary, endpoint.kaplan_meier.but(**options))
+        return cls(result, summary, CurveOptions.of(result.endpoint).but(**options))
 
     @property
     def rising(self) -> bool:
@@ -42,7 +40,10 @@ class Traces:
 
     @cached_property
     def end(self) -> float:
-        return self.summary.curves.end(self.options.end)
+        curves, rule = self.summary.curves, self.options.end
+        if rule == "none":
+            return curves.last_time
+        return rule.time or curves.last_time_with(rule.patients or 0, rule.fraction or 0)
 
     @cached_property
     def times(self) -> Floats:
@@ -103,6 +104,10 @@ class Traces:
             return "Patients with the event (%)" if self.rising else f"{name} (%)"
         shown = "cumulative incidence" if self.rising else "patients free of the event"
         return f"{name}: {shown} (%)"
+
+    def rows(self) -> list[Row]:
+        """What the drawing adds to results.json."""
+        return self.result.stamped([CURVES_END.row(self.end)])
 
     def table(self) -> pd.DataFrame:
         curves, arms = self.summary.curves, ("control", "treatment")

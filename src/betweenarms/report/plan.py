@@ -1,7 +1,7 @@
 """A plan: the Python interface, written as data."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
@@ -9,16 +9,10 @@ from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.proportions import Proportions
-from betweenarms.analysis.published import Published
 from betweenarms.analysis.trial import Setup
-from betweenarms.endpoints.binary import Binary
-from betweenarms.endpoints.continuous import Continuous
+from betweenarms.endpoint_types import AnyEndpoint, Published
 from betweenarms.endpoints.contract import Endpoint
-from betweenarms.endpoints.count import Count
-from betweenarms.endpoints.longitudinal.endpoint import LongitudinalOrdinal
-from betweenarms.endpoints.ordinal import Ordinal
 from betweenarms.endpoints.question import direction
-from betweenarms.endpoints.time_to_event import TimeToEvent
 from betweenarms.planning.design import Design
 from betweenarms.planning.monitoring import Monitoring
 from betweenarms.report.sections.own import OwnSection
@@ -29,11 +23,6 @@ from betweenarms.style.theme import Theme, Width
 MOST_ENDPOINTS = 200
 
 _Part = TypeVar("_Part", bound=Spec)
-
-AnyEndpoint = Annotated[
-    TimeToEvent | Binary | Ordinal | Continuous | Count | LongitudinalOrdinal | Published,
-    Field(discriminator="type"),
-]
 
 
 class Presentation(Spec):

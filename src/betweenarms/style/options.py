@@ -32,7 +32,16 @@ class End(Spec):
         return self
 
 
-class CurveOptions(Spec):
+class FigureOptions(Spec):
+    """One figure's options, which an endpoint may hold under the figure's name."""
+
+    @classmethod
+    def of(cls, endpoint: Spec) -> Self:
+        """Return the options of this kind that an endpoint holds, or else the defaults."""
+        return next((given for given in endpoint.given.values() if isinstance(given, cls)), cls())
+
+
+class CurveOptions(FigureOptions):
     """Options of `kaplan_meier`. None changes a statistic."""
 
     rising: bool = False
@@ -67,7 +76,7 @@ class CurveOptions(Spec):
         return self
 
 
-class ForestOptions(Spec):
+class ForestOptions(FigureOptions):
     """Options of `forest`."""
 
     interaction_p: bool = False

@@ -28,9 +28,11 @@ def build(results: Sequence[Evidence], study: Study) -> Section:
         blocks.append(tables.estimand(endpoint.name, estimand))
     if results[0].is_post_hoc:
         blocks += [Paragraph(findings.finding(words)) for words in each]
-    blocks += [Picture(figure, readouts(figure, each)) for figure in outcome_figures(results, **look)]
+    figures = outcome_figures(results, **look)
+    blocks += [Picture(figure, readouts(figure, each)) for figure in figures]
     parts = [Section(words.versus, list(_main(words, look)), list(_parts(words, look))) for words in each]
     rows = [row for result in results for row in result.rows()]
+    rows += [row for figure in figures for row in figure.rows]
     shared = list(dict.fromkeys(paragraph for words in each for paragraph in methods.in_common(words)))
     if len(parts) == 1:
         return Section(each[0].endpoint, [*blocks, *parts[0].blocks], parts[0].sections, rows, shared)

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.published import Published
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Floats
+from betweenarms.endpoint_types import Published, TimeToEvent
 from betweenarms.endpoints.rows import INTERVAL
-from betweenarms.endpoints.time_to_event import TimeToEvent
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.models.distributions import critical_value
 from betweenarms.models.product_limit import Curve

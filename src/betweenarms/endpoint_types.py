@@ -1,0 +1,58 @@
+"""The types of endpoint that users write: each one's analysis, joined with the keys that say how it is shown.
+
+A new type is registered here, with a class and its name in `AnyEndpoint`.
+"""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from betweenarms.analysis import published
+from betweenarms.endpoints import binary, continuous, count, ordinal, time_to_event
+from betweenarms.endpoints.longitudinal import endpoint as longitudinal
+from betweenarms.spec import Spec
+from betweenarms.style.options import CurveOptions, ForestOptions
+
+
+class Shown(Spec):
+    """The keys that change how any endpoint is shown, and none of its numbers."""
+
+    forest: ForestOptions = Field(default_factory=ForestOptions)
+    """The options of this endpoint's forest plot."""
+
+
+class TimeToEvent(Shown, time_to_event.TimeToEvent):
+    """Time from randomization to an event, compared by a Cox model and by Kaplan-Meier curves."""
+
+    kaplan_meier: CurveOptions = Field(default_factory=CurveOptions)
+    """The options of this endpoint's curves."""
+
+
+class Binary(Shown, binary.Binary):
+    """An event that happens or does not, compared by logistic regression and by the difference in risks."""
+
+
+class Ordinal(Shown, ordinal.Ordinal):
+    """Ordered levels, compared by the common odds ratio of a higher level."""
+
+
+class Continuous(Shown, continuous.Continuous):
+    """A measurement, compared by the difference in means."""
+
+
+class Count(Shown, count.Count):
+    """Events that can recur, compared by the ratio of their rates."""
+
+
+class LongitudinalOrdinal(Shown, longitudinal.LongitudinalOrdinal):
+    """Ordered states followed over visits, compared by a Markov model and by the time spent in each state."""
+
+
+class Published(Shown, published.Published):
+    """A result from a paper. It needs no data, and can be read and drawn like a trial's own."""
+
+
+AnyEndpoint = Annotated[
+    TimeToEvent | Binary | Ordinal | Continuous | Count | LongitudinalOrdinal | Published,
+    Field(discriminator="type"),
+]

@@ -1,0 +1,1 @@
+"""Results from models that were fitted with other libraries."""
