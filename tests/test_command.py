@@ -16,7 +16,7 @@ from scenarios import Scenario
 
 import betweenarms as ba
 from betweenarms import cli
-from betweenarms.figures.studio import studio
+from betweenarms.figures.render_pool import render_pool
 from betweenarms.report.render import Renderer
 from betweenarms.spec import read_toml
 
@@ -187,7 +187,7 @@ def test_starting_loads_nothing_heavy():
 
 def test_a_killed_build_leaves_no_process_behind():
     code = (
-        "import os; from betweenarms.figures.studio import studio\nwith studio() as pool: "
+        "import os; from betweenarms.figures.render_pool import render_pool\nwith render_pool() as pool: "
         "pool.submit(int).result(); os._exit(3)"
     )
     # The painter shares these pipes, so they close only when it has gone too.
@@ -197,7 +197,7 @@ def test_a_killed_build_leaves_no_process_behind():
 @pytest.mark.parametrize("noticed", [True, False])
 def test_a_report_is_whole_though_its_painting_process_dies(plan, tmp_path, noticed):
     reports = [ba.Report.from_plan(plan()) for _ in range(2)]
-    with studio() as pool:
+    with render_pool() as pool:
         if not noticed:
             pool.submit(time.sleep, 0.5)
         death = pool.submit(os._exit, 1)

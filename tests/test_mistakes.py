@@ -7,7 +7,7 @@ from scenarios import Scenario
 
 import betweenarms as ba
 from betweenarms.prose import findings, subgroups
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 
 SCENARIO = Scenario(patients=300)
 
@@ -79,14 +79,14 @@ def test_a_state_that_nobody_leaves_must_be_declared():
 def test_page_one_says_when_its_time_was_not_planned():
     for keys, said in (({}, True), ({"milestones": 3}, False)):
         assert (
-            "did not name this time" in findings.finding(Words(SCENARIO.result(**keys), ba.Theme()))
+            "did not name this time" in findings.finding(ResultFormatter(SCENARIO.result(**keys), ba.Theme()))
         ) == said
 
 
 def test_an_interval_that_ends_at_no_effect_leaves_no_harm_to_rule_out():
     result = ba.Published("P", measure="hazard_ratio", better="lower", estimate=0.85, lower=0.72, upper=1)
     assert "just reaches no effect, and rules out a benefit beyond 0.72." in findings.relative(
-        Words(result, ba.Theme())
+        ResultFormatter(result, ba.Theme())
     )
 
 
@@ -95,7 +95,7 @@ def test_the_reading_of_subgroups_accounts_for_each_and_names_a_likely_modifier(
     faster = (frame.arm != "Placebo") & (frame.smoker == "Yes")
     trial = ba.Trial(frame.assign(time=frame.time / (1 + 2 * faster)), arm="arm", control="Placebo")
     result = trial.compare(SCENARIO.survival(), subgroups=["severity", "smoker"])
-    said = subgroups.reading(Words(result, ba.Theme()), result.subgroups())
+    said = subgroups.reading(ResultFormatter(result, ba.Theme()), result.subgroups())
     assert (
         "Of 4 subgroups, 2 have an interval within the indifference zone and 2 have an interval that excludes"
         in said

@@ -7,7 +7,7 @@ from scenarios import Scenario
 
 import betweenarms as ba
 from betweenarms.prose import findings
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 
 
 @pytest.mark.parametrize(
@@ -124,4 +124,4 @@ def test_a_font_is_used_or_refused_and_never_replaced():
 )
 def test_a_finding_says_what_its_interval_allows(keys, said):
     result = ba.Published("P", **{"measure": "hazard_ratio", "better": "lower"} | keys)
-    assert said in findings.finding(Words(result, ba.Theme()))
+    assert said in findings.finding(ResultFormatter(result, ba.Theme()))

@@ -17,7 +17,7 @@ from betweenarms.endpoint_types import (
     Published,
     TimeToEvent,
 )
-from betweenarms.errors import Faults, InputError, LayoutError
+from betweenarms.errors import ErrorCollector, InputError, LayoutError
 from betweenarms.external.lifelines import from_lifelines
 from betweenarms.figures.beta_updating import beta_updating
 from betweenarms.figures.compatibility import compatibility
@@ -62,6 +62,6 @@ __all__ = [  # noqa: RUF022
 
 def demo_trial() -> Trial:
     """The bundled colon cancer trial, with its arms and labels, for trying things out."""
-    with Faults() as faults:
+    with ErrorCollector() as faults:
         plan = read_plan(Path(__file__).with_name("demo") / "plan.toml", faults)
     return Trial(**plan.but(adjust=[], subgroups=[]).part(Setup))

@@ -156,9 +156,9 @@ def schema() -> None:
 @contextmanager
 def _opened(plan: Path) -> Iterator[tuple["Report", "Executor | None"]]:
     """A plan's report, and a process to paint its figures, which starts before the slow imports."""
-    from betweenarms.figures.studio import studio
+    from betweenarms.figures.render_pool import render_pool
 
-    with studio() as painter, _progress() as progress:
+    with render_pool() as painter, _progress() as progress:
         from betweenarms.report.report import Report
 
         built = Report.from_plan(plan)

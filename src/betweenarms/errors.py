@@ -24,7 +24,7 @@ class LayoutError(InputError):
     """A figure cannot be drawn legibly at the size asked for."""
 
 
-class Faults:
+class ErrorCollector:
     """Gathers the faults of several checks, and raises them together at the end of its `with` block."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Faults:
             raise InputError(*self.found)
 
     @contextmanager
-    def noted(self, place: str = "") -> Iterator[None]:
+    def catch(self, place: str = "") -> Iterator[None]:
         try:
             yield
         except InputError as error:

@@ -59,7 +59,9 @@ def test_every_stage_worked_by_hand():
 
 def test_those_analysed_are_those_of_the_comparison():
     branches, result = Flow().of(trial(), CURED).branches, trial().compare(CURED)
-    assert [branch.analysed.patients for branch in branches] == [tally.patients for tally in result.tallies]
+    assert [branch.analysed.patients for branch in branches] == [
+        tally.patients for tally in result.arm_counts
+    ]
     assert branches[0].discontinued is None
 
 

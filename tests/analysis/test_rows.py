@@ -107,7 +107,7 @@ def test_a_file_is_read_once_in_the_encoding_given(tmp_path, monkeypatch):
     )
     patients.compare(PRESSURE, data=path, encoding="cp1250")
     result = patients.compare(RELAPSE, data=path, encoding="cp1250", outcome="state", event_value="Přežil")
-    assert sum(tally.events for tally in result.tallies) == (LATER.relapse == 0).sum()
+    assert sum(tally.events for tally in result.arm_counts) == (LATER.relapse == 0).sum()
     assert sources == [path]
 
 
@@ -210,7 +210,7 @@ def test_a_plan_written_before_its_events_gives_zeros(tmp_path):
     assert affected(pd.DataFrame({"id": [1], "term": "Rash", "serious": "N"}), **keys) == [(1, 0), (0, 0)]
     early = trial(WIDE.assign(status="Alive", days=WIDE.id))
     death = ba.TimeToEvent("Death", time="days", event="status", event_value="Dead", better="lower")
-    assert [tally.events for tally in early.compare(death).tallies] == [0, 0]
+    assert [tally.events for tally in early.compare(death).arm_counts] == [0, 0]
     flow = ba.Flow(
         lost={"where": {"status": "Lost"}}, discontinued={"reason": "status", "unless": ["Alive", "Dead"]}
     )

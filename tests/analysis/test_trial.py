@@ -35,7 +35,7 @@ def test_an_endpoint_inherits_what_it_does_not_set():
 def test_a_missing_outcome_is_counted_and_a_missing_covariate_drops_nobody():
     data = DATA.assign(failed=DATA.failed.mask(DATA.index < 7), x=DATA.x.mask(DATA.index > 150))
     result = trial(data).compare(BINARY, "Low", adjust=["x"])
-    assert (result.missing, [tally.patients for tally in result.tallies]) == ([3, 2], [57, 58])
+    assert (result.missing, [tally.patients for tally in result.arm_counts]) == ([3, 2], [57, 58])
 
 
 def test_an_endpoints_own_file_is_joined_without_those_whom_the_trial_leaves_out():

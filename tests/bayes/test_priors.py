@@ -9,7 +9,7 @@ from betweenarms.bayes.posterior import Posterior
 from betweenarms.bayes.priors import Mixture, Prior, overturning_sd, resolve
 from betweenarms.bayes.shrinkage import shrink
 from betweenarms.errors import InputError
-from betweenarms.models.likelihoods import Symmetric
+from betweenarms.models.likelihoods import WaldLikelihood
 
 Z = 1.959963984540054
 
@@ -63,13 +63,13 @@ def test_a_difference_has_no_default_skeptic():
 def test_a_normal_prior_gives_the_conjugate_posterior(mean, sd):
     variance = 1 / (1 / sd**2 + 1 / 0.5**2)
     centre = variance * (mean / sd**2 + 2 / 0.5**2)
-    interval = Posterior(normal(mean, sd), Symmetric(2, 0.5)).interval(0.95)
+    interval = Posterior(normal(mean, sd), WaldLikelihood(2, 0.5)).interval(0.95)
     assert (interval - centre) / math.sqrt(variance) == approx([0, -Z, Z], abs=1e-3)
 
 
 def test_a_mixture_is_reweighted_by_how_well_each_part_predicted():
     parts = [Prior("Spike", center=0, sd=0.01, weight=3), Prior("Slab", center=1, sd=2)]
-    posterior = Posterior(resolve(Prior("Both", mixture=parts), ratio=False), Symmetric(1.5, 0.5))
+    posterior = Posterior(resolve(Prior("Both", mixture=parts), ratio=False), WaldLikelihood(1.5, 0.5))
     means, variances = np.array([0, 1]), np.array([0.01, 2]) ** 2
     total = variances + 0.25
     weights = [3, 1] * np.exp(-((1.5 - means) ** 2) / total / 2) / np.sqrt(total)
@@ -82,13 +82,13 @@ def test_a_mixture_is_reweighted_by_how_well_each_part_predicted():
 @pytest.mark.parametrize("df", [1, 2, 5, 30])
 def test_a_flat_prior_gives_back_the_t_interval(df):
     half = stdtrit(df, 0.975)
-    posterior = Posterior(Mixture("flat"), Symmetric(0, 1, df))
+    posterior = Posterior(Mixture("flat"), WaldLikelihood(0, 1, df))
     assert posterior.interval(0.95) == approx([0, -half, half], rel=1e-2, abs=1e-6)
 
 
 def test_the_overturning_prior_brings_the_interval_to_no_effect():
     prior = normal(0, overturning_sd(-0.6, 0.2, 0.95))
-    assert Posterior(prior, Symmetric(-0.6, 0.2)).interval(0.95)[2] == approx(0, abs=1e-4)
+    assert Posterior(prior, WaldLikelihood(-0.6, 0.2)).interval(0.95)[2] == approx(0, abs=1e-4)
     assert math.isnan(overturning_sd(-0.3, 0.2, 0.95))
 
 

@@ -90,7 +90,7 @@ def test_every_record_is_used_and_missed_visits_are_counted_by_hand():
         DAILY
     )
     assert result.summary.attendance == ((4 + 2 + 1 + 4, 1, 0), (3 + 1 + 0 + 4, 1 + 3 + 4, 0))
-    assert [tally.patients for tally in result.tallies] == [4, 3]
+    assert [tally.patients for tally in result.arm_counts] == [4, 3]
     assert result.missing == [0, 1]
 
 

@@ -16,7 +16,7 @@ from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.partial_odds import Observations, PartialOdds
 from betweenarms.prose.cautions import cautions
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
 
 FRAME = visits(160, 5, missed=0.05)
@@ -140,7 +140,7 @@ def test_a_model_too_large_for_the_default_falls_back_and_says_so():
     result = trial(FRAME).compare(DAILY, levels=[*map(str, range(10)), *STATES])
     simpler = trial(FRAME).compare(DAILY, vary="treatment-by-cut").summary
     assert result.summary.occupancy.course("home") == approx(simpler.occupancy.course("home"))
-    assert "a simpler one stands in" in " ".join(cautions(Words(result, Theme())))
+    assert "a simpler one stands in" in " ".join(cautions(ResultFormatter(result, Theme())))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pytest import approx
 import betweenarms as ba
 from betweenarms.endpoints.longitudinal.states import StateScale
 from betweenarms.prose.cautions import broken_assumption, cautions
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.report.document import Finding
 
 FRAME = visits(200, 5, missed=0.05)
@@ -58,7 +58,7 @@ def test_states_picks_the_differences():
 
 
 def test_the_report_says_which_records_it_leaves_out():
-    said = " ".join(cautions(Words(trial(FRAME).compare(DAILY, visits=[1, 2, 4]), ba.Theme())))
+    said = " ".join(cautions(ResultFormatter(trial(FRAME).compare(DAILY, visits=[1, 2, 4]), ba.Theme())))
     left_out = len(FRAME.query("day == 5 or day == 3 and state != 'dead'"))
     assert f"{left_out} records from between the plan’s visits or after the last visit (day 3 or 5)" in said
 
@@ -69,8 +69,10 @@ def test_page_one_warns_where_the_odds_are_not_proportional():
             (FRAME.arm == "Active") & (FRAME.state == "ward") & (FRAME.id % 4 == 1), "home"
         )
     )
-    assert "contradict proportional odds" in broken_assumption(Words(trial(frame).compare(DAILY), ba.Theme()))
-    assert broken_assumption(Words(RESULT, ba.Theme())) is None
+    assert "contradict proportional odds" in broken_assumption(
+        ResultFormatter(trial(frame).compare(DAILY), ba.Theme())
+    )
+    assert broken_assumption(ResultFormatter(RESULT, ba.Theme())) is None
 
 
 def test_page_one_never_calls_an_adjusted_time_unadjusted():

@@ -76,7 +76,7 @@ def test_survival_at_a_look_is_the_analysis_of_data_cut_by_hand(frame, lag):
         elapsed = (pd.Timestamp(look.date) - frame.entered).dt.days - (lag or 0)
         cut = frame.assign(days=np.minimum(frame.days, elapsed), died=frame.died & (frame.days <= elapsed))
         expected = compare(cut[elapsed >= 0], DEATH, adjust="age")
-        assert look.tallies == expected.tallies
+        assert look.arm_counts == expected.arm_counts
         assert look.belief.benefit == pytest.approx(expected.posterior()["skeptical"].benefit)
         assert sum(look.randomized) == (frame.entered <= pd.Timestamp(look.date)).sum()
 
@@ -87,7 +87,7 @@ def test_other_outcomes_count_from_the_day_they_were_known(frame, endpoint, keys
     known = frame.seen if "outcome_date" in keys else frame.entered + pd.Timedelta(days=45)
     for look in follow(frame, endpoint, **keys).looks:
         expected = compare(frame[known <= pd.Timestamp(look.date)], endpoint)
-        assert look.tallies == expected.tallies
+        assert look.arm_counts == expected.arm_counts
         assert look.belief.effect.estimate == pytest.approx(expected.posterior()[0].effect.estimate)
 
 
@@ -101,7 +101,7 @@ def test_an_event_on_the_day_of_a_look_counts_and_the_next_days_does_not():
         }
     )
     (look,) = follow(frame, DEATH, looks="2020-01-11").looks
-    assert (look.randomized, look.tallies) == ((2, 3), ((2, 1), (3, 1)))
+    assert (look.randomized, look.arm_counts) == ((2, 3), ((2, 1), (3, 1)))
 
 
 def test_each_threshold_is_passed_on_its_own_side(frame):

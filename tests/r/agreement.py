@@ -8,7 +8,7 @@ import pandas as pd
 from r.cases import CASES, HERE, result_of
 
 import betweenarms as ba
-from betweenarms.endpoints.rows import TESTED, Measure
+from betweenarms.endpoints.measures import TESTED, Measure
 
 PAGE = HERE.parents[1] / "docs" / "validation.md"
 HEADING = "## Agreement with R\n"

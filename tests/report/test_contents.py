@@ -12,7 +12,7 @@ from pdfs import pages_of
 from scenarios import Scenario
 
 import betweenarms as ba
-from betweenarms.endpoints.rows import IDENTITY
+from betweenarms.endpoints.measures import IDENTITY
 
 FORMATS = ["html", "pdf", "docx"]
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import norm, t
 
 import betweenarms as ba
-from betweenarms.endpoints.rows import IDENTITY
+from betweenarms.endpoints.measures import IDENTITY
 
 
 def rows_of(path):

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from betweenarms.analysis.claims import Claim
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Bools, Floats
@@ -17,8 +17,8 @@ from betweenarms.bayes.joint import DRAWS, JointDraws
 from betweenarms.bayes.posterior import Posterior
 from betweenarms.bayes.priors import resolve
 from betweenarms.data.spelling import spelled
-from betweenarms.endpoints.rows import Measure, Row
-from betweenarms.errors import Faults, InputError, nearest, quoted
+from betweenarms.endpoints.measures import Estimate, Measure
+from betweenarms.errors import ErrorCollector, InputError, nearest, quoted
 from betweenarms.models.likelihoods import Profile
 from betweenarms.spec import Name, Value
 from betweenarms.style.theme import Arm
@@ -46,7 +46,7 @@ class Assertion(Claim):
     def endpoints(self) -> list[str]:
         return list(dict.fromkeys(claim.endpoint for _, claim in self.walk() if claim.endpoint))
 
-    def assess(self, results: Iterable[Evidence]) -> "Assessment":
+    def assess(self, results: Iterable[Comparison]) -> "Assessment":
         """Its probability for one treatment, from results that include the endpoints that it names."""
         first, *others = self.assess_each(results)
         if others:
@@ -54,14 +54,14 @@ class Assertion(Claim):
             raise InputError(f"There are several treatments: {names}. Name one, or use `assess_each`.")
         return first
 
-    def assess_each(self, results: Iterable[Evidence]) -> list["Assessment"]:
+    def assess_each(self, results: Iterable[Comparison]) -> list["Assessment"]:
         """Its probability for each treatment."""
         found: list[Assessment] = []
-        with Faults() as faults, faults.noted(f'assertion "{self.name}"'):
+        with ErrorCollector() as faults, faults.catch(f'assertion "{self.name}"'):
             found += map(self._assessed, self._by_treatment(list(results)))
         return found
 
-    def _by_treatment(self, given: Sequence[Evidence]) -> list[dict[str, Result]]:
+    def _by_treatment(self, given: Sequence[Comparison]) -> list[dict[str, Result]]:
         if len(self.endpoints) > _MOST_ENDPOINTS:
             raise InputError(f"it names over {_MOST_ENDPOINTS} endpoints. Split it.")
         groups: dict[str, dict[str, Result]] = {}
@@ -152,7 +152,7 @@ class Assessment(Tabular):
             for (i, a), (j, b) in combinations(enumerate(self.results), 2)
         ]
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         """`analysis` is the assertion's name."""
         claims = {
             claim.key: CLAIM.row(
@@ -188,9 +188,9 @@ def _same_patients(results: Sequence[Result]) -> bool:
 def _posterior(result: Result, prior: str) -> Posterior | None:
     """One endpoint's prior and likelihood. Where the effect is Firth's, the likelihood is penalized."""
     if firth := result.firth:
-        likelihood, question = Profile(firth.model, firth.fit), result.endpoint
+        likelihood, spec = Profile(firth.model, firth.fit), result.endpoint
         densities = (
-            resolve(each, ratio=question.main.is_ratio, se=likelihood.se) for each in result.chosen_priors
+            resolve(each, ratio=spec.main.is_ratio, se=likelihood.se) for each in result.chosen_priors
         )
         return next(Posterior(density, likelihood) for density in densities if density.name == prior)
     beliefs = result.posterior().beliefs if result.has_standard_error else ()

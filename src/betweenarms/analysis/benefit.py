@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from betweenarms.analysis.tabular import Tabular
-from betweenarms.endpoints.rows import Course, Measure, Row
+from betweenarms.endpoints.measures import EffectCurve, Estimate, Measure
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
 
@@ -26,9 +26,9 @@ class IndividualBenefit(Tabular):
     Where neither is good, it is the change in risk.
     """
 
-    evidence: "Result"
+    comparison: "Result"
     time: float | None
-    curve: Course
+    curve: EffectCurve
     """Benefit against risk under control, with the limits that the relative effect's interval gives."""
     risks: Histogram
     benefits: Histogram
@@ -49,12 +49,12 @@ class IndividualBenefit(Tabular):
         benefits, at = sign * (treated - control), np.linspace(0, np.quantile(control, 0.995), 80)
         ratios = effect.estimate, effect.lower, effect.upper
         estimate, *limits = (sign * (outcome.risk_under(ratio, at) - at) for ratio in ratios)
-        curve = Course("risk", at, estimate, *np.sort(limits, axis=0))
+        curve = EffectCurve("risk", at, estimate, *np.sort(limits, axis=0))
         middle = float(benefits.mean()), float(np.median(benefits))
         return cls(result, time, curve, Histogram.of(control), Histogram.of(benefits), *middle)
 
-    def rows(self) -> list[Row]:
-        directed = self.evidence.endpoint.toward_benefit
+    def rows(self) -> list[Estimate]:
+        directed = self.comparison.endpoint.toward_benefit
         mean, median = (MEAN_BENEFIT, MEDIAN_BENEFIT) if directed else (MEAN_CHANGE, MEDIAN_CHANGE)
         rows = [mean.row(self.mean, time=self.time), median.row(self.median, time=self.time)]
-        return self.evidence.stamped(rows)
+        return self.comparison.with_keys(rows)

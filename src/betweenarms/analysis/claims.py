@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from betweenarms.endpoints.question import Question, side_of
+from betweenarms.endpoints.effect_spec import EffectSpec, side_of
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Spec
 
@@ -84,26 +84,26 @@ class Claim(Spec):
         for part in self.parts:
             yield from part.walk(depth + 1)
 
-    def bounds(self, question: Question) -> tuple[float, float]:
+    def bounds(self, spec: EffectSpec) -> tuple[float, float]:
         """The effects between which a claim on one endpoint holds. An open side is infinite."""
-        name, main = f'endpoint "{question.name}"', question.main
+        name, main = f'endpoint "{spec.name}"', spec.main
         if self.shows == "similar":
-            if question.equivalence is None:
+            if spec.equivalence is None:
                 raise InputError(f"{name} has no `equivalence` to say what is similar. Add it.")
-            return question.equivalence
-        limit, side = main.null, question.toward_benefit
+            return spec.equivalence
+        limit, side = main.null, spec.toward_benefit
         if self.better_than is not None:
             if main.is_ratio and self.better_than <= 0:
                 raise InputError(f"`better_than` is a {main.label} for {name}, so must be above 0.")
             limit, side = self.better_than, side or side_of([self.better_than], main)
         elif self.shows == "non-inferior":
-            if not isinstance(question.margin, float):
+            if not isinstance(spec.margin, float):
                 raise InputError(
                     f"{name} has no `margin` on its {main.label}. Add one, or use `better_than`."
                 )
-            limit = question.margin
+            limit = spec.margin
         if not side:
-            question.require_direction("This claim")
+            spec.require_direction("This claim")
         return (limit, math.inf) if (side > 0) != (self.shows == "harm") else (-math.inf, limit)
 
 

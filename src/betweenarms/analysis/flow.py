@@ -16,8 +16,8 @@ from betweenarms.arrays import Bools, Ints
 from betweenarms.data.spelling import spelled
 from betweenarms.data.vocabulary import FLAGS
 from betweenarms.endpoints.contract import Endpoint
-from betweenarms.endpoints.rows import Measure, Row
-from betweenarms.errors import Faults, InputError
+from betweenarms.endpoints.measures import Estimate, Measure
+from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.theme import Arm
 
@@ -80,7 +80,7 @@ class Disposition(Tabular):
     def selected(self) -> int:
         return self.randomized - (self.unselected.patients if self.unselected else 0)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         rows = [*_rows("screened", Count(self.screened) if self.was_screened else None)]
         rows += _rows("excluded" if self.was_screened else "not_selected", self.excluded)
         rows += _rows("selected" if self.is_pooled_selection else "randomized", Count(self.randomized))
@@ -171,16 +171,16 @@ class Flow(Spec):
         stages: dict[str, _Marked | None] = {}
         has_arm = trial.left_out[1] != NO_ARM
         randomized = len(trial.patients) + int(has_arm.sum())
-        with Faults() as faults:
-            with faults.noted():
+        with ErrorCollector() as faults:
+            with faults.catch():
                 left_out = self._left_out(trial)
                 excluded = self._excluded(left_out.count(~has_arm), randomized)
-            with faults.noted():
+            with faults.catch():
                 stages["not_received"] = self._not_received(trial)
             for key, departure in (("discontinued", self.discontinued), ("lost", self.lost)):
-                with faults.noted():
+                with faults.catch():
                     stages[key] = departure.among(trial, f"flow.{key}") if departure else None
-            with faults.noted():
+            with faults.catch():
                 stages["not_analysed"] = _without_outcome(trial, primary) if primary else None
         was_screened = self.screened is not None or self.excluded is not None
         return Disposition(
@@ -259,7 +259,7 @@ def _branch(arm: Arm, rows: Bools, stages: dict[str, _Marked | None]) -> Branch:
     return Branch(arm, Count(allocated), **counts)
 
 
-def _rows(stage: str, count: Count | None, **keys: Any) -> Iterator[Row]:
+def _rows(stage: str, count: Count | None, **keys: Any) -> Iterator[Estimate]:
     if count:
         measure = Measure(f"flow_{stage}", f"patients {stage.replace('_', ' ')}", "count")
         yield measure.row(count.patients, **keys)

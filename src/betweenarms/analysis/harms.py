@@ -16,7 +16,7 @@ from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.table import Table
 from betweenarms.endpoints.binary import RISK, RISK_DIFFERENCE, risk_difference
-from betweenarms.endpoints.rows import Measure, Row
+from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.errors import InputError, nearest
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.theme import Arm
@@ -70,17 +70,17 @@ class Safety(Tabular):
     def risks(self, harm: Harm) -> list[float]:
         return [n / total if total else np.nan for n, total in zip(harm.affected, self.patients, strict=True)]
 
-    def difference(self, harm: Harm, arm: Arm) -> Row:
+    def difference(self, harm: Harm, arm: Arm) -> Estimate:
         """The risk in a treatment arm minus that in control, with Newcombe's interval."""
         counts = [(harm.affected[k], self.patients[k]) for k in (0, arm.place)]
-        row = risk_difference(counts, self.level) if all(total for _, total in counts) else Row(RISK)
+        row = risk_difference(counts, self.level) if all(total for _, total in counts) else Estimate(RISK)
         return replace(row, measure=HARM_DIFFERENCE, treatment=arm.name)
 
     def is_common(self, harm: Harm) -> bool:
         """Whether its risk reaches the plan's `threshold` in some arm."""
         return any(risk >= self.plan.threshold for risk in self.risks(harm))
 
-    def rows(self, wanted: Callable[[Harm], bool] = lambda _: True) -> list[Row]:
+    def rows(self, wanted: Callable[[Harm], bool] = lambda _: True) -> list[Estimate]:
         rows = [ASSESSED.row(n, arm=arm.name) for arm, n in zip(self.arms, self.patients, strict=True)]
         rows += [NOT_COUNTED.row(self.not_counted), *self._rows(self.overall[0])]
         rows += [row for kind in self.overall[1:] for row in self._rows(kind, analysis=kind.name)]
@@ -90,7 +90,7 @@ class Safety(Tabular):
                 rows += self._rows(term, variable=group.name, level=term.name)
         return [replace(row, population=self.plan.population) for row in rows]
 
-    def _rows(self, harm: Harm, **keys: Any) -> Iterator[Row]:
+    def _rows(self, harm: Harm, **keys: Any) -> Iterator[Estimate]:
         for arm, affected, risk in zip(self.arms, harm.affected, self.risks(harm), strict=True):
             yield AFFECTED.row(affected, arm=arm.name, **keys)
             yield HARM_RISK.row(risk, arm=arm.name, **keys)

@@ -56,10 +56,10 @@ def joint_test(sample: Sample, primary: Fitted, terms: Sequence[Term]) -> float:
 
 def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, primary: Fitted) -> Variable:
     codes = {factor.levels[k]: k for k in np.flatnonzero(factor.counts()).tolist()}
-    tallies = {name: sample.tallies(factor.codes == code) for name, code in codes.items()}
-    levels = {name: Level(name, primary.measure.row(), math.nan, tallies[name]) for name in codes}
+    arm_counts = {name: sample.arm_counts(factor.codes == code) for name, code in codes.items()}
+    levels = {name: Level(name, primary.measure.row(), math.nan, arm_counts[name]) for name in codes}
     # In a level that lacks an arm, a treatment term would measure the level and not the treatment.
-    compared = [name for name in codes if all(tally.patients for tally in tallies[name])]
+    compared = [name for name in codes if all(tally.patients for tally in arm_counts[name])]
     if not compared:
         return replace(variable, levels=tuple(levels.values()))
     effects = list(_in_treated((Indicator(factor.codes, codes[name]) for name in compared), sample.treated))
@@ -72,7 +72,7 @@ def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, pr
         shared = np.c_[finite, np.eye(len(effects))[:, ~finite]]
         p = _nested(primary, model, names, shared)[2] if finite.sum() > 1 else math.nan
     for k, name in enumerate(compared):
-        levels[name] = Level(name, full.effect(k), full.coefficient(k)[1], tallies[name])
+        levels[name] = Level(name, full.effect(k), full.coefficient(k)[1], arm_counts[name])
     return replace(variable, levels=tuple(levels.values()), interaction=p, common=common)
 
 

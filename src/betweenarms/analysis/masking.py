@@ -10,7 +10,7 @@ from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.bayes.priors import resolve
 from betweenarms.data.factor import Factor
 from betweenarms.endpoints.contract import Outcome
-from betweenarms.endpoints.question import Question
+from betweenarms.endpoints.effect_spec import EffectSpec
 from betweenarms.errors import InputError
 
 _TIMES_AS_COMMON = 10
@@ -19,18 +19,18 @@ _NEARLY_ALL = 0.9
 _ROUNDING = 0.02  # 0.67 passes as the mirror image of 1.5.
 
 
-def directional(question: Question) -> Iterator[str]:
+def directional(spec: EffectSpec) -> Iterator[str]:
     """The faults of keys that take the reference arm for the control."""
-    main = question.main
-    if question.margin is not None:
+    main = spec.main
+    if spec.margin is not None:
         yield "A `margin` would show which coded arm is control. Remove it, or the `codes`."
-    if question.thresholds:
+    if spec.thresholds:
         yield one_sided("`thresholds`")
-    if question.equivalence:
-        low, high = map(main.additive, question.equivalence)
+    if spec.equivalence:
+        low, high = map(main.additive, spec.equivalence)
         if not math.isclose(-low, high, rel_tol=_ROUNDING):
             yield one_sided("An `equivalence` that is not symmetric about no effect")
-    for prior in (resolve(own, ratio=main.is_ratio, se=1) for own in question.priors or ()):
+    for prior in (resolve(own, ratio=main.is_ratio, se=1) for own in spec.priors or ()):
         parts = sorted((mean, sd, weight) for weight, mean, sd in prior.components)
         if not np.allclose(parts, sorted((-mean, *rest) for mean, *rest in parts), rtol=_ROUNDING):
             yield one_sided(f'The prior "{prior.name}", which is not symmetric about no effect,')

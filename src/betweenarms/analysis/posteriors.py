@@ -12,12 +12,12 @@ from betweenarms.analysis.verdicts import similarity
 from betweenarms.arrays import Floats
 from betweenarms.bayes.posterior import Posterior
 from betweenarms.bayes.priors import AnyPrior, overturning_sd, resolve
-from betweenarms.endpoints.question import Question
-from betweenarms.endpoints.rows import INTERVAL, Measure, Row
+from betweenarms.endpoints.effect_spec import EffectSpec
+from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
 from betweenarms.models.distributions import critical_value
 
 if TYPE_CHECKING:
-    from betweenarms.analysis.evidence import Evidence
+    from betweenarms.analysis.comparison import Comparison
 
 BENEFIT = Measure("probability_benefit", "any benefit", "probability")
 HARM = Measure("probability_harm", "any harm", "probability")
@@ -29,10 +29,10 @@ NON_INFERIOR = Measure("probability_non_inferior", "non-inferiority", "probabili
 
 
 @dataclass(frozen=True)
-class Belief:
+class PosteriorSummary:
     """The posterior under one prior. Effects are given and returned on the measure's own scale."""
 
-    question: Question
+    spec: EffectSpec
     posterior: Posterior
 
     @property
@@ -40,29 +40,29 @@ class Belief:
         return self.posterior.prior.name
 
     @property
-    def effect(self) -> Row:
+    def effect(self) -> Estimate:
         """The median, with an equal-tailed interval."""
-        measure = Measure("posterior", "posterior median", self.question.main.scale, INTERVAL)
-        return measure.row(*measure.natural(self.posterior.interval(self.question.level)), prior=self.prior)
+        measure = Measure("posterior", "posterior median", self.spec.main.scale, INTERVAL)
+        return measure.row(*measure.natural(self.posterior.interval(self.spec.level)), prior=self.prior)
 
     @property
     def mean(self) -> float:
-        return self.posterior.mean(self.question.main.natural(self.posterior.grid))
+        return self.posterior.mean(self.spec.main.natural(self.posterior.grid))
 
     @property
     def benefit(self) -> float:
-        return self.better_than(self.question.main.null)
+        return self.better_than(self.spec.main.null)
 
     @property
     def harm(self) -> float:
         return 1 - self.benefit
 
     def better_than(self, effect: float) -> float:
-        self.question.require_direction("The probability of a benefit")
-        return self.below(effect) if self.question.toward_benefit < 0 else 1 - self.below(effect)
+        self.spec.require_direction("The probability of a benefit")
+        return self.below(effect) if self.spec.toward_benefit < 0 else 1 - self.below(effect)
 
     def below(self, effect: float) -> float:
-        return self.posterior.below(self.question.main.additive(effect))
+        return self.posterior.below(self.spec.main.additive(effect))
 
     def between(self, low: float, high: float) -> float:
         return abs(self.below(high) - self.below(low))
@@ -74,7 +74,7 @@ class Belief:
     def densities(self, effects: Floats) -> dict[str, Floats]:
         """On the log scale for a ratio. A flat prior, or a likelihood with no peak, has a chosen height."""
         posterior, likelihood = self.posterior, self.posterior.likelihood
-        at = np.log(effects) if self.question.main.is_ratio else effects
+        at = np.log(effects) if self.spec.main.is_ratio else effects
         density, relative = np.interp(at, posterior.grid, posterior.density, 0, 0), np.zeros(len(at))
         # Far from its peak the likelihood is nothing, and costly to compute.
         near = ~(np.abs(at - likelihood.estimate) > 5.5 * likelihood.se)
@@ -84,18 +84,18 @@ class Belief:
         prior = np.exp(posterior.prior.log(at)) * (1 if posterior.prior.components else 0.12 * density.max())
         return {"prior": prior, "likelihood": peak * relative, "posterior": density}
 
-    def probabilities(self) -> list[Row]:
-        question, thresholds = self.question, dict.fromkeys(self.question.thresholds)
-        if question.toward_benefit:
+    def probabilities(self) -> list[Estimate]:
+        spec, thresholds = self.spec, dict.fromkeys(self.spec.thresholds)
+        if spec.toward_benefit:
             rows, last = [BENEFIT.row(self.benefit)], HARM.row(self.harm)
         else:
-            lower = self.below(question.main.null)
+            lower = self.below(spec.main.null)
             rows, last = [LOWER.row(lower)], HIGHER.row(1 - lower)
         rows += [BEYOND.row(self.better_than(value), threshold=value) for value in thresholds]
-        if limits := similarity(question):
+        if limits := similarity(spec):
             rows.append(SIMILAR.row(self.between(*limits)))
-        if isinstance(question.margin, float):
-            rows.append(NON_INFERIOR.row(self.better_than(question.margin)))
+        if isinstance(spec.margin, float):
+            rows.append(NON_INFERIOR.row(self.better_than(spec.margin)))
         return [replace(row, prior=self.prior) for row in (*rows, last)]
 
 
@@ -103,52 +103,50 @@ class Belief:
 class Posteriors(Tabular):
     """A belief for each prior. Look one up by its prior's name, or by its place."""
 
-    evidence: "Evidence"
-    beliefs: tuple[Belief, ...]
+    comparison: "Comparison"
+    beliefs: tuple[PosteriorSummary, ...]
     improper: tuple[str, ...]
     """Priors that give no posterior, because the data put no bound on the effect."""
 
     @classmethod
-    def of(cls, evidence: "Evidence", priors: Sequence[AnyPrior]) -> Self:
-        question, likelihood, se = evidence.endpoint, evidence.likelihood, evidence.wald.se
+    def of(cls, comparison: "Comparison", priors: Sequence[AnyPrior]) -> Self:
+        spec, likelihood, se = comparison.endpoint, comparison.likelihood, comparison.wald.se
         beliefs, improper = [], []
         for prior in priors:
-            density = resolve(prior, ratio=question.main.is_ratio, se=se)
+            density = resolve(prior, ratio=spec.main.is_ratio, se=se)
             if likelihood is None or (math.isnan(se) and prior in ("flat", "winners-curse")):
                 improper.append(density.name)
-            elif _is_bounded(posterior := Posterior(density, likelihood), question):
-                beliefs.append(Belief(question, posterior))
+            elif _is_bounded(posterior := Posterior(density, likelihood), spec):
+                beliefs.append(PosteriorSummary(spec, posterior))
             else:
                 improper.append(density.name)
-        return cls(evidence, tuple(beliefs), tuple(improper))
+        return cls(comparison, tuple(beliefs), tuple(improper))
 
-    def __getitem__(self, prior: int | str) -> Belief:
+    def __getitem__(self, prior: int | str) -> PosteriorSummary:
         return self.beliefs[prior] if isinstance(prior, int) else {b.prior: b for b in self.beliefs}[prior]
 
     @property
-    def overturning(self) -> Row | None:
+    def overturning(self) -> Estimate | None:
         """The interval of the mildest skeptical prior that would make a clear result inconclusive."""
-        wald, question = self.evidence.wald, self.evidence.endpoint
-        if math.isnan(sd := overturning_sd(wald.estimate, wald.se, question.level)):
+        wald, spec = self.comparison.wald, self.comparison.endpoint
+        if math.isnan(sd := overturning_sd(wald.estimate, wald.se, spec.level)):
             return None
-        measure = Measure("overturning_prior", "overturning prior", question.main.scale, ("lower", "upper"))
-        half = critical_value(question.level) * sd
+        measure = Measure("overturning_prior", "overturning prior", spec.main.scale, ("lower", "upper"))
+        half = critical_value(spec.level) * sd
         return measure.row(math.nan, measure.natural(-half), measure.natural(half))
 
-    def rows(self) -> list[Row]:
-        mean = Measure("posterior_mean", "posterior mean", self.evidence.endpoint.main.scale)
+    def rows(self) -> list[Estimate]:
+        mean = Measure("posterior_mean", "posterior mean", self.comparison.endpoint.main.scale)
         rows = []
         for belief in self.beliefs:
             rows += [belief.effect, *belief.probabilities()]
             # A profile likelihood's tail can be too heavy for a ratio to have a mean.
-            if belief.posterior.likelihood is self.evidence.wald:
+            if belief.posterior.likelihood is self.comparison.wald:
                 rows.append(mean.row(belief.mean, prior=belief.prior))
-        return self.evidence.stamped([*rows, *filter(None, [self.overturning])])
+        return self.comparison.with_keys([*rows, *filter(None, [self.overturning])])
 
 
-def _is_bounded(posterior: Posterior, question: Question) -> bool:
+def _is_bounded(posterior: Posterior, spec: EffectSpec) -> bool:
     """With a handful of patients, a likelihood can have a peak and yet tails that never fall away."""
-    is_open = question.main.is_ratio and not posterior.prior.components
-    return not is_open or bool(
-        abs(posterior.interval(question.level) - posterior.likelihood.estimate).max() < 25
-    )
+    is_open = spec.main.is_ratio and not posterior.prior.components
+    return not is_open or bool(abs(posterior.interval(spec.level) - posterior.likelihood.estimate).max() < 25)

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.bayes.beta import Beta, Difference
-from betweenarms.endpoints.question import Level
-from betweenarms.endpoints.rows import EVENTS, INTERVAL, PATIENTS, Measure, Row, Tally
+from betweenarms.endpoints.effect_spec import Level
+from betweenarms.endpoints.measures import EVENTS, INTERVAL, PATIENTS, ArmCounts, Estimate, Measure
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Probability, Several, Spec
 from betweenarms.style.theme import Arm
@@ -49,14 +49,14 @@ class Stage:
     """The beliefs after some batches. Tuples have an item for each arm, control first."""
 
     name: str
-    tallies: tuple[Tally, ...]
+    arm_counts: tuple[ArmCounts, ...]
     """Running totals."""
     beliefs: tuple[Beta, ...]
-    risks: tuple[Row, ...]
-    below: tuple[Row, ...]
+    risks: tuple[Estimate, ...]
+    below: tuple[Estimate, ...]
     """For each threshold, the probability that the risk under treatment is below it."""
-    difference: Row | None = None
-    lower: Row | None = None
+    difference: Estimate | None = None
+    lower: Estimate | None = None
     """The probability that the risk is lower under treatment than under control."""
 
 
@@ -112,14 +112,14 @@ class Proportions(Spec, Tabular):
             stages.append(self._stage(batch.name or f"Batch {number}", totals))
         return tuple(stages)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         """`look` is the batch's number."""
         prior = " and ".join(dict.fromkeys(f"Beta({a:g}, {b:g})" for a, b in self.priors))
         rows = []
         for look, stage in enumerate(self.stages, 1):
             own = [
                 row
-                for arm, (patients, events) in zip(self.arms, stage.tallies, strict=True)
+                for arm, (patients, events) in zip(self.arms, stage.arm_counts, strict=True)
                 for row in (PATIENTS.row(patients, arm=arm.name), EVENTS.row(events or 0, arm=arm.name))
             ]
             beliefs = (*stage.risks, *stage.below, stage.difference, stage.lower)
@@ -138,7 +138,7 @@ class Proportions(Spec, Tabular):
             BELOW.row(float(beliefs[-1].below(risk)), arm=self.treatment, threshold=risk)
             for risk in dict.fromkeys(self.thresholds)
         )
-        stage = Stage(name, tuple(Tally(n, events) for events, n in totals), beliefs, risks, below)
+        stage = Stage(name, tuple(ArmCounts(n, events) for events, n in totals), beliefs, risks, below)
         if len(beliefs) == 1:
             return stage
         gap = Difference(beliefs[1], beliefs[0])

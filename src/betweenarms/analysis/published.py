@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.subgroups import Level as Subgroup
 from betweenarms.analysis.subgroups import Subgroups, Variable
 from betweenarms.bayes.priors import AnyPrior
@@ -15,21 +15,21 @@ from betweenarms.data.files import read
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints import binary
 from betweenarms.endpoints.contract import Summary
-from betweenarms.endpoints.question import Level, Question
-from betweenarms.endpoints.rows import (
+from betweenarms.endpoints.effect_spec import EffectSpec, Level
+from betweenarms.endpoints.measures import (
     HAZARD_RATIO,
     INTERVAL,
     MEAN_DIFFERENCE,
     ODDS_RATIO,
     RATE_RATIO,
     TESTED,
+    ArmCounts,
+    Estimate,
     Measure,
-    Row,
-    Tally,
 )
-from betweenarms.errors import Faults, InputError
+from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.models.distributions import critical_value, two_sided_p
-from betweenarms.models.likelihoods import Likelihood, Symmetric
+from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.spec import Name, Spec, Value
 from betweenarms.style.theme import Arm
 
@@ -69,7 +69,7 @@ class Counts(Spec):
     """Events and patients on control."""
 
 
-class Published(Question, Evidence):
+class Published(EffectSpec, Comparison):
     """A result from a paper. It needs no data, and can be read and drawn like a trial's own."""
 
     type: Literal["published"] = "published"
@@ -101,10 +101,10 @@ class Published(Question, Evidence):
         names = table.column("name", "table")
         names.refuse(~names.categories.observed, "every result needs a name. Fill it in.")
         numbers = {key: table.column(key, "table").numbers for key in INTERVAL}
-        with Faults() as faults:
+        with ErrorCollector() as faults:
             for k, (row, name) in enumerate(names.cells.items()):
                 own: dict[str, Any] = {key: float(numbers[key][k]) for key in INTERVAL}
-                with faults.noted(f"Row {row} of {table.source}"):
+                with faults.catch(f"Row {row} of {table.source}"):
                     results.append(cls(spelled(name), **shared | own))
         return results
 
@@ -130,7 +130,7 @@ class Published(Question, Evidence):
         return _MEASURES[self.measure]
 
     @property
-    def endpoint(self) -> Question:
+    def endpoint(self) -> EffectSpec:
         return self
 
     @property
@@ -142,18 +142,18 @@ class Published(Question, Evidence):
         return self.level if self.counts else self.reported_level
 
     @property
-    def doubting_prior(self) -> AnyPrior:
+    def default_prior(self) -> AnyPrior:
         return "winners-curse"
 
     @property
-    def tallies(self) -> tuple[Tally, Tally] | None:
+    def arm_counts(self) -> tuple[ArmCounts, ArmCounts] | None:
         if not self.counts:
             return None
-        control, treatment = (Tally(int(patients), int(events)) for events, patients in self._counts)
+        control, treatment = (ArmCounts(int(patients), int(events)) for events, patients in self._counts)
         return control, treatment
 
     @cached_property
-    def estimates(self) -> list[Row]:
+    def estimates(self) -> list[Estimate]:
         source: Any = _FROM_COUNTS[self.measure](self._counts, self.level) if self.counts else self
         row = self.main.row(source.estimate, source.lower, source.upper)
         p = two_sided_p(self.main.additive(row.estimate) / self._se(row, self.interval_level))
@@ -162,9 +162,9 @@ class Published(Question, Evidence):
         return [replace(row, p=p)]
 
     @cached_property
-    def wald(self) -> Symmetric:
+    def wald(self) -> WaldLikelihood:
         (row,) = self.estimates
-        return Symmetric(self.main.additive(row.estimate), self._se(row, self.interval_level))
+        return WaldLikelihood(self.main.additive(row.estimate), self._se(row, self.interval_level))
 
     @property
     def likelihood(self) -> Likelihood | None:
@@ -191,11 +191,11 @@ class Published(Question, Evidence):
         variables = [Variable(name, name, tuple(own)) for name, own in levels.items()]
         return Subgroups.of(self, variables, scale=0.5)
 
-    def stamped(self, rows: Iterable[Row]) -> list[Row]:
+    def with_keys(self, rows: Iterable[Estimate]) -> list[Estimate]:
         return [replace(row, endpoint=self.name) for row in rows]
 
     @property
-    def _counts(self) -> binary.Counts:
+    def _counts(self) -> binary.TwoByTwo:
         if self.counts is None:
             raise InputError(f'"{self.name}" was given without `counts`.')
         return self.counts.control, self.counts.treatment
@@ -221,5 +221,5 @@ class Published(Question, Evidence):
         slack = 2 * rounding / (printed[1] if self.main.is_ratio else 1)
         return abs(estimate - (lower + upper) / 2) > 0.25 * (upper - lower) + slack
 
-    def _se(self, row: Row, level: float) -> float:
+    def _se(self, row: Estimate, level: float) -> float:
         return (self.main.additive(row.upper) - self.main.additive(row.lower)) / 2 / critical_value(level)

@@ -11,19 +11,19 @@ import numpy as np
 
 from betweenarms.analysis import interactions
 from betweenarms.analysis.benefit import IndividualBenefit
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.diagnostics import Diagnostics
-from betweenarms.analysis.evidence import Evidence
 from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.table import Rule
 from betweenarms.endpoints.contract import Alternative, Endpoint, Fitted, Summary
-from betweenarms.endpoints.question import direction
-from betweenarms.endpoints.rows import MISSING, Row, Tally
-from betweenarms.errors import Faults, InputError, nearest
+from betweenarms.endpoints.effect_spec import direction
+from betweenarms.endpoints.measures import MISSING, ArmCounts, Estimate
+from betweenarms.errors import ErrorCollector, InputError, nearest
 from betweenarms.models.firth import Firth
-from betweenarms.models.likelihoods import Likelihood, Symmetric
+from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.models.threads import one_blas_thread
 from betweenarms.style.theme import Arm
 
@@ -31,7 +31,7 @@ _WORTH_THREADS = 20_000  # Patients, from which numpy spends its time outside th
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result(Evidence):
+class Result(Comparison):
     """What `Trial.compare` returns. Each part is computed when first asked for, and then kept."""
 
     randomized: Sample
@@ -60,11 +60,11 @@ class Result(Evidence):
         return self.endpoint.post_hoc
 
     @property
-    def judged(self) -> bool:
+    def gives_verdict(self) -> bool:
         return not self.interim
 
     @property
-    def doubting_prior(self) -> AnyPrior | None:
+    def default_prior(self) -> AnyPrior | None:
         return "skeptical" if self.endpoint.main.is_ratio else None
 
     @cached_property
@@ -77,7 +77,7 @@ class Result(Evidence):
         return self.sample.primary()
 
     @cached_property
-    def estimates(self) -> list[Row]:
+    def estimates(self) -> list[Estimate]:
         fits = [self.sample.fitted(), self.fitted] if self.fitted.adjusted else [self.fitted]
         return [self.sample.effect(fitted) for fitted in fits]
 
@@ -87,15 +87,15 @@ class Result(Evidence):
         return self.sample.firth(self.fitted)
 
     @cached_property
-    def wald(self) -> Symmetric:
-        return Symmetric(*self.fitted.coefficient(), self.fitted.df())
+    def wald(self) -> WaldLikelihood:
+        return WaldLikelihood(*self.fitted.coefficient(), self.fitted.df())
 
     @cached_property
     def likelihood(self) -> Likelihood | None:
         if self.endpoint.sandwich and self.has_standard_error:
             return self.wald
         likelihood = self.sample.outcome.effect_likelihood(self.fitted)
-        return None if isinstance(likelihood, Symmetric) and math.isnan(likelihood.se) else likelihood
+        return None if isinstance(likelihood, WaldLikelihood) and math.isnan(likelihood.se) else likelihood
 
     @cached_property
     def summary(self) -> Summary:
@@ -105,14 +105,14 @@ class Result(Evidence):
         return outcome.summarize(fitted)
 
     @cached_property
-    def tallies(self) -> tuple[Tally, Tally]:
-        return self.sample.tallies()
+    def arm_counts(self) -> tuple[ArmCounts, ArmCounts]:
+        return self.sample.arm_counts()
 
     @property
     def missing(self) -> list[int]:
         """Patients without an outcome, in control and in treatment."""
         randomized = np.bincount(self.randomized.treated, minlength=2).tolist()
-        return [total - tally.patients for total, tally in zip(randomized, self.tallies, strict=True)]
+        return [total - tally.patients for total, tally in zip(randomized, self.arm_counts, strict=True)]
 
     @property
     def is_of_everyone(self) -> bool:
@@ -145,7 +145,7 @@ class Result(Evidence):
         members = self.randomized.table.matching(self.rules[population], f'population "{population}"')
         selected = self.randomized.take(members[self.randomized.rows])
         result = replace(self, randomized=selected, population=population)
-        with Faults() as faults, faults.noted(f'Population "{population}"'):
+        with ErrorCollector() as faults, faults.catch(f'Population "{population}"'):
             _ = result.sample
         return result
 
@@ -176,14 +176,14 @@ class Result(Evidence):
         wanted = self.endpoint.shows_individual_benefit and self.has_standard_error
         return self.individual_benefit() if wanted else None
 
-    def stamped(self, rows: Iterable[Row]) -> list[Row]:
+    def with_keys(self, rows: Iterable[Estimate]) -> list[Estimate]:
         keys: dict[str, Any] = {"endpoint": self.endpoint.name, "population": self.population}
         compared = keys | {"treatment": self.arms[1].name}
         return [replace(row, **(compared if row.arm is None else keys)) for row in rows]
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         missing = [MISSING.row(n, arm=arm.name) for arm, n in zip(self.arms, self.missing, strict=True)]
-        rows = super().rows() + self.stamped(missing)
+        rows = super().rows() + self.with_keys(missing)
         if self.population:
             return rows
         rows += [row for result in self.populations for row in result.main_rows()]
@@ -193,7 +193,7 @@ class Result(Evidence):
     def __repr__(self) -> str:
         return f"Result({self.effect!r})"
 
-    def _verdict(self, primary: Row) -> str | None:
+    def _verdict(self, primary: Estimate) -> str | None:
         return None if self.population else super()._verdict(primary)
 
     @cached_property

@@ -14,7 +14,7 @@ from betweenarms.data.factor import Factor
 from betweenarms.data.table import Table
 from betweenarms.data.terms import Term
 from betweenarms.endpoints.contract import HOPELESS, Endpoint, Fitted, Outcome, Related
-from betweenarms.endpoints.rows import Row, Tally
+from betweenarms.endpoints.measures import ArmCounts, Estimate
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix, Indicator, Regressor
 from betweenarms.models.firth import Firth
@@ -45,15 +45,17 @@ class Sample:
         """Those whose outcome is known, in the order that its model wants."""
         observed = self.outcome.observed
         known = self if observed.all() else self.take(observed)
-        for arm, tally in zip(self.arms, known.tallies(), strict=True):
+        for arm, tally in zip(self.arms, known.arm_counts(), strict=True):
             if not tally.patients:
                 raise InputError(
                     f'No patient in arm "{arm.name}" has this outcome. Check its columns and filters.'
                 )
         return known.take(known.outcome.order())
 
-    def tallies(self, among: Bools | bool = True) -> tuple[Tally, Tally]:
-        return self.outcome.tally(~self.treated & among), self.outcome.tally(self.treated & among)
+    def arm_counts(self, among: Bools | bool = True) -> tuple[ArmCounts, ArmCounts]:
+        return self.outcome.counts_among(~self.treated & among), self.outcome.counts_among(
+            self.treated & among
+        )
 
     def term(self, text: str, key: str, *, categorical: bool = False) -> Term:
         if (text, categorical) not in self._read:
@@ -103,14 +105,14 @@ class Sample:
             return None
         return Firth.of(fitted.model)
 
-    def effect(self, fitted: Fitted) -> Row:
+    def effect(self, fitted: Fitted) -> Estimate:
         """The treatment effect with Wald's interval, or else with Firth's."""
         if not (firth := self.firth(fitted)):
             return fitted.effect()
         limits = fitted.measure.natural(np.array([firth.estimate, *firth.limits(fitted.level)]))
         return fitted.measure.row(*limits, p=firth.p, penalized=True)
 
-    def related_effect(self, related: Related) -> Row:
+    def related_effect(self, related: Related) -> Estimate:
         """The effect on another outcome of these patients, under the primary model's terms."""
         sample = replace(self, outcome=related.outcome).analysed()
         fitted = sample.primary()

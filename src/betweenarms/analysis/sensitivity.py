@@ -8,7 +8,7 @@ from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.subgroups import Level
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.endpoints.contract import Alternative, Fitted
-from betweenarms.endpoints.rows import Row
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Sensitivity(Tabular):
-    evidence: "Result"
+    comparison: "Result"
     analyses: tuple[Level, ...]
 
     @classmethod
     def of(cls, result: "Result", alternatives: Sequence[Alternative] | bool) -> Self:
         analyses = tuple(
-            Level(name, sample.effect(fitted), fitted.coefficient()[1], sample.tallies())
+            Level(name, sample.effect(fitted), fitted.coefficient()[1], sample.arm_counts())
             for name, sample, fitted in _fits(result, () if isinstance(alternatives, bool) else alternatives)
         )
         if len({analysis.name for analysis in analyses}) < len(analyses):
@@ -32,8 +32,8 @@ class Sensitivity(Tabular):
             raise InputError("sensitivity: nothing varies. List other adjustments, or name `populations`.")
         return cls(result, analyses)
 
-    def rows(self) -> list[Row]:
-        return self.evidence.stamped(replace(one.effect, analysis=one.name) for one in self.analyses)
+    def rows(self) -> list[Estimate]:
+        return self.comparison.with_keys(replace(one.effect, analysis=one.name) for one in self.analyses)
 
 
 def _fits(result: "Result", alternatives: Sequence[Alternative]) -> Iterator[tuple[str, Sample, Fitted]]:

@@ -10,11 +10,11 @@ import numpy as np
 from betweenarms.analysis import verdicts
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.bayes.shrinkage import shrink
-from betweenarms.endpoints.rows import INTERVAL, Course, Measure, Row, Tally
+from betweenarms.endpoints.measures import INTERVAL, ArmCounts, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.spread import Histogram
 
 if TYPE_CHECKING:
-    from betweenarms.analysis.evidence import Evidence
+    from betweenarms.analysis.comparison import Comparison
 
 INTERACTION = Measure("interaction", "interaction", holds=("p",))
 COMMON = Measure("common_effect", "common effect, stratified by the variable")
@@ -25,11 +25,11 @@ UNKNOWN = Measure("variable_missing", "patients who lack the variable", "count")
 @dataclass(frozen=True)
 class Level:
     name: str
-    effect: Row
+    effect: Estimate
     se: float
     """On the log-ratio or difference scale."""
-    tallies: tuple[Tally, Tally] | None = None
-    shrunk: Row | None = None
+    arm_counts: tuple[ArmCounts, ArmCounts] | None = None
+    shrunk: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Variable:
     name: str
     label: str
     levels: tuple[Level, ...] = ()
-    curve: Course | None = None
+    curve: EffectCurve | None = None
     histogram: Histogram | None = None
     interaction: float | None = None
     """The P value, which a published result does not have."""
@@ -51,29 +51,29 @@ class Variable:
 
 @dataclass(frozen=True)
 class Subgroups(Tabular):
-    evidence: "Evidence"
+    comparison: "Comparison"
     variables: tuple[Variable, ...]
-    zone: Row | None
+    zone: Estimate | None
     joint: float | None = None
     """The P value for all interactions at once."""
 
     @classmethod
     def of(
-        cls, evidence: "Evidence", variables: Sequence[Variable], scale: float, joint: float | None = None
+        cls, comparison: "Comparison", variables: Sequence[Variable], scale: float, joint: float | None = None
     ) -> Self:
         """Judge each level against the zone, and shrink the levels with this prior scale if asked to."""
-        zone = verdicts.zone(evidence.effect, evidence.endpoint)
+        zone = verdicts.zone(comparison.effect, comparison.endpoint)
         read = []
         for variable in variables:
             levels: Sequence[Level] = variable.levels
-            if evidence.endpoint.shrink:
-                levels = _shrunk(levels, scale, evidence)
-            judged = (_judged(level, variable, evidence, zone) for level in levels)
+            if comparison.endpoint.shrink:
+                levels = _shrunk(levels, scale, comparison)
+            judged = (_judged(level, variable, comparison, zone) for level in levels)
             read.append(replace(variable, levels=tuple(judged)))
-        return cls(evidence, tuple(read), zone, joint)
+        return cls(comparison, tuple(read), zone, joint)
 
     @property
-    def known_zone(self) -> Row | None:
+    def known_zone(self) -> Estimate | None:
         """The zone, unless there is no overall estimate to put it around."""
         return self.zone if self.zone and self.zone.has_interval else None
 
@@ -85,7 +85,7 @@ class Subgroups(Tabular):
     @property
     def shifted(self) -> list[Variable]:
         """Variables with a level that excludes the overall estimate, yet fits the variable's common one."""
-        overall = self.evidence.effect.estimate
+        overall = self.comparison.effect.estimate
         return [
             variable
             for variable in self.variables
@@ -95,14 +95,14 @@ class Subgroups(Tabular):
             )
         ]
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         rows = [self.zone] if self.zone and self.variables else []
         rows += [replace(row, variable=v.name) for v in self.variables for row in _rows(v)]
         rows += [] if self.joint is None else [JOINT_INTERACTION.row(p=self.joint)]
-        return self.evidence.stamped(rows)
+        return self.comparison.with_keys(rows)
 
 
-def _rows(variable: Variable) -> Iterator[Row]:
+def _rows(variable: Variable) -> Iterator[Estimate]:
     for level in variable.levels:
         yield from (replace(row, level=level.name) for row in (level.effect, level.shrunk) if row)
     if not math.isnan(variable.common):
@@ -112,22 +112,24 @@ def _rows(variable: Variable) -> Iterator[Row]:
         yield UNKNOWN.row(variable.missing)
 
 
-def _judged(level: Level, variable: Variable, evidence: "Evidence", zone: Row | None) -> Level:
+def _judged(level: Level, variable: Variable, comparison: "Comparison", zone: Estimate | None) -> Level:
     # A level has no P value of its own: that invites the question "does it work in this group?".
     effect = replace(level.effect, measure=replace(level.effect.measure, holds=INTERVAL), p=math.nan)
     verdict = (
-        verdicts.against_zone(effect, evidence.effect, variable.common, zone) if evidence.judged else None
+        verdicts.against_zone(effect, comparison.effect, variable.common, zone)
+        if comparison.gives_verdict
+        else None
     )
     return replace(level, effect=replace(effect, verdict=verdict))
 
 
-def _shrunk(levels: Sequence[Level], scale: float, evidence: "Evidence") -> list[Level]:
-    measure = Measure("shrunk_effect", "shrunken estimate", evidence.effect.measure.scale, INTERVAL)
+def _shrunk(levels: Sequence[Level], scale: float, comparison: "Comparison") -> list[Level]:
+    measure = Measure("shrunk_effect", "shrunken estimate", comparison.effect.measure.scale, INTERVAL)
     known = [level for level in levels if level.effect.has_interval]
     if not known:
         return list(levels)
     estimates, errors = np.transpose([(measure.additive(level.effect.estimate), level.se) for level in known])
-    limits = iter(measure.natural(shrink(estimates, errors, scale, evidence.interval_level)))
+    limits = iter(measure.natural(shrink(estimates, errors, scale, comparison.interval_level)))
     return [
         replace(level, shrunk=measure.row(*next(limits))) if level.effect.has_interval else level
         for level in levels

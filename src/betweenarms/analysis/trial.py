@@ -24,8 +24,8 @@ from betweenarms.data.patients import per_patient, require_a_patient_per_row
 from betweenarms.data.spelling import BLANKS, spelled
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
-from betweenarms.endpoints.question import Level
-from betweenarms.errors import Faults, InputError, nearest, quoted
+from betweenarms.endpoints.effect_spec import Level
+from betweenarms.errors import ErrorCollector, InputError, nearest, quoted
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.theme import Arm
 
@@ -94,18 +94,18 @@ class Trial(Setup):
         if unmet := list(self._unmet()):
             raise InputError(*unmet)
         _ = self.patients
-        with Faults() as faults:
-            with faults.noted():
+        with ErrorCollector() as faults:
+            with faults.catch():
                 _ = self.allocation
             self._check_covariates(self, ("baseline", *_COVARIATES), self.patients, faults)
             for name, rule in self.populations.items():
-                with faults.noted():
+                with faults.catch():
                     self.patients.matching(rule, f'population "{name}"')
             for name in self._readable(self.labels):
-                with faults.noted():
+                with faults.catch():
                     self.records.column(name, "labels", unseal=True)
             for name in self._readable(self.levels):
-                with faults.noted():
+                with faults.catch():
                     _ = self.records.column(name, "levels", unseal=True).factor
         return self
 
@@ -259,7 +259,7 @@ class Trial(Setup):
 
     def _checked(self, endpoint: Endpoint) -> tuple[Table, Outcome]:
         table, outcome = self.outcomes(endpoint)
-        with Faults() as faults:
+        with ErrorCollector() as faults:
             self._check_covariates(endpoint, _COVARIATES, table, faults)
         return table, outcome.across(self.allocation)
 
@@ -323,11 +323,13 @@ class Trial(Setup):
             if isinstance(names, dict) and len(set(names.values())) < len(names):
                 yield f'levels: two values of "{column}" have one name. Give each its own.'
 
-    def _check_covariates(self, owner: Spec, keys: Sequence[str], table: Table, faults: Faults) -> None:
+    def _check_covariates(
+        self, owner: Spec, keys: Sequence[str], table: Table, faults: ErrorCollector
+    ) -> None:
         reserved = self._reserved(owner, table)
         for key in keys:
             for text in getattr(owner, key):
-                with faults.noted():
+                with faults.catch():
                     term = read_covariate(table, text, key, reserved, categorical=key == "strata")
                     if self.codes and key in _PRINTED:
                         require_alike(term.values, self.allocation, term.column, key)

@@ -2,8 +2,8 @@
 
 import math
 
-from betweenarms.endpoints.question import Question
-from betweenarms.endpoints.rows import INTERVAL, Measure, Row
+from betweenarms.endpoints.effect_spec import EffectSpec
+from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
 from betweenarms.errors import InputError
 
 CONVENTIONAL = (0.8, 1.25)
@@ -11,23 +11,23 @@ NON_INFERIORITY = Measure("non_inferiority", "non-inferiority", holds=INTERVAL)
 ZONE = Measure("indifference_zone", "indifference zone", holds=("lower", "upper"))
 
 
-def verdict(effect: Row, question: Question) -> str:
+def verdict(effect: Estimate, spec: EffectSpec) -> str:
     if not effect.has_interval:
         return "not-estimable"
-    if side(effect) and question.toward_benefit:
-        return "benefit" if side(effect) == question.toward_benefit else "harm"
-    if within(effect, question.equivalence):
+    if side(effect) and spec.toward_benefit:
+        return "benefit" if side(effect) == spec.toward_benefit else "harm"
+    if within(effect, spec.equivalence):
         return "equivalent"
     return {-1: "lower", 0: "inconclusive", 1: "higher"}[side(effect)]
 
 
-def side(row: Row) -> int:
+def side(row: Estimate) -> int:
     """The side of no effect on which an interval wholly lies, as the main measure runs, or else 0."""
     sign = (row.lower > row.measure.null) - (row.upper < row.measure.null)
     return -sign if row.measure.opposes else sign
 
 
-def contradicts(other: Row, primary: Row) -> bool:
+def contradicts(other: Estimate, primary: Estimate) -> bool:
     """Whether another measure of the same question tells a different story from a clear primary effect."""
     if not side(primary) or not other.has_interval:
         return False
@@ -36,15 +36,15 @@ def contradicts(other: Row, primary: Row) -> bool:
     return side(other) == -side(primary)
 
 
-def excludes(row: Row, effect: float) -> bool:
+def excludes(row: Estimate, effect: float) -> bool:
     return effect < row.lower or effect > row.upper
 
 
-def within(effect: Row, limits: tuple[float, float] | None) -> bool:
+def within(effect: Estimate, limits: tuple[float, float] | None) -> bool:
     return limits is not None and limits[0] <= effect.lower and effect.upper <= limits[1]
 
 
-def against_margin(effect: Row, margin: float) -> str:
+def against_margin(effect: Estimate, margin: float) -> str:
     """The margin lies on the side of harm, so no effect shows which side is the good one."""
     if not effect.has_interval:
         return "not-estimable"
@@ -53,10 +53,10 @@ def against_margin(effect: Row, margin: float) -> str:
     return "non-inferior" if (effect.upper < margin) == (effect.measure.null < margin) else "inferior"
 
 
-def require_harmful(margin: float, measure: Measure, question: Question) -> None:
+def require_harmful(margin: float, measure: Measure, spec: EffectSpec) -> None:
     """A margin is the worst acceptable effect, so it must lie between no effect and the greatest harm."""
     low, high = measure.bounds
-    rises_with_harm = (question.toward_benefit < 0) != measure.opposes
+    rises_with_harm = (spec.toward_benefit < 0) != measure.opposes
     low, high = (measure.null, high) if rises_with_harm else (low, measure.null)
     if measure.scale == "points" and abs(margin) >= 1:
         raise InputError(
@@ -70,21 +70,21 @@ def require_harmful(margin: float, measure: Measure, question: Question) -> None
         )
 
 
-def similarity(question: Question) -> tuple[float, float] | None:
+def similarity(spec: EffectSpec) -> tuple[float, float] | None:
     """The effects that count as similar to none: the user's limits, or the conventional ones for a ratio."""
-    return question.equivalence or (CONVENTIONAL if question.main.is_ratio else None)
+    return spec.equivalence or (CONVENTIONAL if spec.main.is_ratio else None)
 
 
-def zone(overall: Row, question: Question) -> Row | None:
+def zone(overall: Estimate, spec: EffectSpec) -> Estimate | None:
     """The overall interval, widened by what counts as similar."""
-    if (limits := similarity(question)) is None:
+    if (limits := similarity(spec)) is None:
         return None
     if overall.measure.is_ratio:
         return ZONE.row(math.nan, overall.lower * limits[0], overall.upper * limits[1])
     return ZONE.row(math.nan, overall.lower + limits[0], overall.upper + limits[1])
 
 
-def against_zone(level: Row, overall: Row, common: float, zone: Row | None) -> str:
+def against_zone(level: Estimate, overall: Estimate, common: float, zone: Estimate | None) -> str:
     """`common` is the one effect that fits all the variable's levels, once each has its own prognosis."""
     if not level.has_interval:
         return "not-estimable"

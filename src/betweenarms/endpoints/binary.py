@@ -12,7 +12,7 @@ from betweenarms.arrays import Bools, Floats
 from betweenarms.data.events import read_events
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome, Summary
-from betweenarms.endpoints.rows import INTERVAL, ODDS_RATIO, TESTED, Measure, Row
+from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, TESTED, Estimate, Measure
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import critical_value, expit, two_sided_p, wilson
@@ -114,7 +114,7 @@ class Events(Outcome):
         if time is not None:
             raise InputError("A binary outcome has no time at which to take the risk. Remove `time`.")
         slopes, cut = np.split(fitted.fit.coefficients, [-1])
-        return expit(slopes @ fitted.model.design - cut + fitted.switches)
+        return expit(slopes @ fitted.model.design - cut + fitted.counterfactual_offsets)
 
     def risk_under(self, ratio: float, risk: Floats) -> Floats:
         return np.asarray(ratio * risk / (1 - risk + ratio * risk))
@@ -136,7 +136,7 @@ class Events(Outcome):
     def _filled(self, happened: Bools) -> Self:
         return replace(self, happened=np.where(self.observed, self.happened, happened))
 
-    def _standardized(self, fitted: Fitted) -> list[Row]:
+    def _standardized(self, fitted: Fitted) -> list[Estimate]:
         if math.isnan(fitted.coefficient()[0]):
             return [STANDARDIZED.row(), MEDIAN_INDIVIDUAL.row()]
         risks, arms = self.risks(fitted), np.array([~fitted.treated, fitted.treated])
@@ -154,16 +154,16 @@ class Events(Outcome):
         ]
 
 
-Counts = Sequence[tuple[float, float]]
+TwoByTwo = Sequence[tuple[float, float]]
 """Events and patients, for control and then for treatment."""
 
 
-def risk_difference(counts: Counts, level: float) -> Row:
+def risk_difference(counts: TwoByTwo, level: float) -> Estimate:
     """With Newcombe's interval, which joins the two arms' Wilson intervals."""
     return _newcombe(counts, critical_value(level))
 
 
-def newcombe_p(counts: Counts) -> float:
+def newcombe_p(counts: TwoByTwo) -> float:
     """The P value that matches that interval: 1 minus the level at which it just reaches 0."""
     narrow, wide = 0.0, 40.0
     for _ in range(50):
@@ -172,7 +172,7 @@ def newcombe_p(counts: Counts) -> float:
     return two_sided_p(narrow)
 
 
-def _newcombe(counts: Counts, z: float) -> Row:
+def _newcombe(counts: TwoByTwo, z: float) -> Estimate:
     events, total = np.transpose(counts)
     risk, (low, high) = events / total, wilson(events, total, z)
     down, up, difference = risk - low, high - risk, risk[1] - risk[0]
@@ -180,7 +180,7 @@ def _newcombe(counts: Counts, z: float) -> Row:
     return RISK_DIFFERENCE.row(difference, max(lower, -1), min(upper, 1))
 
 
-def risk_ratio(counts: Counts, level: float) -> Row:
+def risk_ratio(counts: TwoByTwo, level: float) -> Estimate:
     events, total = np.transpose(counts)
     if not events.all():
         return RISK_RATIO.row()
@@ -188,7 +188,7 @@ def risk_ratio(counts: Counts, level: float) -> Row:
     return RISK_RATIO.wald(np.diff(np.log(events / total))[0], se, level)
 
 
-def odds_ratio(counts: Counts, level: float) -> Row:
+def odds_ratio(counts: TwoByTwo, level: float) -> Estimate:
     events, total = np.transpose(counts)
     cells = np.array([events, total - events])
     if not cells.all():

@@ -9,10 +9,10 @@ import numpy as np
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome
-from betweenarms.endpoints.rows import MEAN, MEAN_DIFFERENCE, Measure, Row
+from betweenarms.endpoints.measures import MEAN, MEAN_DIFFERENCE, Estimate, Measure
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.likelihoods import Likelihood, Symmetric
+from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.models.linear import LeastSquares
 
 SD = Measure("sd", "standard deviation")
@@ -69,7 +69,7 @@ class Measurements(Outcome):
         return LeastSquares(self.value, design)
 
     def effect_likelihood(self, fitted: Fitted) -> Likelihood:
-        return Symmetric(*fitted.coefficient(), fitted.df())
+        return WaldLikelihood(*fitted.coefficient(), fitted.df())
 
     def shrinkage_scale(self, fitted: Fitted) -> float:
         return LeastSquares.residual_sd(fitted.fit) / 4
@@ -81,9 +81,9 @@ class Measurements(Outcome):
         adjusted = list(self._adjusted_means(fitted)) if fitted.adjusted else []
         return SpreadSummary.of(self.value, self.label, fitted, means + spreads + adjusted)
 
-    def _adjusted_means(self, fitted: Fitted) -> Iterator[Row]:
+    def _adjusted_means(self, fitted: Fitted) -> Iterator[Estimate]:
         """The mean prediction over all the patients analysed, under control and then under treatment."""
-        means = self.value.mean() + fitted.switches.mean(axis=1)
+        means = self.value.mean() + fitted.counterfactual_offsets.mean(axis=1)
         for arm, mean in zip(fitted.arms, means, strict=True):
             yield MEAN.adjusted().row(mean, arm=arm.name, treatment=fitted.arms[1].name)
 

@@ -14,8 +14,8 @@ from pydantic import Field
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.factor import Factor
 from betweenarms.data.table import Table
-from betweenarms.endpoints.question import Question
-from betweenarms.endpoints.rows import Course, Measure, Row, Tally
+from betweenarms.endpoints.effect_spec import EffectSpec
+from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Estimate, Measure
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import chi_square_tail, f_tail
@@ -59,7 +59,7 @@ class Estimand(Spec):
     """The population-level summary."""
 
 
-class Endpoint(Question):
+class Endpoint(EffectSpec):
     """An outcome measured on the trial's patients, and how to analyse it."""
 
     model_name: ClassVar[str]
@@ -121,10 +121,10 @@ class Endpoint(Question):
 class Summary:
     """An outcome type's own measures of one comparison."""
 
-    rows: Sequence[Row]
-    absolute: Row | None = None
+    rows: Sequence[Estimate]
+    absolute: Estimate | None = None
     """The absolute effect that page one quotes."""
-    assumption: Row | None = None
+    assumption: Estimate | None = None
     """The test of the model's main assumption."""
     remarks: Sequence[str] = ()
     """Sentences for the methods section about what this run did."""
@@ -132,7 +132,7 @@ class Summary:
     """Sentences that a reader of the results should not miss."""
     qualification: str | None = None
     """Follows the absolute effect on page one."""
-    second_opinions: Sequence[Row] = ()
+    second_opinions: Sequence[Estimate] = ()
     """Measures of the same question that rest on other assumptions, and can contradict the primary one."""
 
 
@@ -192,9 +192,9 @@ class Outcome(ABC):
         """The model for any design, and for strata if it `has_strata`."""
         return self.likelihood(design)
 
-    def tally(self, rows: Bools) -> Tally:
+    def counts_among(self, rows: Bools) -> ArmCounts:
         events = self.events
-        return Tally(int(np.count_nonzero(rows)), None if events is None else int(events @ rows))
+        return ArmCounts(int(np.count_nonzero(rows)), None if events is None else int(events @ rows))
 
     def effective_size(self) -> float:
         """What limits the number of terms that a model can bear: events, or their like."""
@@ -207,7 +207,7 @@ class Outcome(ABC):
         """The scale of the prior for how much subgroups' true effects differ."""
         return 0.5
 
-    def course(self, fitted: "Fitted") -> Course | None:
+    def course(self, fitted: "Fitted") -> EffectCurve | None:
         """The effect along whatever the model assumes it to be constant over."""
         return None
 
@@ -242,7 +242,7 @@ class Fitted:
     """The names of the covariates' terms, which follow treatment."""
     level: float
     sandwich: bool
-    related: Sequence[Row] = ()
+    related: Sequence[Estimate] = ()
     """The effects on the outcome's `related` ones."""
 
     @property
@@ -255,7 +255,7 @@ class Fitted:
         return [(self.arms[0].name, ~self.treated), (self.arms[1].name, self.treated)]
 
     @property
-    def switches(self) -> Floats:
+    def counterfactual_offsets(self) -> Floats:
         """What each patient's linear predictor would gain under control (row 0) and treatment (row 1)."""
         return np.asarray(self.fit.coefficients[0] * (np.array([[0.0], [1.0]]) - self.treated))
 
@@ -269,7 +269,7 @@ class Fitted:
         # A perfect fit leaves the sandwich nothing to measure uncertainty by.
         return (estimate, robust) if robust > 1e-4 * se else (math.nan, math.nan)
 
-    def effect(self, term: int = 0) -> Row:
+    def effect(self, term: int = 0) -> Estimate:
         return self.measure.wald(*self.coefficient(term), self.level, self.df(term))
 
     def df(self, term: int = 0) -> float:

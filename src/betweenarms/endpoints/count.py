@@ -9,7 +9,7 @@ import numpy as np
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome
-from betweenarms.endpoints.rows import RATE_RATIO, Measure
+from betweenarms.endpoints.measures import RATE_RATIO, Measure
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.negative_binomial import NegativeBinomial
@@ -41,11 +41,11 @@ class Count(Endpoint):
         rule = f"a count is a whole number from 0 to {_LARGEST:,}. Correct it, or use a continuous endpoint."
         column.refuse((count < 0) | (count % 1 > 0) | (count > _LARGEST), rule)
         if not self.exposure:
-            return Counts(count, np.ones(len(count)), self.name, "patient")
+            return EventCounts(count, np.ones(len(count)), self.name, "patient")
         column = table.column(self.exposure, "exposure")
         rule = "exposure must be above 0. Correct it, or leave it empty."
         column.refuse((column.numbers <= 0) & (count >= 0), rule)
-        return Counts(count, column.numbers, self.name, _per(column.label))
+        return EventCounts(count, column.numbers, self.name, _per(column.label))
 
 
 def _per(label: str) -> str:
@@ -54,7 +54,7 @@ def _per(label: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Counts(Outcome):
+class EventCounts(Outcome):
     count: Floats
     exposure: Floats
     label: str

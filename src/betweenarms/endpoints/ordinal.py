@@ -13,7 +13,7 @@ from betweenarms.data.limits import MOST_LEVELS
 from betweenarms.data.spelling import spelled
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome, Summary
-from betweenarms.endpoints.rows import INTERVAL, ODDS_RATIO, Course, Measure, Row
+from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, EffectCurve, Estimate, Measure
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import chi_square_tail, expit
 from betweenarms.models.matrices import invert
@@ -112,7 +112,7 @@ class Ranks(Outcome):
         test = _same_at_each(list(self._cuts(fitted).values()))
         return OrdinalSummary([*rows, concordance], concordance, test, levels=self.levels, counts=counts)
 
-    def course(self, fitted: Fitted) -> Course | None:
+    def course(self, fitted: Fitted) -> EffectCurve | None:
         if not (cuts := self._cuts(fitted)):
             return None
         estimates, errors = np.transpose([cut.coefficient() for cut in cuts.values()])
@@ -145,7 +145,7 @@ def _usable_cuts(counts: Floats) -> Ints:
     return usable.take(chosen.round().astype(int))
 
 
-def _concordance(counts: Floats, level: float) -> Row:
+def _concordance(counts: Floats, level: float) -> Estimate:
     shares = counts / counts.sum(axis=1, keepdims=True)
     places = (shares.cumsum(axis=1) - shares / 2)[::-1]  # Each level's mid-rank in the other arm.
     estimate = float(shares[1] @ places[1])
@@ -157,7 +157,7 @@ def _concordance(counts: Floats, level: float) -> Row:
     return CONCORDANCE.row(estimate, *expit(np.log([odds.lower, odds.upper])))
 
 
-def _same_at_each(cuts: list[Fitted]) -> Row:
+def _same_at_each(cuts: list[Fitted]) -> Estimate:
     if len(cuts) < 2:
         return PROPORTIONAL_ODDS.row()
     gaps = np.diff([cut.fit.coefficients[0] for cut in cuts])

@@ -7,7 +7,7 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats
 from betweenarms.endpoints.contract import Fitted, Summary
-from betweenarms.endpoints.rows import Row
+from betweenarms.endpoints.measures import Estimate
 
 _MOST_BINS = 30
 
@@ -44,7 +44,12 @@ class SpreadSummary(Summary):
 
     @classmethod
     def of(
-        cls, values: Floats, label: str, fitted: Fitted, rows: list[Row], absolute: Row | None = None
+        cls,
+        values: Floats,
+        label: str,
+        fitted: Fitted,
+        rows: list[Estimate],
+        absolute: Estimate | None = None,
     ) -> Self:
         groups = [own for _, own in fitted.groups]
         means = tuple(float(values[own].mean()) for own in groups)

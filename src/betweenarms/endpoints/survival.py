@@ -12,7 +12,7 @@ from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.factor import Factor, crossed
 from betweenarms.endpoints.contract import Fitted, Outcome, Related, Summary
 from betweenarms.endpoints.curves import Curves
-from betweenarms.endpoints.rows import CLEARLY, TESTED, Course, Measure, Row
+from betweenarms.endpoints.measures import CLEARLY, TESTED, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.weighted_log_rank import weighted_log_rank
 from betweenarms.errors import InputError
 from betweenarms.models.cox import Cox, FineGray
@@ -76,7 +76,7 @@ class SurvivalSummary(Summary):
     curves: Curves = field(kw_only=True)
     value: Measure = field(kw_only=True)
     """What the curves show."""
-    related: Sequence[Row] = field(kw_only=True)
+    related: Sequence[Estimate] = field(kw_only=True)
     """With competing events: the subdistribution hazard ratio, then that of the competing event."""
 
 
@@ -168,7 +168,7 @@ class Survival(Outcome):
             value=value,
         )
 
-    def course(self, fitted: Fitted) -> Course | None:
+    def course(self, fitted: Fitted) -> EffectCurve | None:
         """The hazard ratio near each time: a local Newton step from the fit, over a window of events."""
         cox, coefficient = cast(Cox, fitted.model), fitted.fit.term(0)[0]
         if math.isnan(coefficient) or self.effective_size() < 20 or np.ptp(cox.sets.times) == 0:
@@ -189,7 +189,7 @@ class Survival(Outcome):
             end = self.time.max()
             raise InputError(f"Individual risks need a time within follow-up, which ends at {end:.4g}.")
         hazard = cast(Cox, fitted.model).cumulative_hazard(fitted.fit.coefficients, time)
-        return np.asarray(-np.expm1(-hazard * np.exp(fitted.switches)))
+        return np.asarray(-np.expm1(-hazard * np.exp(fitted.counterfactual_offsets)))
 
     def risk_under(self, ratio: float, risk: Floats) -> Floats:
         return 1 - (1 - risk) ** ratio
@@ -201,7 +201,7 @@ class Survival(Outcome):
         later = self.observed & (self.time > elapsed * (1 + ROUNDING))
         return replace(self, time=np.where(later, elapsed, self.time), cause=np.where(later, 0, self.cause))
 
-    def _per_arm(self, fitted: Fitted, curves: Curves) -> Iterator[Row]:
+    def _per_arm(self, fitted: Fitted, curves: Curves) -> Iterator[Estimate]:
         for (arm, rows), curve in zip(fitted.groups, curves.arms, strict=True):
             if curves.competing:
                 yield COMPETING.row(np.sum(self.cause[rows] == 2), arm=arm)
@@ -209,14 +209,14 @@ class Survival(Outcome):
                 yield MEDIAN.row(curve.median(), arm=arm)
             yield FOLLOW_UP.row(curve.reversed().median(), arm=arm)
 
-    def _log_ranks(self, fitted: Fitted) -> Iterator[Row]:
+    def _log_ranks(self, fitted: Fitted) -> Iterator[Estimate]:
         chi_square = cast(Cox, fitted.model).log_rank_statistic()
         measure = replace(LOG_RANK, label="stratified log-rank test") if self.endpoint.strata else LOG_RANK
         yield measure.row(chi_square, p=chi_square_tail(chi_square, 1))
         for weighting in dict.fromkeys(self.endpoint.weighted_log_rank):
             yield weighted_log_rank(self.time, self.failed, fitted.treated, weighting)
 
-    def _trend(self, fitted: Fitted) -> Row:
+    def _trend(self, fitted: Fitted) -> Estimate:
         if not fitted.fit.estimable[0]:
             return PROPORTIONAL_HAZARDS.row()
         cox = cast(Cox, fitted.model)
@@ -231,7 +231,7 @@ class _Subdistribution(Survival):
         return FineGray(self.time, self.cause, design, crossed(strata))
 
 
-def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> Iterator[Row]:
+def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> Iterator[Estimate]:
     for arm, curve in zip(fitted.arms, curves.arms, strict=True):
         free = float(curve.at(time))
         yield AT_RISK.row(int(curve.remaining(time)), arm=arm.name, time=time)
@@ -243,7 +243,7 @@ def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> I
     yield BAND.row(math.nan, *((1 - upper, 1 - lower) if curves.competing else (lower, upper)), time=time)
 
 
-def _restricted_means(fitted: Fitted, curves: Curves, horizon: float) -> list[Row]:
+def _restricted_means(fitted: Fitted, curves: Curves, horizon: float) -> list[Estimate]:
     areas, variances = np.transpose([curve.restricted_mean(horizon) for curve in curves.arms])
     mean = Measure("restricted_mean", "restricted mean time without the event", "time", when="to")
     if curves.competing:

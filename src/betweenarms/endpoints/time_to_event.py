@@ -11,8 +11,8 @@ from betweenarms.arrays import Floats
 from betweenarms.data.events import read_censoring, read_events
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
-from betweenarms.endpoints.question import Direction, Margin
-from betweenarms.endpoints.rows import HAZARD_RATIO, Measure
+from betweenarms.endpoints.effect_spec import Direction, Margin
+from betweenarms.endpoints.measures import HAZARD_RATIO, Measure
 from betweenarms.endpoints.survival import DAYS, Survival, Unit
 from betweenarms.endpoints.weighted_log_rank import Weighting
 from betweenarms.errors import InputError

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from betweenarms.arrays import Bools, Floats
-from betweenarms.endpoints.rows import Measure, Row
+from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.errors import InputError
 
 _Power = Annotated[float, Field(ge=0, le=10)]
@@ -20,7 +20,7 @@ WEIGHTED_LOG_RANK = Measure(
 )
 
 
-def weighted_log_rank(time: Floats, event: Bools, treated: Bools, weighting: Weighting) -> Row:
+def weighted_log_rank(time: Floats, event: Bools, treated: Bools, weighting: Weighting) -> Estimate:
     try:
         from lifelines.statistics import logrank_test
     except ImportError:

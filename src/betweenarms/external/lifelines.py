@@ -9,7 +9,7 @@ from betweenarms.analysis.result import Result
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Floats
 from betweenarms.endpoint_types import Published, TimeToEvent
-from betweenarms.endpoints.rows import INTERVAL
+from betweenarms.endpoints.measures import INTERVAL
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.models.distributions import critical_value
 from betweenarms.models.product_limit import Curve

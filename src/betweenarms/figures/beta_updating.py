@@ -10,7 +10,7 @@ from betweenarms.analysis.proportions import Proportions, Stage
 from betweenarms.arrays import Floats
 from betweenarms.bayes.beta import Beta
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import LONGEST_NAME, effect_axis
 from betweenarms.figures.layout.frame import framed, x_axis
@@ -19,13 +19,13 @@ from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.sheet import DASHED, Sheet
 from betweenarms.prose import proportions as prose
-from betweenarms.prose.words import brief
+from betweenarms.prose.formatter import brief
 from betweenarms.style.theme import Arm, Theme
 
 _TAILS = (0.0005, 0.9995)
 
 
-def beta_updating(proportions: Proportions, *, theme: Look = None, width: float | None = None) -> Figure:
+def beta_updating(proportions: Proportions, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """The prior and each batch's posterior on one axis for each arm, and the estimate after each batch."""
     if not isinstance(proportions, Proportions):
         raise InputError("beta_updating draws a `Proportions`. Give it one, with its `batches`.")
@@ -123,7 +123,7 @@ def _table(proportions: Proportions, theme: Theme, risks: Axis) -> IntervalTable
 
 def _entry(stage: Stage, theme: Theme) -> Entry:
     row = stage.difference or stage.risks[0]
-    counts = tuple(theme.fraction(events or 0, patients) for patients, events in stage.tallies[::-1])
+    counts = tuple(theme.fraction(events or 0, patients) for patients, events in stage.arm_counts[::-1])
     return Entry(
         stage.name,
         row,

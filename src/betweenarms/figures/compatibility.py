@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.arrays import Floats
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import effect_axis, effect_foot, equivalence_meaning
 from betweenarms.figures.layout.frame import framed
@@ -16,18 +16,18 @@ from betweenarms.figures.layout.key import Meaning
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, Sheet
+from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.prose.posteriors import compatibility_caption
-from betweenarms.prose.words import Words, capital
 from betweenarms.style.theme import Theme
 
 
-def compatibility(result: Evidence, *, theme: Look = None, width: float | None = None) -> Figure:
+def compatibility(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """How compatible each effect size is with the data, with the interval and any equivalence limits."""
-    if not isinstance(result, Evidence) or not result.has_standard_error:
+    if not isinstance(result, Comparison) or not result.has_standard_error:
         raise InputError(
             "compatibility needs a result whose effect has a standard error. Draw `prior_posterior` instead."
         )
-    words, effect, wald = Words(result, Theme.of(theme)), result.effect, result.wald
+    words, effect, wald = ResultFormatter(result, Theme.of(theme)), result.effect, result.wald
     near = effect.measure.natural(wald.estimate + wald.se * np.linspace(-3.6, 3.6, 145))
     shown = np.r_[near, effect.lower, effect.upper, result.endpoint.equivalence or ()]
     axis = effect_axis(effect.measure, shown, words.title(effect.measure))
@@ -40,12 +40,12 @@ def compatibility(result: Evidence, *, theme: Look = None, width: float | None =
     return Figure("compatibility", draw, compatibility_caption(words), numbers, words.theme, width)
 
 
-def _draw(sheet: Sheet, words: Words, axis: Axis, at: Floats, p: Floats) -> None:
-    theme, effect, cut = sheet.theme, words.evidence.effect, 1 - words.evidence.interval_level
+def _draw(sheet: Sheet, words: ResultFormatter, axis: Axis, at: Floats, p: Floats) -> None:
+    theme, effect, cut = sheet.theme, words.comparison.effect, 1 - words.comparison.interval_level
     y = Axis(0, 1, f"{theme.p_letter} value", steps=(0.25,))
     plot = framed(sheet, "compatibility", axis, y, sheet.plot_height(0.48, most=16), right=3.2 * sheet.em)
     meanings = [Meaning(f"{capital(effect.measure.label)} {words.full(effect)}", sheet.curve(theme.ink))]
-    if limits := words.evidence.endpoint.equivalence:
+    if limits := words.comparison.endpoint.equivalence:
         plot.bars(*limits, 0, 1, Ink(fill=theme.zone, behind=True), "equivalence")
         meanings.append(equivalence_meaning(words))
     plot.vertical(effect.measure.null, sheet.rule(), "no effect")

@@ -16,7 +16,7 @@ from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot, stepped
 from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Sheet
 from betweenarms.figures.traces import Traces
-from betweenarms.prose.words import Words, capital
+from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.style.theme import Arm
 
 
@@ -25,7 +25,7 @@ class CurvePanel:
     """Call it with a sheet to draw it. The axes and `arms` are those of all the figure's panels."""
 
     traces: Traces
-    words: Words
+    words: ResultFormatter
     x: Axis
     y: Axis
     close_up: Axis

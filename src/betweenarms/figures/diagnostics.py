@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.analysis.result import Result
-from betweenarms.endpoints.rows import Course
+from betweenarms.endpoints.measures import EffectCurve
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis, time_axis
 from betweenarms.figures.layout.frame import framed, x_axis
 from betweenarms.figures.layout.grid import columns_for, grid
@@ -25,18 +25,18 @@ from betweenarms.figures.layout.pieces import (
 )
 from betweenarms.figures.layout.plot import stepped
 from betweenarms.figures.layout.sheet import Draw, Sheet
+from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.prose.outcomes import diagnostics_caption
-from betweenarms.prose.words import Words, capital
 from betweenarms.style.theme import Arm, Theme
 
 
-def diagnostics(result: Result, *, theme: Look = None, width: float | None = None) -> Figure:
+def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """The hazard ratio over time or the odds ratio at each cut, the residuals, and influence."""
     if not isinstance(result, Result) or not result.has_standard_error:
         raise InputError(
             "diagnostics needs a result from patient data whose effect has a standard error. Give it one."
         )
-    words, checks = Words(result, Theme.of(theme)), result.diagnostics
+    words, checks = ResultFormatter(result, Theme.of(theme)), result.diagnostics
     histograms = {
         "residuals": (checks.residuals, "Residual"),
         "influence": (checks.influence, "Influence (standard errors)"),
@@ -63,7 +63,7 @@ def diagnostics(result: Result, *, theme: Look = None, width: float | None = Non
     return Figure("diagnostics", draw, diagnostics_caption(words, result), numbers, words.theme, width)
 
 
-def _key(sheet: Sheet, words: Words, course: Course | None) -> None:
+def _key(sheet: Sheet, words: ResultFormatter, course: EffectCurve | None) -> None:
     theme, meanings = sheet.theme, []
     if course and not course.names:
         meanings.append(Meaning(f"Pointwise {words.ci}", Ink(fill=theme.band)))
@@ -71,7 +71,7 @@ def _key(sheet: Sheet, words: Words, course: Course | None) -> None:
         meanings.append(Meaning("Overall estimate", overall_line(theme)))
     key(
         sheet,
-        meanings + [Meaning(theme.name(arm), _outline(sheet, arm)) for arm in words.evidence.arms[::-1]],
+        meanings + [Meaning(theme.name(arm), _outline(sheet, arm)) for arm in words.comparison.arms[::-1]],
     )
 
 
@@ -84,8 +84,8 @@ def _height(sheet: Sheet) -> float:
     return sheet.plot_height(0.4, least=12, most=14)
 
 
-def _course(sheet: Sheet, words: Words, course: Course) -> None:
-    effect, endpoint = words.evidence.effect, words.evidence.endpoint
+def _course(sheet: Sheet, words: ResultFormatter, course: EffectCurve) -> None:
+    effect, endpoint = words.comparison.effect, words.comparison.endpoint
     if course.names:
         names = [name.removeprefix("Above ") for name in course.names]
         short = sum(sheet.text(name).width + sheet.em for name in names) < 0.6 * sheet.width

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from betweenarms.analysis.evidence import Evidence
-from betweenarms.endpoints.rows import MEAN
+from betweenarms.analysis.comparison import Comparison
+from betweenarms.endpoints.measures import MEAN
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import effect_axis, effect_foot
 from betweenarms.figures.layout.frame import framed, heading, x_axis
@@ -14,19 +14,19 @@ from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import draw_histogram, histogram_table, shares
 from betweenarms.figures.layout.sheet import Sheet
+from betweenarms.prose.formatter import ResultFormatter, capital, counted
 from betweenarms.prose.outcomes import distributions_caption
-from betweenarms.prose.words import Words, capital, counted
 from betweenarms.style.theme import Theme
 
 
-def distributions(result: Evidence, *, theme: Look = None, width: float | None = None) -> Figure:
+def distributions(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """Histograms of a continuous or count outcome, one above the other, over the comparison."""
     summary = getattr(result, "summary", None)
     if not isinstance(summary, SpreadSummary):
         raise InputError(
             "distributions draws a continuous or count result. Give it what `trial.compare` returns for one."
         )
-    words, bins = Words(result, Theme.of(theme)), summary.histogram
+    words, bins = ResultFormatter(result, Theme.of(theme)), summary.histogram
 
     def draw(sheet: Sheet) -> None:
         _histograms(sheet, words, summary)
@@ -36,13 +36,13 @@ def distributions(result: Evidence, *, theme: Look = None, width: float | None =
     return Figure("distributions", draw, distributions_caption(words), numbers, words.theme, width)
 
 
-def _histograms(sheet: Sheet, words: Words, summary: SpreadSummary) -> None:
-    theme, bins, unit = sheet.theme, summary.histogram, words.evidence.endpoint.value_unit
+def _histograms(sheet: Sheet, words: ResultFormatter, summary: SpreadSummary) -> None:
+    theme, bins, unit = sheet.theme, summary.histogram, words.comparison.endpoint.value_unit
     heights = shares(bins)
     x = Axis.around(bins.edges, summary.label + (f" ({unit})" if unit else ""))
     y = Axis(0, 1.05 * heights.max(), "Patients (%)", percent=True)
     for k in (1, 0):
-        arm, mean = words.evidence.arms[k], words.value(MEAN.row(summary.means[k]))
+        arm, mean = words.comparison.arms[k], words.value(MEAN.row(summary.means[k]))
         size = counted(theme, bins.counts[k].sum(), "patient")
         heading(sheet, sheet.arm_name(arm, sheet.width), f"{size}, mean {mean}")
         plot = framed(sheet, arm.name, x, y, sheet.plot_height(0.17, least=6.5, most=9))
@@ -52,8 +52,8 @@ def _histograms(sheet: Sheet, words: Words, summary: SpreadSummary) -> None:
         sheet.bottom += 0.7 * sheet.em
 
 
-def _effect(sheet: Sheet, words: Words) -> None:
-    theme, effect = sheet.theme, words.evidence.effect
+def _effect(sheet: Sheet, words: ResultFormatter) -> None:
+    theme, effect = sheet.theme, words.comparison.effect
     meanings = [Meaning("Mean in the arm", sheet.curve(theme.ink))]
     heading(sheet, f"{capital(effect.measure.label)} {words.full(effect)}")
     if not effect.has_interval:

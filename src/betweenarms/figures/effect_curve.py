@@ -7,10 +7,10 @@ import pandas as pd
 
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.subgroups import Subgroups
-from betweenarms.endpoints.rows import Course, Row
+from betweenarms.endpoints.measures import EffectCurve, Estimate
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import Names
 from betweenarms.figures.layout.frame import framed, x_axis
@@ -28,12 +28,16 @@ from betweenarms.figures.layout.pieces import (
 )
 from betweenarms.figures.layout.sheet import Sheet
 from betweenarms.prose.benefit import curve_caption
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
 
 
 def effect_curve(
-    result: Subgroups | Result, variable: str | None = None, *, theme: Look = None, width: float | None = None
+    result: Subgroups | Result,
+    variable: str | None = None,
+    *,
+    theme: ThemeLike = None,
+    width: float | None = None,
 ) -> Figure:
     """The effect along one `variable` of a result, or along each continuous one among some subgroups."""
     if isinstance(result, Result):
@@ -47,7 +51,7 @@ def effect_curve(
         raise InputError(
             "effect_curve needs a number with 10 or more values. Draw any other variable with `forest`."
         )
-    words = Words(result.evidence, Theme.of(theme))
+    words = ResultFormatter(result.comparison, Theme.of(theme))
     zone = result.known_zone
     parts = {own.name: partial(_panel, words, zone, course, bins) for own, course, bins in curves}
 
@@ -64,8 +68,10 @@ def effect_curve(
     return Figure("effect_curve", draw, caption, numbers, words.theme, width)
 
 
-def _panel(words: Words, zone: Row | None, course: Course, histogram: Histogram, sheet: Sheet) -> None:
-    overall, theme = words.evidence.effect, sheet.theme
+def _panel(
+    words: ResultFormatter, zone: Estimate | None, course: EffectCurve, histogram: Histogram, sheet: Sheet
+) -> None:
+    overall, theme = words.comparison.effect, sheet.theme
     x = (
         Axis(float(course.at[0]), float(course.at[-1]), course.axis)
         if course.at[0] < course.at[-1]
@@ -87,7 +93,7 @@ def _panel(words: Words, zone: Row | None, course: Course, histogram: Histogram,
     x_axis(under)
 
 
-def _key(sheet: Sheet, words: Words, zone: Row | None) -> None:
+def _key(sheet: Sheet, words: ResultFormatter, zone: Estimate | None) -> None:
     theme, (control, treatment, notes) = sheet.theme, Names.of(words)
     meanings = [
         Meaning("Estimate", sheet.curve(theme.ink)),
@@ -100,10 +106,10 @@ def _key(sheet: Sheet, words: Words, zone: Row | None) -> None:
     )
     sides = {
         -1: f"Below it favours {treatment} over {control}",
-        0: f"Below it the {words.evidence.effect.measure.quantity} is lower with {treatment}",
+        0: f"Below it the {words.comparison.effect.measure.quantity} is lower with {treatment}",
         1: f"Above it favours {treatment} over {control}",
     }
-    favoured = Meaning(f"No effect. {sides[words.evidence.toward_benefit]}", sheet.rule())
+    favoured = Meaning(f"No effect. {sides[words.comparison.toward_benefit]}", sheet.rule())
     key(
         sheet,
         [

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from betweenarms.endpoints.rows import Row, Tally
+from betweenarms.endpoints.measures import ArmCounts, Estimate
 from betweenarms.errors import InputError
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import Names, effect_axis
@@ -12,21 +12,23 @@ from betweenarms.figures.layout.intervals import Entry, IntervalTable
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import overall_line
 from betweenarms.figures.layout.plot import Plot
-from betweenarms.prose.words import Words, brief, capital
+from betweenarms.prose.formatter import ResultFormatter, brief, capital
 from betweenarms.style.options import ForestOptions
 from betweenarms.style.theme import Theme
 
 _TYPICAL = 2.5  # An interval this many times as wide as the median one does not set the scale.
 
 
-def entry_of(theme: Theme, label: str, effect: Row, tallies: tuple[Tally, Tally] | None) -> Entry:
-    counts = tuple(theme.fraction(events, patients) for patients, events in reversed(tallies or ()))
+def entry_of(
+    theme: Theme, label: str, effect: Estimate, arm_counts: tuple[ArmCounts, ArmCounts] | None
+) -> Entry:
+    counts = tuple(theme.fraction(events, patients) for patients, events in reversed(arm_counts or ()))
     return Entry(label, effect, counts, brief(theme, effect))
 
 
-def overall_entry(words: Words, label: str) -> Entry:
+def overall_entry(words: ResultFormatter, label: str) -> Entry:
     """A diamond. As the first entry, it also gets a line down the plot."""
-    entry = entry_of(words.theme, label, words.evidence.effect, words.evidence.tallies)
+    entry = entry_of(words.theme, label, words.comparison.effect, words.comparison.arm_counts)
     return replace(entry, ink=Ink(fill=words.theme.accent), marker=None, bold=True)
 
 
@@ -35,9 +37,9 @@ class Estimates:
     """The first entry with an effect gives the measure."""
 
     entries: list[Entry]
-    words: Words
+    words: ResultFormatter
     options: ForestOptions
-    zone: Row | None = None
+    zone: Estimate | None = None
 
     def table(self, heading: str, names: Names | None = None) -> IntervalTable:
         """`heading` stands over the labels, and `names` in place of the arms' own."""
@@ -50,14 +52,14 @@ class Estimates:
             Entry(heading, counts=names.headers if cells else (), estimate=estimate),
             self._axis(),
             measure.null,
-            names.sides(words.evidence.toward_benefit * (-1 if measure.opposes else 1)),
+            names.sides(words.comparison.toward_benefit * (-1 if measure.opposes else 1)),
             names.notes,
             self._backdrop,
             "Events/patients" if "/" in cells else "Patients",
         )
 
     @property
-    def _effects(self) -> list[Row]:
+    def _effects(self) -> list[Estimate]:
         return [entry.effect for entry in self.entries if entry.effect]
 
     @property
@@ -92,7 +94,7 @@ class Estimates:
         return effect_axis(measure, np.r_[wanted, near], self._title)
 
 
-def _typical_limits(effects: list[Row]) -> list[float]:
+def _typical_limits(effects: list[Estimate]) -> list[float]:
     known = [row for row in effects if row.has_interval]
     limits = np.array([(row.lower, row.upper) for row in known]).reshape(-1, 2)
     widths = np.ptp(np.log(np.maximum(limits, 1e-300)) if effects[0].measure.is_ratio else limits, axis=1)

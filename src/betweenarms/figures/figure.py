@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from betweenarms.endpoints.rows import Row
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError, LayoutError, nearest
 from betweenarms.figures.layout.page import POINTS_PER_MM, Crowded, Page
 from betweenarms.figures.layout.sheet import Draw, Sheet
 from betweenarms.figures.layout.space import check
 from betweenarms.output import write_all
-from betweenarms.prose.words import Caption
+from betweenarms.prose.formatter import Caption
 from betweenarms.style.theme import Theme
 
 if TYPE_CHECKING:
     import matplotlib.figure
     from matplotlib.axes import Axes
 
-Look = Theme | str | Path | None
+ThemeLike = Theme | str | Path | None
 """A theme, or the name or path of one."""
 
 FORMATS = ("pdf", "svg", "eps", "png", "tiff")
@@ -47,7 +47,7 @@ class Figure:
         self.name, self.draw, self.theme, self._numbers = name, draw, theme, numbers
         self.width: float = theme.width if width is None else theme.but(width=width).width
         """In mm."""
-        self.rows: Sequence[Row] = ()
+        self.rows: Sequence[Estimate] = ()
         """The rows of results.json that depend on how it is drawn, such as where its curves end."""
         self._caption, self.title, self.alt = caption, caption.title, caption.alt
         self.caption = f"{caption.title} {caption.text}".strip()

@@ -9,7 +9,7 @@ import numpy as np
 
 from betweenarms.analysis.flow import Branch, Count, Disposition
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.page import Box, Crowded, Ink
 from betweenarms.figures.layout.sheet import PAPER, Sheet
 from betweenarms.prose import flow as prose
@@ -21,7 +21,7 @@ _NARROWEST_TEXT, _ROOM_TO_INDENT, _WIDEST_BOX = 6.2, 11, 23
 _ROWS = (("allocated", "received", "not_received"), ("discontinued", "lost"), ("analysed", "not_analysed"))
 
 
-def flow(disposition: Disposition, *, theme: Look = None, width: float | None = None) -> Figure:
+def flow(disposition: Disposition, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """The flow of patients, from what `Flow.of` returns."""
     if not isinstance(disposition, Disposition):
         raise InputError(f"flow draws what `Flow().of(trial)` returns, not {type(disposition).__name__}.")

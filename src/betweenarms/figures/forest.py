@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import Level, Subgroups, Variable
 from betweenarms.analysis.tabular import frame_of
-from betweenarms.endpoints.rows import Row
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError
 from betweenarms.figures.estimates import Estimates, entry_of, overall_entry
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.intervals import Entry, IntervalTable
 from betweenarms.figures.layout.key import Meaning
 from betweenarms.figures.layout.page import Ink
@@ -21,17 +21,17 @@ from betweenarms.figures.layout.pieces import overall_line
 from betweenarms.figures.layout.sheet import PAPER, Marker
 from betweenarms.figures.overview import overview, require_comparable
 from betweenarms.prose import subgroups as prose
-from betweenarms.prose.words import Caption, Words
+from betweenarms.prose.formatter import Caption, ResultFormatter
 from betweenarms.style.options import ForestOptions
 from betweenarms.style.theme import Theme
 
-_Drawn = tuple[IntervalTable, Caption, list[Row]]
+_Drawn = tuple[IntervalTable, Caption, list[Estimate]]
 
 
 def forest(
-    results: Subgroups | Sensitivity | Evidence | Sequence[Evidence],
+    results: Subgroups | Sensitivity | Comparison | Sequence[Comparison],
     *,
-    theme: Look = None,
+    theme: ThemeLike = None,
     width: float | None = None,
     **options: Any,
 ) -> Figure:
@@ -40,11 +40,11 @@ def forest(
     The `options` are those of `ForestOptions`, and default to the endpoint's `forest`.
     """
     theme = Theme.of(theme)
-    results = results.subgroups() if isinstance(results, Evidence) else results
+    results = results.subgroups() if isinstance(results, Comparison) else results
     if isinstance(results, Subgroups):
-        drawn = _subgroups(results, Words(results.evidence, theme), options)
+        drawn = _subgroups(results, ResultFormatter(results.comparison, theme), options)
     elif isinstance(results, Sensitivity):
-        drawn = _sensitivity(results, Words(results.evidence, theme), options)
+        drawn = _sensitivity(results, ResultFormatter(results.comparison, theme), options)
     elif isinstance(results, Sequence):
         drawn = _several(results, theme, options)
     else:
@@ -55,19 +55,19 @@ def forest(
     return Figure("forest", table, caption, partial(frame_of, rows), theme, width)
 
 
-def _several(results: Sequence[Evidence], theme: Theme, options: dict[str, Any]) -> _Drawn:
+def _several(results: Sequence[Comparison], theme: Theme, options: dict[str, Any]) -> _Drawn:
     require_comparable(results)
-    each = [Words(result, theme) for result in results]
+    each = [ResultFormatter(result, theme) for result in results]
     table = overview(each, _without_interactions(ForestOptions(), options))
     rows = [row for result in results for row in result.main_rows()]
     return table, prose.overview_caption(each, table.axis.title.lower()), rows
 
 
-def _sensitivity(sensitivity: Sensitivity, words: Words, options: dict[str, Any]) -> _Drawn:
-    others = [entry_of(words.theme, own.name, own.effect, own.tallies) for own in sensitivity.analyses]
-    chosen = _without_interactions(ForestOptions.of(words.evidence.endpoint), options)
+def _sensitivity(sensitivity: Sensitivity, words: ResultFormatter, options: dict[str, Any]) -> _Drawn:
+    others = [entry_of(words.theme, own.name, own.effect, own.arm_counts) for own in sensitivity.analyses]
+    chosen = _without_interactions(ForestOptions.of(words.comparison.endpoint), options)
     table = Estimates([overall_entry(words, "Primary analysis"), *others], words, chosen).table("Analysis")
-    rows = [*words.evidence.main_rows(), *sensitivity.rows()]
+    rows = [*words.comparison.main_rows(), *sensitivity.rows()]
     return table, prose.sensitivity_caption(words, sensitivity), rows
 
 
@@ -77,8 +77,8 @@ def _without_interactions(usual: ForestOptions, options: dict[str, Any]) -> Fore
     return usual.but(**options)
 
 
-def _subgroups(subgroups: Subgroups, words: Words, options: dict[str, Any]) -> _Drawn:
-    theme, chosen = words.theme, ForestOptions.of(words.evidence.endpoint).but(**options)
+def _subgroups(subgroups: Subgroups, words: ResultFormatter, options: dict[str, Any]) -> _Drawn:
+    theme, chosen = words.theme, ForestOptions.of(words.comparison.endpoint).but(**options)
     variables = [variable for variable in subgroups.variables if variable.levels]
     if not variables:
         raise InputError(
@@ -95,7 +95,7 @@ def _subgroups(subgroups: Subgroups, words: Words, options: dict[str, Any]) -> _
     table = Estimates(entries, words, chosen, zone).table("Subgroup")
     header = replace(table.header, last=f"{theme.p_letter} for interaction" if chosen.interaction_p else "")
     table = replace(table, header=header, meanings=[*_meanings(words, zone, levels), *table.meanings])
-    return table, prose.caption(words, subgroups), [*words.evidence.main_rows(), *subgroups.rows()]
+    return table, prose.caption(words, subgroups), [*words.comparison.main_rows(), *subgroups.rows()]
 
 
 def _interaction(theme: Theme, variable: Variable) -> str:
@@ -108,7 +108,7 @@ def _level(theme: Theme, level: Level, best: float) -> Iterator[Entry]:
     """A marker's area follows its precision, down to the least size at which its shape can be told."""
     ink, marker = _look(theme, level.effect.verdict)
     size = max(0.42 if marker == "triangle" else 0.26, 0.72 * best / level.se if level.se > 0 else 0)
-    entry = entry_of(theme, level.name, level.effect, level.tallies)
+    entry = entry_of(theme, level.name, level.effect, level.arm_counts)
     yield replace(entry, ink=ink, marker=marker, size=size, indented=True)
     if level.shrunk:
         ink, marker = _look(theme, "shrunk")
@@ -116,11 +116,11 @@ def _level(theme: Theme, level: Level, best: float) -> Iterator[Entry]:
         yield replace(entry, ink=ink, marker=marker, size=0.36, indented=True, attached=True)
 
 
-def _meanings(words: Words, zone: Row | None, levels: list[Level]) -> Iterator[Meaning]:
+def _meanings(words: ResultFormatter, zone: Estimate | None, levels: list[Level]) -> Iterator[Meaning]:
     theme, present = words.theme, {level.effect.verdict for level in levels}
     if zone:
         yield Meaning(f"Indifference zone, {words.span(zone)}", Ink(fill=theme.zone))
-    if words.evidence.effect.has_interval:
+    if words.comparison.effect.has_interval:
         yield Meaning("Overall estimate", overall_line(theme))
     for verdict, text in prose.VERDICTS.items():
         if verdict in present:

@@ -12,7 +12,7 @@ import pandas as pd
 from betweenarms.analysis.harms import HARM_DIFFERENCE, Harm, Safety
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import LONGEST_NAME, Names, effect_axis, favours
 from betweenarms.figures.layout.frame import x_axis
@@ -23,7 +23,7 @@ from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import PAPER, Marker, Sheet, Text
 from betweenarms.prose import harms as prose
 from betweenarms.prose.flow import control_last
-from betweenarms.prose.words import brief, listed
+from betweenarms.prose.formatter import brief, listed
 from betweenarms.style.theme import Arm, Theme
 
 _GAP, _INDENT, _TIER = 2.3, 0.8, 1.08  # In ems, as are the next.
@@ -31,7 +31,7 @@ _NARROWEST_PLOT, _NARROWEST_LABEL, _WIDEST_LABEL = 7, 11, 24
 _MARKERS: tuple[Marker, ...] = ("triangle", "square", "diamond")
 
 
-def harms(safety: Safety, *, theme: Look = None, width: float | None = None) -> Figure:
+def harms(safety: Safety, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """The common adverse events, from what `Harms.of` returns. The key counts the rest."""
     if not isinstance(safety, Safety):
         raise InputError(f"harms draws what `Harms(...).of(trial)` returns, not {type(safety).__name__}.")

@@ -9,7 +9,7 @@ import pandas as pd
 from betweenarms.analysis.benefit import IndividualBenefit
 from betweenarms.analysis.result import Result
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.frame import framed, x_axis
 from betweenarms.figures.layout.grid import columns_for, grid
@@ -24,14 +24,14 @@ from betweenarms.figures.layout.pieces import (
 )
 from betweenarms.figures.layout.sheet import DASHED, Sheet
 from betweenarms.prose import benefit as prose
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
 
 _STRIP = 2.5  # In ems.
 
 
 def individual_benefit(
-    result: IndividualBenefit | Result, *, theme: Look = None, width: float | None = None
+    result: IndividualBenefit | Result, *, theme: ThemeLike = None, width: float | None = None
 ) -> Figure:
     """How one relative effect gives different absolute benefits. A result stands for its own."""
     benefit = result.individual_benefit() if isinstance(result, Result) else result
@@ -40,7 +40,7 @@ def individual_benefit(
             "individual_benefit draws an adjusted binary or time-to-event result from patient data. Give "
             "it one."
         )
-    words = Words(benefit.evidence, Theme.of(theme))
+    words = ResultFormatter(benefit.comparison, Theme.of(theme))
     title = f"Risk {prose.change(words)} (points)"
     parts = {
         name: partial(part, words=words, benefit=benefit, title=title)
@@ -61,7 +61,7 @@ def _height(sheet: Sheet) -> float:
     return sheet.plot_height(0.6, least=14, most=18)
 
 
-def _curve(sheet: Sheet, words: Words, benefit: IndividualBenefit, title: str) -> None:
+def _curve(sheet: Sheet, words: ResultFormatter, benefit: IndividualBenefit, title: str) -> None:
     curve, theme = benefit.curve, sheet.theme
     x = Axis(
         0,
@@ -86,7 +86,7 @@ def _curve(sheet: Sheet, words: Words, benefit: IndividualBenefit, title: str) -
     )
 
 
-def _spread(sheet: Sheet, words: Words, benefit: IndividualBenefit, title: str) -> None:
+def _spread(sheet: Sheet, words: ResultFormatter, benefit: IndividualBenefit, title: str) -> None:
     theme, bins, heights = sheet.theme, benefit.benefits, shares(benefit.benefits)[0]
     x = Axis.around(np.r_[bins.edges, 0], title, percent=True)
     plot = framed(

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.errors import InputError
 from betweenarms.figures.curve_panel import CurvePanel
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis, time_axis
 from betweenarms.figures.layout.frame import heading
 from betweenarms.figures.layout.grid import columns_for, grid
@@ -19,14 +19,18 @@ from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.sheet import DOTTED, Sheet
 from betweenarms.figures.traces import Traces
 from betweenarms.prose import curves as prose
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
 
 _CROWDED = 0.7  # Falling curves that stay above this get an axis that starts above 0.
 
 
 def kaplan_meier(
-    result: Evidence | Sequence[Evidence], *, theme: Look = None, width: float | None = None, **options: Any
+    result: Comparison | Sequence[Comparison],
+    *,
+    theme: ThemeLike = None,
+    width: float | None = None,
+    **options: Any,
 ) -> Figure:
     """Survival or cumulative incidence in two arms. A list of results gives a panel for each.
 
@@ -74,7 +78,7 @@ def _panels(traces: list[Traces], theme: Theme) -> list[CurvePanel]:
     compared = f" in {first.summary.value.label}" if first.is_turned else ""
     gap = Axis.around(gaps, f"Difference{compared} (points)", percent=True)
     arms = [arm for own in traces for arm in own.result.arms]
-    return [CurvePanel(own, Words(own.result, theme), x, y, close_up, gap, arms) for own in traces]
+    return [CurvePanel(own, ResultFormatter(own.result, theme), x, y, close_up, gap, arms) for own in traces]
 
 
 def _vertical(traces: list[Traces], title: str) -> Axis:

@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.tabular import frame_of
-from betweenarms.endpoints.rows import Measure
+from betweenarms.endpoints.measures import Measure
 from betweenarms.errors import InputError
 from betweenarms.figures.estimates import Estimates, entry_of
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.effects import equivalence_meaning
 from betweenarms.figures.layout.intervals import Entry, IntervalTable
 from betweenarms.figures.layout.key import Meaning
@@ -18,21 +18,21 @@ from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, PAPER
 from betweenarms.prose.findings import verdict_name
+from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.prose.outcomes import margins_caption
-from betweenarms.prose.words import Words, sentences
 from betweenarms.style.options import ForestOptions
 from betweenarms.style.theme import Theme, mixed
 
 
-def margins(result: Evidence, *, theme: Look = None, width: float | None = None) -> Figure:
+def margins(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """The effect in all randomized patients and in the endpoint's `populations`, against its `margin`."""
     parts = [result, *(result.populations if isinstance(result, Result) else [])]
-    asked = isinstance(result, Evidence) and (
+    asked = isinstance(result, Comparison) and (
         result.against_margin or result.endpoint.equivalence or parts[1:]
     )
     if not asked:
         raise InputError("margins needs a result with a `margin`, `equivalence` or `populations`. Add one.")
-    words, tested = Words(result, Theme.of(theme)), result.against_margin
+    words, tested = ResultFormatter(result, Theme.of(theme)), result.against_margin
     limits = None if tested else result.endpoint.equivalence
     zone = result.effect.measure.row(math.nan, *limits) if limits else None
     entries = [_entry(words.theme, part) for part in parts]
@@ -53,14 +53,16 @@ def _name(result: Result) -> str:
     return "All with an outcome" if any(result.missing) else "All randomized"
 
 
-def _entry(theme: Theme, part: Evidence) -> Entry:
+def _entry(theme: Theme, part: Comparison) -> Entry:
     tested = part.against_margin
     name = _name(part) if isinstance(part, Result) else "As published"
     verdict = f": {verdict_name(tested.verdict).lower()}" if tested and tested.verdict else ""
-    return entry_of(theme, name + verdict, tested or part.effect, part.tallies)
+    return entry_of(theme, name + verdict, tested or part.effect, part.arm_counts)
 
 
-def _with_margin(table: IntervalTable, words: Words, measure: Measure, margin: float) -> IntervalTable:
+def _with_margin(
+    table: IntervalTable, words: ResultFormatter, measure: Measure, margin: float
+) -> IntervalTable:
     line = Ink(words.theme.harm, 0.75 * words.theme.line_width, DASHED)
     beyond = Ink(fill=mixed(words.theme.harm, PAPER, 0.14))
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from betweenarms.arrays import Floats
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.frame import framed, heading, x_axis, y_margin
 from betweenarms.figures.layout.key import Meaning, key
@@ -20,20 +20,20 @@ from betweenarms.figures.layout.sheet import DASHED, PAPER, Sheet, Text
 from betweenarms.planning.monitoring import Looks
 from betweenarms.planning.rules import Rule
 from betweenarms.prose import monitoring as prose
+from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import Words, capital
 from betweenarms.style.theme import Theme, mixed
 
 _SPARE = 2.0  # A factor in the odds, past the last tick.
 
 
-def monitoring(looks: Looks, *, theme: Look = None, width: float | None = None) -> Figure:
+def monitoring(looks: Looks, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """What `Monitoring.follow` returns. The plots' y axes are in odds, and are labelled as probabilities."""
     if not isinstance(looks, Looks):
         raise InputError(
             "monitoring draws a trial's looks. Give it what `Monitoring(...).follow(result)` returns."
         )
-    words = Words(looks.result, Theme.of(theme))
+    words = ResultFormatter(looks.result, Theme.of(theme))
 
     def numbers() -> pd.DataFrame:
         table = looks.table()
@@ -47,7 +47,7 @@ def monitoring(looks: Looks, *, theme: Look = None, width: float | None = None) 
 
 @dataclass(frozen=True)
 class _Layout:
-    words: Words
+    words: ResultFormatter
     looks: Looks
 
     def __call__(self, sheet: Sheet) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import effect_axis
 from betweenarms.figures.layout.frame import framed, heading, x_axis, y_margin
@@ -17,7 +17,7 @@ from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Marker, Shee
 from betweenarms.figures.power_curve import true_effects_axis
 from betweenarms.planning.characteristics import OperatingCharacteristics, Simulated
 from betweenarms.prose import design as prose
-from betweenarms.prose.words import capital
+from betweenarms.prose.formatter import capital
 from betweenarms.style.theme import Theme
 
 # Each series has a colour's role, a marker, dashes and whether it is filled, so that greyscale loses nothing.
@@ -32,7 +32,7 @@ _SERIES: dict[str, tuple[str, Marker, tuple[float, ...], bool]] = {
 
 
 def operating_characteristics(
-    found: OperatingCharacteristics, *, theme: Look = None, width: float | None = None
+    found: OperatingCharacteristics, *, theme: ThemeLike = None, width: float | None = None
 ) -> Figure:
     """What `Design.simulate` returns. The expected size is drawn where a trial can stop early."""
     if not isinstance(found, OperatingCharacteristics):

@@ -6,33 +6,33 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.arrays import Floats
 from betweenarms.endpoints.ordinal import OrdinalSummary
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.frame import framed, heading, x_axis
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import PAPER, Sheet
+from betweenarms.prose.formatter import ResultFormatter, capital, counted
 from betweenarms.prose.outcomes import shift_caption
-from betweenarms.prose.words import Words, capital, counted
 from betweenarms.style.theme import Theme, mixed
 
 _MOST_IN_KEY = 14
 _BAR, _BETWEEN = 2.6, 1.5  # In ems.
 
 
-def ordinal_shift(result: Evidence, *, theme: Look = None, width: float | None = None) -> Figure:
+def ordinal_shift(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """The distribution of an ordinal outcome in each arm, with the common odds ratio."""
     summary = getattr(result, "summary", None)
     if not isinstance(summary, OrdinalSummary):
         raise InputError(
             "ordinal_shift draws an ordinal result. Give it what `trial.compare` returns for one."
         )
-    words, counts = Words(result, Theme.of(theme)), summary.counts
+    words, counts = ResultFormatter(result, Theme.of(theme)), summary.counts
     shares = counts / counts.sum(axis=1, keepdims=True)
     arms = np.repeat([arm.name for arm in result.arms], len(summary.levels))
     columns = {
@@ -47,9 +47,9 @@ def ordinal_shift(result: Evidence, *, theme: Look = None, width: float | None =
     )
 
 
-def _draw(sheet: Sheet, words: Words, summary: OrdinalSummary, shares: Floats) -> None:
+def _draw(sheet: Sheet, words: ResultFormatter, summary: OrdinalSummary, shares: Floats) -> None:
     """Treatment's bar is on top. The names stand outside the pair, clear of the lines that join them."""
-    theme, result, em = sheet.theme, words.evidence, sheet.em
+    theme, result, em = sheet.theme, words.comparison, sheet.em
     depths = np.linspace(0.08, 1, len(summary.levels))[:: -result.toward_benefit or 1]  # Worse is darker.
     control, treatment = (
         sheet.text(f"{theme.name(arm)} ({counted(theme, patients, 'patient')})", sheet.width - 2 * em)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.contract import Summary
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.endpoints.ordinal import OrdinalSummary
@@ -23,7 +23,7 @@ _FOR_EACH: dict[type[Summary], Callable[..., Figure]] = {
 }
 
 
-def outcome_figures(results: Sequence[Evidence], **look: Any) -> list[Figure]:
+def outcome_figures(results: Sequence[Comparison], **look: Any) -> list[Figure]:
     """The picture of an endpoint's outcome: one with a panel for each treatment, one for each, or none."""
     kind = type(results[0].summary)
     if kind in _FOR_ALL:

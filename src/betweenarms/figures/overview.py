@@ -3,35 +3,35 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.errors import InputError, quoted
 from betweenarms.figures.estimates import Estimates, entry_of
 from betweenarms.figures.layout.effects import Names
 from betweenarms.figures.layout.intervals import Entry, IntervalTable
 from betweenarms.figures.layout.key import Meaning
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.options import ForestOptions
 
 _BETTER = {-1: "lower is better", 0: "no direction given", 1: "higher is better"}
 # What results may differ in. A difference is printed in each row, and what they share is printed once.
-_TRAITS: dict[str, Callable[[Words], str]] = {
-    "measure": lambda words: words.title(words.evidence.effect.measure),
+_TRAITS: dict[str, Callable[[ResultFormatter], str]] = {
+    "measure": lambda words: words.title(words.comparison.effect.measure),
     "level": lambda words: words.ci,
     "better": lambda words: (
-        "mixed" if words.evidence.contradictions else _BETTER[words.evidence.toward_benefit]
+        "mixed" if words.comparison.contradictions else _BETTER[words.comparison.toward_benefit]
     ),
 }
 
 
-def require_comparable(results: Sequence[Evidence]) -> None:
-    if not results or not all(isinstance(result, Evidence) for result in results):
+def require_comparable(results: Sequence[Comparison]) -> None:
+    if not results or not all(isinstance(result, Comparison) for result in results):
         raise InputError("forest needs at least one result, and nothing else in its list.")
     if len({result.effect.measure.scale for result in results}) > 1:
         labels = dict.fromkeys(result.endpoint.main.label for result in results)
         raise InputError(f"One axis cannot hold {quoted(labels)}. Draw a forest for each scale.")
 
 
-def overview(each: Sequence[Words], options: ForestOptions) -> IntervalTable:
+def overview(each: Sequence[ResultFormatter], options: ForestOptions) -> IntervalTable:
     first = each[0]
     differing = {name: trait for name, trait in _TRAITS.items() if len(set(map(trait, each))) > 1}
     same_arms = len({words.versus for words in each}) == 1
@@ -39,8 +39,8 @@ def overview(each: Sequence[Words], options: ForestOptions) -> IntervalTable:
     table = Estimates(entries, first, options).table("", None if same_arms else _shared_names(each))
     title = table.axis.title
     if "measure" in differing:
-        mains = {words.title(words.evidence.endpoint.main) for words in each}
-        kind = "Ratio" if first.evidence.effect.measure.is_ratio else "Difference"
+        mains = {words.title(words.comparison.endpoint.main) for words in each}
+        kind = "Ratio" if first.comparison.effect.measure.is_ratio else "Difference"
         title = mains.pop() if len(mains) == 1 else kind
     return replace(
         table,
@@ -50,13 +50,15 @@ def overview(each: Sequence[Words], options: ForestOptions) -> IntervalTable:
     )
 
 
-def _shared_names(each: Sequence[Words]) -> Names:
+def _shared_names(each: Sequence[ResultFormatter]) -> Names:
     if len({words.control for words in each}) > 1:
         return Names()
     return Names(notes=[Meaning(f"Control: {each[0].control}.")])
 
 
-def _entries(each: Sequence[Words], traits: list[Callable[[Words], str]], same_arms: bool) -> Iterator[Entry]:
+def _entries(
+    each: Sequence[ResultFormatter], traits: list[Callable[[ResultFormatter], str]], same_arms: bool
+) -> Iterator[Entry]:
     """An endpoint with several treatments becomes a heading over them."""
     for endpoint in dict.fromkeys(words.endpoint for words in each):
         own = [words for words in each if words.endpoint == endpoint]
@@ -68,5 +70,5 @@ def _entries(each: Sequence[Words], traits: list[Callable[[Words], str]], same_a
             label = (words.treatment if grouped else endpoint) + (
                 notes and f" ({notes[0].lower()}{notes[1:]})"
             )
-            entry = entry_of(words.theme, label, words.evidence.effect, words.evidence.tallies)
+            entry = entry_of(words.theme, label, words.comparison.effect, words.comparison.arm_counts)
             yield replace(entry, indented=grouped)

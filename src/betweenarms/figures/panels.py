@@ -6,7 +6,7 @@ from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
 from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.sheet import Sheet
-from betweenarms.prose.words import Caption, sentences
+from betweenarms.prose.formatter import Caption, sentences
 
 
 def panels(*figures: Figure, columns: int | None = None, width: float | None = None) -> Figure:

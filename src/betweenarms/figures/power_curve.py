@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import Names, effect_axis, favours
 from betweenarms.figures.layout.frame import framed, x_axis
@@ -21,7 +21,7 @@ from betweenarms.style.theme import Theme
 _MARKERS: tuple[Marker, ...] = ("circle", "diamond")
 
 
-def power_curve(power: Power, *, theme: Look = None, width: float | None = None) -> Figure:
+def power_curve(power: Power, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """What `Design.power` returns: the chance of showing benefit, with the effects that give 80% and 90%."""
     if not isinstance(power, Power):
         raise InputError(

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.evidence import Evidence
-from betweenarms.analysis.posteriors import Belief, Posteriors
+from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.posteriors import Posteriors, PosteriorSummary
 from betweenarms.arrays import Floats
 from betweenarms.errors import InputError
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import effect_axis, effect_foot
 from betweenarms.figures.layout.frame import framed, heading
@@ -20,8 +20,8 @@ from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Sheet
 from betweenarms.prose import posteriors as prose
+from betweenarms.prose.formatter import ResultFormatter, brief, capital
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import Words, brief, capital
 from betweenarms.style.theme import Theme, mixed
 
 _TAIL = 0.0004
@@ -29,15 +29,15 @@ _FOOT = 0.16  # Of a row's height, kept under the curves for the interval.
 
 
 def prior_posterior(
-    posteriors: Posteriors | Evidence, *, theme: Look = None, width: float | None = None
+    posteriors: Posteriors | Comparison, *, theme: ThemeLike = None, width: float | None = None
 ) -> Figure:
     """How each prior and the data give a posterior. A result stands for its own `posterior()`."""
-    posteriors = posteriors.posterior() if isinstance(posteriors, Evidence) else posteriors
+    posteriors = posteriors.posterior() if isinstance(posteriors, Comparison) else posteriors
     if not isinstance(posteriors, Posteriors) or not posteriors.beliefs:
         raise InputError(
             "prior_posterior needs a posterior. For an effect that cannot be estimated, give a proper prior."
         )
-    words = Words(posteriors.evidence, Theme.of(theme))
+    words = ResultFormatter(posteriors.comparison, Theme.of(theme))
     axis = _axis(posteriors, words)
     rows = [_Row(words, belief, axis) for belief in posteriors.beliefs]
 
@@ -51,11 +51,11 @@ def prior_posterior(
     return Figure("prior_posterior", partial(_draw, rows=rows), caption, numbers, words.theme, width)
 
 
-def _axis(posteriors: Posteriors, words: Words) -> Axis:
-    measure, wald = posteriors.evidence.effect.measure, posteriors.evidence.wald
+def _axis(posteriors: Posteriors, words: ResultFormatter) -> Axis:
+    measure, wald = posteriors.comparison.effect.measure, posteriors.comparison.wald
     reach = [belief.posterior.quantiles([_TAIL, 1 - _TAIL]) for belief in posteriors.beliefs]
     reach.append(wald.estimate + wald.se * np.array([-3, 3]))
-    shown = np.r_[measure.natural(np.ravel(reach)), words.evidence.endpoint.equivalence or ()]
+    shown = np.r_[measure.natural(np.ravel(reach)), words.comparison.endpoint.equivalence or ()]
     return effect_axis(measure, shown, words.title(measure))
 
 
@@ -86,15 +86,15 @@ def _inks(sheet: Sheet) -> dict[str, Ink]:
 class _Row:
     """One prior's part of the figure."""
 
-    words: Words
-    belief: Belief
+    words: ResultFormatter
+    belief: PosteriorSummary
     axis: Axis
 
     @cached_property
     def at(self) -> Floats:
         """Effects along the whole axis, and closely spaced where the posterior lies."""
         first, last = self.belief.posterior.quantiles([_TAIL, 1 - _TAIL])
-        close = self.belief.question.main.natural(np.linspace(first, last, 61))
+        close = self.belief.spec.main.natural(np.linspace(first, last, 61))
         return np.unique(np.r_[self.axis.value(np.linspace(0, 1, 121)), close, self._cuts])
 
     @cached_property
@@ -131,7 +131,7 @@ class _Row:
     def _head(self, sheet: Sheet) -> None:
         theme, belief = sheet.theme, self.belief
         summary = f"Median {brief(theme, belief.effect)}"
-        if belief.question.equivalence and self.words.evidence.toward_benefit:
+        if belief.spec.equivalence and self.words.comparison.toward_benefit:
             summary += f"; any benefit {theme.probability(belief.benefit)}"
         heading(sheet, capital(prior_name(belief.prior, "")), summary)
         shares = [
@@ -143,7 +143,7 @@ class _Row:
 
     @property
     def _cuts(self) -> tuple[float, ...]:
-        return self.belief.question.equivalence or (self.belief.question.main.null,)
+        return self.belief.spec.equivalence or (self.belief.spec.main.null,)
 
     @property
     def _regions(self) -> dict[prose.Region, Ink]:

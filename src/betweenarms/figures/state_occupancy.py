@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.arrays import Floats
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.errors import InputError, nearest
-from betweenarms.figures.figure import Figure, Look
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis, time_axis
 from betweenarms.figures.layout.effects import Names
 from betweenarms.figures.layout.frame import centred, framed, heading, x_axis
@@ -22,7 +22,7 @@ from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.sheet import PAPER, Sheet
 from betweenarms.prose import occupancy as prose
-from betweenarms.prose.words import UNKNOWN, Words
+from betweenarms.prose.formatter import UNKNOWN, ResultFormatter
 from betweenarms.spec import Several, Value
 from betweenarms.style.theme import Theme, mixed
 
@@ -31,10 +31,10 @@ _NARROWEST = 12  # Of a difference's panel, in ems.
 
 
 def state_occupancy(
-    result: Evidence,
+    result: Comparison,
     *,
     states: Several[Value] | Value | None = None,
-    theme: Look = None,
+    theme: ThemeLike = None,
     width: float | None = None,
 ) -> Figure:
     """Draw a longitudinal result. `states` picks the levels and `state_sets` whose differences are shown."""
@@ -44,7 +44,7 @@ def state_occupancy(
             "state_occupancy draws a longitudinal result whose effect can be estimated. "
             "Give it what `trial.compare` returns for one."
         )
-    words, names = Words(result, Theme.of(theme)), _chosen(summary, states)
+    words, names = ResultFormatter(result, Theme.of(theme)), _chosen(summary, states)
 
     def numbers() -> pd.DataFrame:
         drawn = dict.fromkeys([*summary.occupancy.scale.names, *names])
@@ -67,14 +67,14 @@ def _chosen(summary: OccupancySummary, states: Several[Value] | Value | None) ->
 
 @dataclass(frozen=True)
 class _Layout:
-    words: Words
+    words: ResultFormatter
     summary: OccupancySummary
     names: list[str]
 
     def __call__(self, sheet: Sheet) -> None:
         words, summary = self.words, self.summary
         heading(sheet, "Patients in each state (%)")
-        arms = {arm.name: partial(self._stack, place=k) for k, arm in enumerate(words.evidence.arms)}
+        arms = {arm.name: partial(self._stack, place=k) for k, arm in enumerate(words.comparison.arms)}
         grid(sheet, arms, 2, lettered=False, footer=self._states_key)
         gaps = {name: np.c_[np.zeros(3), summary.occupancy.course(name)[2]] for name in self.names}
         y = Axis.around(list(gaps.values()), percent=True)
@@ -105,7 +105,7 @@ class _Layout:
 
     def _stack(self, sheet: Sheet, place: int) -> None:
         occupancy = self.summary.occupancy
-        sheet.put(sheet.arm_name(self.words.evidence.arms[place], sheet.width), 0, 0)
+        sheet.put(sheet.arm_name(self.words.comparison.arms[place], sheet.width), 0, 0)
         plot = framed(sheet, "states", self._x, Axis(0, 1, percent=True), sheet.plot_height(0.62, 8, 15))
         edges = np.cumsum(np.vstack([occupancy.baseline, occupancy.shares[place]]), axis=1).T
         for name, low, high, ink in zip(

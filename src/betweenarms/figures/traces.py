@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.arrays import Floats
-from betweenarms.endpoints.rows import Row
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.endpoints.survival import CURVES_END, SURVIVAL, SurvivalSummary
 from betweenarms.errors import InputError
 from betweenarms.style.options import CurveOptions
@@ -22,12 +22,12 @@ _MOST_STEPS = 600  # Print cannot show more.
 class Traces:
     """Arrays have control first, and are turned over if the curves rise."""
 
-    result: Evidence
+    result: Comparison
     summary: SurvivalSummary
     options: CurveOptions
 
     @classmethod
-    def of(cls, result: Evidence, options: dict[str, Any]) -> Self:
+    def of(cls, result: Comparison, options: dict[str, Any]) -> Self:
         if not isinstance(summary := getattr(result, "summary", None), SurvivalSummary):
             raise InputError(
                 "kaplan_meier draws a time-to-event result. Give it what `trial.compare` returns for one."
@@ -87,7 +87,7 @@ class Traces:
         return [curve.median() for curve in self.summary.curves.arms]
 
     @property
-    def quoted(self) -> list[Row]:
+    def quoted(self) -> list[Estimate]:
         """The primary effect and the absolute one."""
         row = self.summary.absolute
         if row and row.measure.of is self.summary.value and not self.is_turned:
@@ -105,9 +105,9 @@ class Traces:
         shown = "cumulative incidence" if self.rising else "patients free of the event"
         return f"{name}: {shown} (%)"
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         """What the drawing adds to results.json."""
-        return self.result.stamped([CURVES_END.row(self.end)])
+        return self.result.with_keys([CURVES_END.row(self.end)])
 
     def table(self) -> pd.DataFrame:
         curves, arms = self.summary.curves, ("control", "treatment")

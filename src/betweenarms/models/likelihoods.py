@@ -26,7 +26,7 @@ class Likelihood(Protocol):
 
 
 @dataclass(frozen=True)
-class Symmetric:
+class WaldLikelihood:
     """Student's t around an estimate, which is normal with infinite degrees of freedom."""
 
     estimate: float

@@ -9,7 +9,7 @@ import numpy as np
 
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Bools, Floats
-from betweenarms.endpoints.rows import INTERVAL, Measure, Row, Scale
+from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure, Scale
 from betweenarms.models.distributions import critical_value, wilson
 from betweenarms.planning.simulation import Endings, Simulator
 
@@ -79,7 +79,7 @@ class Scenario:
         ended = tuple(Simulated.share(endings.look <= k) for k in range(len(simulator.looks) - 1))
         return cls(effect, chances, expected, ended, right, claimed)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[Estimate]:
         groups: list[tuple[str, Scale, Mapping[str, Simulated]]] = [
             ("chance_{}", "share", self.chances),
             ("expected_{}", "number", self.expected),
@@ -106,14 +106,14 @@ class OperatingCharacteristics(Tabular):
     def at(self, effect: float) -> Scenario:
         return {scenario.effect: scenario for scenario in self.scenarios}[effect]
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         rows = [replace(row, threshold=each.effect) for each in self.scenarios for row in each.rows()]
         if self.averaged and (prior := self.design.drawn_from):
             rows += [replace(row, prior=prior.name) for row in self.averaged.rows()]
         return [replace(row, endpoint=self.design.name) for row in rows]
 
 
-def _rows(name: str, scale: Scale, figure: Simulated, look: int | None = None) -> Iterator[Row]:
+def _rows(name: str, scale: Scale, figure: Simulated, look: int | None = None) -> Iterator[Estimate]:
     measure = Measure(name, name.replace("_", " "), scale, INTERVAL)
     yield measure.row(figure.estimate, figure.lower, figure.upper, look=look)
     yield ERROR.row(figure.error, variable=name, look=look)

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from betweenarms.bayes.priors import Mixture, Prior, resolve
-from betweenarms.endpoints.question import Direction, Level, side_of
-from betweenarms.endpoints.rows import Measure
+from betweenarms.endpoints.effect_spec import Direction, Level, side_of
+from betweenarms.endpoints.measures import Measure
 from betweenarms.errors import InputError
 from betweenarms.planning.characteristics import OperatingCharacteristics, Scenario
 from betweenarms.planning.outcomes import TYPES, Assumed

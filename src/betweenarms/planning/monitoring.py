@@ -8,14 +8,14 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from betweenarms.analysis.evidence import Evidence
-from betweenarms.analysis.posteriors import BENEFIT, HARM, Belief, Posteriors
+from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.posteriors import BENEFIT, HARM, Posteriors, PosteriorSummary
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Bools, Floats
 from betweenarms.bayes.priors import AnyPrior, Mixture, resolve
-from betweenarms.endpoints.rows import EVENTS, PATIENTS, Measure, Row, Tally
+from betweenarms.endpoints.measures import EVENTS, PATIENTS, ArmCounts, Estimate, Measure
 from betweenarms.errors import InputError
 from betweenarms.planning.first_day import first_day_of
 from betweenarms.planning.rules import MOST_LOOKS, Conclusion, Rule, Stopping, first_met
@@ -42,9 +42,9 @@ class Look:
     number: int
     date: datetime.date
     randomized: tuple[int, int]
-    tallies: tuple[Tally, Tally]
+    arm_counts: tuple[ArmCounts, ArmCounts]
     """Those whose outcome was known."""
-    belief: Belief | None
+    belief: PosteriorSummary | None
     """None where the data gave no posterior yet."""
     passed: Conclusion | None
     """The threshold that it passed, if any."""
@@ -52,11 +52,11 @@ class Look:
     @property
     def patients(self) -> int:
         """Analysed, in both arms."""
-        return sum(tally.patients for tally in self.tallies)
+        return sum(tally.patients for tally in self.arm_counts)
 
     @property
     def events(self) -> int | None:
-        control, treatment = (tally.events for tally in self.tallies)
+        control, treatment = (tally.events for tally in self.arm_counts)
         return None if control is None or treatment is None else control + treatment
 
     def probability(self, rule: Rule) -> float:
@@ -84,21 +84,21 @@ class Looks(Tabular):
     def cuts_follow_up(self) -> bool:
         return _builds_up(self.result.randomized)
 
-    def rows(self) -> list[Row]:
-        return self.result.stamped(
+    def rows(self) -> list[Estimate]:
+        return self.result.with_keys(
             replace(row, look=look.number)
             for look in self.looks
             for row in (*self._counts(look), *self._posterior(look))
         )
 
-    def _counts(self, look: Look) -> Iterator[Row]:
-        for arm, randomized, tally in zip(self.result.arms, look.randomized, look.tallies, strict=True):
+    def _counts(self, look: Look) -> Iterator[Estimate]:
+        for arm, randomized, tally in zip(self.result.arms, look.randomized, look.arm_counts, strict=True):
             yield RANDOMIZED.row(randomized, arm=arm.name)
             yield PATIENTS.row(tally.patients, arm=arm.name)
             if tally.events is not None:
                 yield EVENTS.row(tally.events, arm=arm.name)
 
-    def _posterior(self, look: Look) -> list[Row]:
+    def _posterior(self, look: Look) -> list[Estimate]:
         if not (belief := look.belief):
             return [DECISION.row(verdict="not-estimable", prior=self.prior.name)]
         rows = [belief.effect, BENEFIT.row(belief.benefit), HARM.row(belief.harm)]
@@ -136,7 +136,7 @@ class Monitoring(Stopping):
         if self.outcome_date is not None and self.lag is not None:
             yield "`outcome_date` and `lag` both say when an outcome became known. Keep one."
 
-    def follow(self, result: Evidence, data_cut: datetime.date | None = None) -> Looks:
+    def follow(self, result: Comparison, data_cut: datetime.date | None = None) -> Looks:
         """One comparison at each look. Looks after `data_cut` have not happened, and are `pending`."""
         if not isinstance(result, Result):
             raise InputError("Monitoring needs patients' dates. Give it the result of `Trial.compare`.")
@@ -165,7 +165,9 @@ class Monitoring(Stopping):
             belief = _belief(replace(result, randomized=sample), prior)
             place = int(first_met(rules, np.array([_probability(belief, rule) for rule in rules])))
             passed = rules[place].conclusion if place < len(rules) else None
-            looks.append(Look(number, date, (int(arms[0]), int(arms[1])), sample.tallies(), belief, passed))
+            looks.append(
+                Look(number, date, (int(arms[0]), int(arms[1])), sample.arm_counts(), belief, passed)
+            )
         return Looks(self, result, density, rules, tuple(looks), self.looks[len(dates) :])
 
     def _calendar(self, sample: Sample) -> tuple[Floats, Floats]:
@@ -218,11 +220,11 @@ def _as_it_stood(sample: Sample, days: Floats, first_day: int) -> Sample:
     return sample if cut is None else replace(sample, outcome=cut).take(cut.observed)
 
 
-def _belief(result: Result, prior: AnyPrior) -> Belief | None:
-    if not all(tally.patients for tally in result.randomized.tallies()):
+def _belief(result: Result, prior: AnyPrior) -> PosteriorSummary | None:
+    if not all(tally.patients for tally in result.randomized.arm_counts()):
         return None
     return next(iter(Posteriors.of(result, [prior]).beliefs), None)
 
 
-def _probability(belief: Belief | None, rule: Rule) -> float:
+def _probability(belief: PosteriorSummary | None, rule: Rule) -> float:
     return float(rule.probability(np.array(belief.posterior.below(rule.boundary) if belief else np.nan)))

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from betweenarms.arrays import Floats, Ints
 from betweenarms.bayes.priors import Mixture
+from betweenarms.endpoints.measures import HAZARD_RATIO, MEAN_DIFFERENCE, ODDS_RATIO, Measure
 from betweenarms.endpoints.ordinal import COMMON_ODDS_RATIO
-from betweenarms.endpoints.rows import HAZARD_RATIO, MEAN_DIFFERENCE, ODDS_RATIO, Measure
 from betweenarms.models.distributions import critical_value, expit, normal_cdf
 from betweenarms.planning import profiles, small_trials
 from betweenarms.planning.profiles import Likelihoods, Profiles, Students

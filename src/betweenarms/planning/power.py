@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Floats
-from betweenarms.endpoints.rows import Measure, Row
+from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.models.distributions import critical_value
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Power(Tabular):
         effects = np.union1d(np.linspace(*ends, 101), np.clip(steep, *ends))
         return design.main.natural(effects), self._at(effects)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         design = self.design
         detectable = Measure("detectable_effect", "detectable effect", design.main.scale)
         return [
@@ -96,7 +96,7 @@ class Precision(Tabular):
             design.assumed.variance * (critical_value(design.level) / design.main.additive(self.within)) ** 2
         )
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         counted = self.design.assumed.counted
         measure = Measure(f"{counted}_for_precision", f"{counted} needed", "count")
         return [measure.row(self.size, threshold=self.within, endpoint=self.design.name)]

@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 
 from betweenarms.arrays import Floats, Ints
 from betweenarms.bayes.priors import AnyPrior, Prior
-from betweenarms.endpoints.question import side_of
-from betweenarms.endpoints.rows import Measure
+from betweenarms.endpoints.effect_spec import side_of
+from betweenarms.endpoints.measures import Measure
 from betweenarms.errors import InputError
 from betweenarms.spec import Spec
 

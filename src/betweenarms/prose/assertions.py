@@ -5,8 +5,8 @@ import math
 from betweenarms.analysis.assertions import Assessment
 from betweenarms.analysis.claims import Claim
 from betweenarms.bayes.joint import DRAWS
+from betweenarms.prose.formatter import ResultFormatter, listed, sentences
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import Words, listed, sentences
 from betweenarms.style.theme import Theme
 
 _NOTICEABLE = 0.002
@@ -15,7 +15,7 @@ _NOTICEABLE = 0.002
 def line(theme: Theme, assessment: Assessment, claim: Claim) -> str:
     """A claim's line in an outline, where its parts follow it."""
     if claim.endpoint:
-        return _single(Words(assessment.results[claim.endpoint], theme), claim)
+        return _single(ResultFormatter(assessment.results[claim.endpoint], theme), claim)
     if claim.needed == len(claim.parts):
         return "all of these"
     return f"at least {claim.needed if claim.needed > 1 else 'one'} of these"
@@ -81,16 +81,16 @@ def methods(theme: Theme) -> str:
     )
 
 
-def _words(theme: Theme, assessment: Assessment) -> Words:
-    return Words(next(iter(assessment.results.values())), theme)
+def _words(theme: Theme, assessment: Assessment) -> ResultFormatter:
+    return ResultFormatter(next(iter(assessment.results.values())), theme)
 
 
-def _single(words: Words, claim: Claim) -> str:
-    question, name = words.evidence.endpoint, f"“{words.endpoint}”"
+def _single(words: ResultFormatter, claim: Claim) -> str:
+    spec, name = words.comparison.endpoint, f"“{words.endpoint}”"
     if claim.kind in ("benefit", "harm"):
         return f"{claim.kind} on {name}"
-    measure = words.evidence.effect.measure
-    low, high = claim.bounds(question)
+    measure = words.comparison.effect.measure
+    low, high = claim.bounds(spec)
     limits = [limit for limit in (low, high) if math.isfinite(limit)]
     side = "between" if len(limits) > 1 else "below" if math.isinf(low) else "above"
     extent = sentences(

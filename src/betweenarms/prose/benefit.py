@@ -4,40 +4,40 @@ from collections.abc import Sequence
 
 from betweenarms.analysis.benefit import IndividualBenefit
 from betweenarms.analysis.subgroups import Variable
-from betweenarms.prose.words import Caption, Words, listed, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, listed, sentences
 
 
-def change(words: Words) -> str:
+def change(words: ResultFormatter) -> str:
     """What a benefit does to a risk."""
-    return {-1: "reduction", 0: "change", 1: "increase"}[words.evidence.endpoint.toward_benefit]
+    return {-1: "reduction", 0: "change", 1: "increase"}[words.comparison.endpoint.toward_benefit]
 
 
-def heading(words: Words) -> str:
+def heading(words: ResultFormatter) -> str:
     return f"Absolute {_effect(words)} by baseline risk"
 
 
-def _effect(words: Words) -> str:
-    return "benefit" if words.evidence.toward_benefit else "effect"
+def _effect(words: ResultFormatter) -> str:
+    return "benefit" if words.comparison.toward_benefit else "effect"
 
 
-def when(words: Words, benefit: IndividualBenefit) -> str:
+def when(words: ResultFormatter, benefit: IndividualBenefit) -> str:
     return "" if benefit.time is None else f" by {words.time(benefit.time)}"
 
 
-def reading(words: Words, benefit: IndividualBenefit) -> str:
+def reading(words: ResultFormatter, benefit: IndividualBenefit) -> str:
     mean, median = map(words.value, benefit.rows())
     return (
-        f"One {words.evidence.endpoint.main.label} for everyone still means different absolute effects, as "
+        f"One {words.comparison.endpoint.main.label} for everyone still means different absolute effects, as "
         f"patients differ in risk. The predicted {change(words)} in the risk of the "
         f"event{when(words, benefit)} has a mean of {mean} and a median of {median}."
     )
 
 
-def caption(words: Words, benefit: IndividualBenefit) -> Caption:
+def caption(words: ResultFormatter, benefit: IndividualBenefit) -> Caption:
     text = (
         f"The curve is the {change(words)} in risk{when(words, benefit)}, in percentage points, that the "
-        f"{words.evidence.effect.measure.label} implies at each risk under {words.control}, and its shading "
-        f"follows that ratio’s {words.ci}. The bars show how patients’ predicted risks and "
+        f"{words.comparison.effect.measure.label} implies at each risk under {words.control}, and its "
+        f"shading follows that ratio’s {words.ci}. The bars show how patients’ predicted risks and "
         f"{_effect(words)}s are distributed. It assumes that the relative effect is the same for all."
     )
     return Caption(
@@ -45,8 +45,8 @@ def caption(words: Words, benefit: IndividualBenefit) -> Caption:
     )
 
 
-def curve_caption(words: Words, variables: Sequence[Variable], has_zone: bool) -> Caption:
-    names, effect = listed(variable.label for variable in variables), words.evidence.effect
+def curve_caption(words: ResultFormatter, variables: Sequence[Variable], has_zone: bool) -> Caption:
+    names, effect = listed(variable.label for variable in variables), words.comparison.effect
     lacking = [f"{words.theme.count(own.missing)} who lack {own.label}" for own in variables if own.missing]
     text = sentences(
         f"The curve is the {effect.measure.label} from an interaction with a restricted cubic spline, with "

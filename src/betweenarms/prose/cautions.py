@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from betweenarms.analysis.result import Result
 from betweenarms.prose import findings
-from betweenarms.prose.particulars import particulars
-from betweenarms.prose.words import Words, counted, listed
+from betweenarms.prose.endpoint_text import endpoint_text
+from betweenarms.prose.formatter import ResultFormatter, counted, listed
 
 
-def broken_assumption(words: Words) -> str | None:
-    result = words.evidence
+def broken_assumption(words: ResultFormatter) -> str | None:
+    result = words.comparison
     if not isinstance(result, Result) or not (test := result.diagnostics.broken_assumption):
-        return particulars(words).assumption
+        return endpoint_text(words).assumption
     return (
         f"The data clearly contradict {test.measure.label} ({words.theme.p(test.p)}), so the "
         f"{result.endpoint.main.label} averages an effect that is not constant. "
@@ -19,20 +19,20 @@ def broken_assumption(words: Words) -> str | None:
     )
 
 
-def in_its_place(words: Words) -> str | None:
+def in_its_place(words: ResultFormatter) -> str | None:
     """The measures to rely on in place of a ratio that changes, unless the finding gives them already."""
-    result = words.evidence
+    result = words.comparison
     is_broken = isinstance(result, Result) and result.diagnostics.broken_assumption
     return findings.over_time(words) if is_broken and not result.contradictions else None
 
 
-def cautions(words: Words) -> Iterator[str]:
-    result, theme = words.evidence, words.theme
+def cautions(words: ResultFormatter) -> Iterator[str]:
+    result, theme = words.comparison, words.theme
     if not isinstance(result, Result):
         return
     checks = result.diagnostics
     yield from filter(
-        None, [broken_assumption(words), *particulars(words).cautions, *result.summary.cautions]
+        None, [broken_assumption(words), *endpoint_text(words).cautions, *result.summary.cautions]
     )
     if text := findings.left_out(words):
         yield text

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from betweenarms.endpoints.survival import SurvivalSummary
 from betweenarms.prose import findings
-from betweenarms.prose.words import Caption, Words, listed, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, listed, sentences
 from betweenarms.style.options import CurveOptions
 
 
-def band_key(words: Words, options: CurveOptions) -> str:
+def band_key(words: ResultFormatter, options: CurveOptions) -> str:
     if options.arm_bands:
         return f"Pointwise {words.ci} of each arm. Their overlap says little about the difference"
     return f"Where curves leave the band, the {options.band} {words.ci} for the difference excludes 0"
 
 
-def ending(words: Words, options: CurveOptions, ends: Sequence[float]) -> str:
+def ending(words: ResultFormatter, options: CurveOptions, ends: Sequence[float]) -> str:
     when = f"at {listed(words.time(end) for end in dict.fromkeys(ends))}"
     rule = options.end
     if rule == "none" or rule.time is not None:
@@ -28,7 +28,7 @@ def ending(words: Words, options: CurveOptions, ends: Sequence[float]) -> str:
 
 
 def caption(
-    each: Sequence[Words],
+    each: Sequence[ResultFormatter],
     summary: SurvivalSummary,
     options: CurveOptions,
     ends: Sequence[float],

@@ -6,9 +6,9 @@ from betweenarms.bayes.priors import Mixture
 from betweenarms.planning.characteristics import INCONCLUSIVE, OperatingCharacteristics, Scenario, Simulated
 from betweenarms.planning.design import Design
 from betweenarms.planning.power import Power, Precision
+from betweenarms.prose.formatter import Caption, counted, figures_of, listed, sentences
 from betweenarms.prose.monitoring import conditions, one
 from betweenarms.prose.priors import prior_name, prior_statement
-from betweenarms.prose.words import Caption, counted, figures_of, listed, sentences
 from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Theme
 

@@ -2,34 +2,34 @@
 
 import math
 
-from betweenarms.analysis.posteriors import Belief
+from betweenarms.analysis.posteriors import PosteriorSummary
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.verdicts import side, within
 from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
-from betweenarms.endpoints.rows import Row
-from betweenarms.prose.particulars import particulars
+from betweenarms.endpoints.measures import Estimate
+from betweenarms.prose.endpoint_text import endpoint_text
+from betweenarms.prose.formatter import ResultFormatter, capital, figures_of, listed, sentences
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import Words, capital, figures_of, listed, sentences
 
 _WORTH_SAYING = 0.005  # The share of outcomes missing. Fewer are still counted in the tables.
 
 
-def finding(words: Words) -> str:
+def finding(words: ResultFormatter) -> str:
     """The relative and the absolute effect, the verdict, and the probability of benefit."""
     return sentences(
         relative(words),
         non_inferiority(words),
         left_out(words),
         absolute(words),
-        particulars(words).further,
-        over_time(words) if words.evidence.contradictions else None,
+        endpoint_text(words).further,
+        over_time(words) if words.comparison.contradictions else None,
         probability(words),
     )
 
 
-def left_out(words: Words) -> str | None:
+def left_out(words: ResultFormatter) -> str | None:
     """Who was randomized and is not in the comparison, unless they are very few."""
-    result, theme = words.evidence, words.theme
+    result, theme = words.comparison, words.theme
     if not isinstance(result, Result):
         return None
     selected, missing = len(result.randomized.rows), sum(result.missing)
@@ -47,14 +47,14 @@ def left_out(words: Words) -> str | None:
     )
 
 
-def _lacks_outcomes(words: Words) -> bool:
-    result = words.evidence
+def _lacks_outcomes(words: ResultFormatter) -> bool:
+    result = words.comparison
     return isinstance(result, Result) and sum(result.missing) >= _WORTH_SAYING * len(result.randomized.rows)
 
 
-def over_time(words: Words) -> str | None:
+def over_time(words: ResultFormatter) -> str | None:
     """Where the effect changes over time, one absolute measure would mislead as well, so all are given."""
-    summary = words.evidence.summary
+    summary = words.comparison.summary
     rows = [row for row in summary.rows if row.measure.of and row.time is not None and row.has_interval]
     values = "; ".join(
         f"{words.name(row)}, {words.brief(row)}" for row in rows if row is not summary.absolute
@@ -66,15 +66,15 @@ def verdict_name(verdict: str | None) -> str:
     return {None: "No verdict", "not-estimable": "Not estimable"}.get(verdict) or capital(verdict or "")
 
 
-def relative(words: Words) -> str:
-    effect = words.evidence.effect
+def relative(words: ResultFormatter) -> str:
+    effect = words.comparison.effect
     if not effect.penalized:
         return _claim(words)
     return f"{_claim(words)} This is Firth’s penalized estimate{_why_not(words)}."
 
 
-def _claim(words: Words) -> str:
-    effect, limits = words.evidence.effect, words.evidence.endpoint.equivalence
+def _claim(words: ResultFormatter) -> str:
+    effect, limits = words.comparison.effect, words.comparison.endpoint.equivalence
     if not effect.has_interval:
         return f"For {words.versus}, the {effect.measure.label} cannot be estimated{_why_not(words)}."
     result = f"{effect.measure.label} {words.full(effect, p=True)}"
@@ -91,7 +91,7 @@ def _claim(words: Words) -> str:
             f"The data show the {effect.measure.quantity} to be {'lower' if side(effect) < 0 else 'higher'} "
             f"with {words.treatment} than with {words.control}: {result}."
         )
-        if not (others := words.evidence.contradictions):
+        if not (others := words.comparison.contradictions):
             return f"{claim} The plan does not say which way is better."
         opposed = listed(f"the {words.name(row)} was {words.full(row)}" for row in others)
         return f"The evidence is mixed. {claim} Against that, {opposed}."
@@ -101,16 +101,18 @@ def _claim(words: Words) -> str:
             f"{bounds}: {result}."
         )
     if effect.verdict is None:
-        cause = "A selected population" if words.evidence.judged else "The interval is nominal, so it"
+        cause = (
+            "A selected population" if words.comparison.gives_verdict else "The interval is nominal, so it"
+        )
         return f"For {words.versus}: {result}. {cause} gives no verdict."
     claim = f"The comparison of {words.treatment} with {words.control} is inconclusive: {result}."
     return sentences(claim, _ruled_out(words, effect))
 
 
-def _ruled_out(words: Words, effect: Row) -> str:
+def _ruled_out(words: ResultFormatter, effect: Estimate) -> str:
     printed = zip((effect.lower, effect.upper), figures_of(words.theme, effect)[1:], strict=True)
     names = {-1: ("benefit", "harm"), 0: ("fall", "rise"), 1: ("harm", "benefit")}[
-        words.evidence.toward_benefit
+        words.comparison.toward_benefit
     ]
     beyond = {
         name: f"a {name} beyond {text}"
@@ -126,13 +128,13 @@ def _ruled_out(words: Words, effect: Row) -> str:
     )
 
 
-def absolute(words: Words) -> str | None:
-    if own := particulars(words).absolute:
+def absolute(words: ResultFormatter) -> str | None:
+    if own := endpoint_text(words).absolute:
         return own
-    evidence = words.evidence
-    row = evidence.summary.absolute or evidence.estimates[-1]
-    arms = evidence.per_arm(row.measure.of, row) if row.measure.of else []
-    if math.isnan(row.estimate) or (len(arms) != 2 and row is evidence.estimates[-1]):
+    comparison = words.comparison
+    row = comparison.summary.absolute or comparison.estimates[-1]
+    arms = comparison.per_arm(row.measure.of, row) if row.measure.of else []
+    if math.isnan(row.estimate) or (len(arms) != 2 and row is comparison.estimates[-1]):
         return None
     if len(arms) != 2:
         return f"The {words.name(row)} was {words.full(row)}."
@@ -141,25 +143,25 @@ def absolute(words: Words) -> str | None:
     subject = subjects.get(arms[0].measure, f"{capital(words.name(arms[0]))} was")
     control, treatment = (words.value(arm, like=row if row.has_interval else None) for arm in arms)
     levels = f"{subject} {treatment} with {words.treatment} and {control} with {words.control}"
-    if row is evidence.estimates[-1]:
+    if row is comparison.estimates[-1]:
         return f"{levels}."
     kind = "an unadjusted" if words.is_unadjusted(row) else "a"
     needed = number_needed(words, row)
     return sentences(
         f"{levels}, {kind} difference of {words.full(row)}.",
         needed and f"The {needed[0]} is {needed[1]}.",
-        evidence.summary.qualification,
+        comparison.summary.qualification,
     )
 
 
-def number_needed(words: Words, row: Row) -> tuple[str, str] | None:
+def number_needed(words: ResultFormatter, row: Estimate) -> tuple[str, str] | None:
     """The reciprocal of a risk difference: its name, and its value with its interval (after Altman, 1998)."""
-    evidence, sign = words.evidence, words.evidence.toward_benefit
-    is_quoted = row.measure.of in (RISK, STANDARDIZED_RISK) and row is (evidence.summary.absolute or row)
-    if not (is_quoted and row.has_interval and evidence.judged and sign):
+    comparison, sign = words.comparison, words.comparison.toward_benefit
+    is_quoted = row.measure.of in (RISK, STANDARDIZED_RISK) and row is (comparison.summary.absolute or row)
+    if not (is_quoted and row.has_interval and comparison.gives_verdict and sign):
         return None
     # Near no effect two intervals can disagree, and a reciprocal would make much of that.
-    if side(row) != side(evidence.effect) or words.is_unadjusted(row):
+    if side(row) != side(comparison.effect) or words.is_unadjusted(row):
         return None
     gain, (least, most) = sign * row.estimate, sorted((sign * row.lower, sign * row.upper))
 
@@ -177,40 +179,40 @@ def number_needed(words: Words, row: Row) -> tuple[str, str] | None:
     return name, f"{patients(gain)} ({words.ci} {words.theme.span(patients(near), patients(far))})"
 
 
-def probability(words: Words) -> str | None:
-    if not (beliefs := words.evidence.posterior().beliefs) or words.evidence.contradictions:
+def probability(words: ResultFormatter) -> str | None:
+    if not (beliefs := words.comparison.posterior().beliefs) or words.comparison.contradictions:
         return None
     claim, chance = leading_claim(words, beliefs[0])
-    question, chances = (
-        words.evidence.endpoint,
+    spec, chances = (
+        words.comparison.endpoint,
         [f"the probability {claim} is {words.theme.probability(chance)}"],
     )
-    if isinstance(question.margin, float):
+    if isinstance(spec.margin, float):
         chances.append(
-            f"that of non-inferiority {words.theme.probability(beliefs[0].better_than(question.margin))}"
+            f"that of non-inferiority {words.theme.probability(beliefs[0].better_than(spec.margin))}"
         )
-    if question.equivalence:
+    if spec.equivalence:
         chances.append(
-            f"that of equivalence {words.theme.probability(beliefs[0].between(*question.equivalence))}"
+            f"that of equivalence {words.theme.probability(beliefs[0].between(*spec.equivalence))}"
         )
     return f"Under {prior_name(beliefs[0].prior)}, {', and '.join(chances)}."
 
 
-def leading_claim(words: Words, belief: Belief) -> tuple[str, float]:
+def leading_claim(words: ResultFormatter, belief: PosteriorSummary) -> tuple[str, float]:
     """What a posterior is first asked, in words that follow "the probability", and the answer."""
-    if not words.evidence.toward_benefit:
-        main = belief.question.main
-        if words.evidence.effect.estimate > main.null:
+    if not words.comparison.toward_benefit:
+        main = belief.spec.main
+        if words.comparison.effect.estimate > main.null:
             return f"that {words.treatment} raises the {main.quantity}", 1 - belief.below(main.null)
         return f"that {words.treatment} lowers the {main.quantity}", belief.below(main.null)
-    if words.evidence.judged:
+    if words.comparison.gives_verdict:
         return "of any benefit", belief.benefit
     # While a trial runs its arms may be coded, and then "benefit" alone would not say whose.
     return f"that {words.treatment} is better than {words.control}", belief.benefit
 
 
-def non_inferiority(words: Words) -> str | None:
-    row = words.evidence.against_margin
+def non_inferiority(words: ResultFormatter) -> str | None:
+    row = words.comparison.against_margin
     if row is None or row.threshold is None:
         return None
     margin = f"the margin of {sentences(words.chosen(row.measure, row.threshold), words.unit(row.measure))}"
@@ -226,9 +228,9 @@ def non_inferiority(words: Words) -> str | None:
     return sentences(claim, _agreement(words))
 
 
-def _agreement(words: Words) -> str | None:
-    result = words.evidence
-    if not isinstance(result, Result) or not result.populations or not result.judged:
+def _agreement(words: ResultFormatter) -> str | None:
+    result = words.comparison
+    if not isinstance(result, Result) or not result.populations or not result.gives_verdict:
         return None
     verdicts = {
         part.population: part.against_margin.verdict
@@ -246,14 +248,14 @@ def _agreement(words: Words) -> str | None:
     )
 
 
-def _why_not(words: Words) -> str:
-    tallies = words.evidence.tallies
-    if not tallies or tallies[0].events is None:
+def _why_not(words: ResultFormatter) -> str:
+    arm_counts = words.comparison.arm_counts
+    if not arm_counts or arm_counts[0].events is None:
         return ", because the outcome does not vary enough, or does not overlap between the arms"
-    control, treatment = (words.theme.fraction(tally.events or 0, tally.patients) for tally in tallies)
+    control, treatment = (words.theme.fraction(tally.events or 0, tally.patients) for tally in arm_counts)
     empty = [
         name
-        for name, tally in zip((words.control, words.treatment), tallies, strict=True)
+        for name, tally in zip((words.control, words.treatment), arm_counts, strict=True)
         if not tally.events
     ]
     cause = {1: f"no patient on {listed(empty)} had the event", 2: "no patient had the event"}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from betweenarms.analysis.flow import Disposition
-from betweenarms.prose.words import Caption, counted, listed, sentences
+from betweenarms.prose.formatter import Caption, counted, listed, sentences
 from betweenarms.style.theme import Theme
 
 T = TypeVar("T")

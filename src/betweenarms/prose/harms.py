@@ -2,7 +2,7 @@
 
 from betweenarms.analysis.harms import Harm, Safety
 from betweenarms.prose.flow import control_last
-from betweenarms.prose.words import Caption, counted, listed, sentences
+from betweenarms.prose.formatter import Caption, counted, listed, sentences
 from betweenarms.style.theme import Theme
 
 

@@ -7,8 +7,8 @@ from betweenarms.data.factor import Factor
 from betweenarms.data.table import Table
 from betweenarms.data.terms import Term, read_term
 from betweenarms.endpoints.contract import Endpoint
-from betweenarms.models.likelihoods import Symmetric
-from betweenarms.prose.words import Words, listed, sentences
+from betweenarms.models.likelihoods import WaldLikelihood
+from betweenarms.prose.formatter import ResultFormatter, listed, sentences
 
 _VERDICTS = (
     "The verdict is benefit or harm where the primary effect’s interval lies wholly on one side of no "
@@ -53,13 +53,13 @@ _POSTERIORS = (
 )
 
 
-def of_endpoint(words: Words) -> str:
-    result = words.evidence
+def of_endpoint(words: ResultFormatter) -> str:
+    result = words.comparison
     own = [*result.summary.rows, *filter(None, [result.summary.assumption])]
     measures = [*result.summary.remarks, *dict.fromkeys(row.measure.method for row in own)]
     if isinstance(result, Result):
         return sentences(*_model(result), *measures, _likelihood(result))
-    if result.tallies:
+    if result.arm_counts:
         return sentences(
             f"The {result.effect.measure.label} was computed from the published counts.", *measures
         )
@@ -70,12 +70,12 @@ def of_endpoint(words: Words) -> str:
     )
 
 
-def in_common(words: Words) -> Iterator[str]:
+def in_common(words: ResultFormatter) -> Iterator[str]:
     """Paragraphs that several endpoints share, so that the report prints each once."""
-    result, subgroups = words.evidence, words.evidence.subgroups()
+    result, subgroups = words.comparison, words.comparison.subgroups()
     from_patients = isinstance(result, Result)
     yield from [_MODELS] * from_patients
-    if result.judged:
+    if result.gives_verdict:
         yield from (_VERDICTS if result.endpoint.toward_benefit else _UNDIRECTED, _MULTIPLICITY)
     else:
         yield _INTERIM
@@ -112,7 +112,7 @@ def _adjustment(endpoint: Endpoint, table: Table) -> str:
 def _likelihood(result: Result) -> str | None:
     if not result.posterior().beliefs:
         return None
-    if isinstance(result.likelihood, Symmetric):
+    if isinstance(result.likelihood, WaldLikelihood):
         return "Posteriors use the normal or t likelihood that the effect’s interval implies."
     return "Posteriors use the primary model’s profile likelihood."
 

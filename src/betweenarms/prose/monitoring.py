@@ -2,11 +2,11 @@
 
 import datetime
 
-from betweenarms.endpoints.rows import Measure
+from betweenarms.endpoints.measures import Measure
 from betweenarms.planning.monitoring import Look, Looks
 from betweenarms.planning.rules import Rule
+from betweenarms.prose.formatter import Caption, ResultFormatter, counted, listed, sentences
 from betweenarms.prose.priors import prior_name, prior_statement
-from betweenarms.prose.words import Caption, Words, counted, listed, sentences
 from betweenarms.style.theme import Theme
 
 # Spelled here, since the locale must not change a report.
@@ -50,15 +50,15 @@ def chance(theme: Theme, probability: float, rules: tuple[Rule, ...]) -> str:
     return theme.percent(probability, decimals)
 
 
-def rules(words: Words, looks: Looks) -> str:
-    stopping = conditions(words.theme, words.evidence.endpoint.main, looks.rules)
+def rules(words: ResultFormatter, looks: Looks) -> str:
+    stopping = conditions(words.theme, words.comparison.endpoint.main, looks.rules)
     return sentences(
         f"The plan is to stop {stopping}." if stopping else "The plan sets no threshold for stopping.",
-        prior_statement(words.theme, words.evidence.endpoint.main, looks.prior),
+        prior_statement(words.theme, words.comparison.endpoint.main, looks.prior),
     )
 
 
-def reading(words: Words, looks: Looks) -> str:
+def reading(words: ResultFormatter, looks: Looks) -> str:
     pending = counted(words.theme, len(looks.pending), "planned look")
     return sentences(
         _first_passed(words, looks) if looks.rules else None,
@@ -67,7 +67,7 @@ def reading(words: Words, looks: Looks) -> str:
     )
 
 
-def caption(words: Words, looks: Looks) -> Caption:
+def caption(words: ResultFormatter, looks: Looks) -> Caption:
     text = sentences(
         "Posterior probabilities from the data as they stood at each look, on a logit scale that spreads out",
         "those near 0% and 100%. Counts are for the two arms together.",
@@ -101,28 +101,28 @@ def _when(theme: Theme, look: Look) -> str:
     return f"look {look.number} ({day(look.date)}; {known})"
 
 
-def _first_passed(words: Words, looks: Looks) -> str:
+def _first_passed(words: ResultFormatter, looks: Looks) -> str:
     first = {look.passed: look for look in reversed(looks.looks) if look.passed}
     passed = sorted(first.values(), key=lambda look: look.number)
     return sentences(*(_passed(words, looks, look) for look in passed)) or "No threshold has been passed."
 
 
-def _passed(words: Words, looks: Looks, look: Look) -> str:
+def _passed(words: ResultFormatter, looks: Looks, look: Look) -> str:
     theme, rule = words.theme, next(rule for rule in looks.rules if rule.conclusion == look.passed)
     return (
         f"The threshold for {look.passed} was first passed at {_when(theme, look)}, when the probability of "
-        f"{claim(theme, words.evidence.endpoint.main, rule)} was "
+        f"{claim(theme, words.comparison.endpoint.main, rule)} was "
         f"{chance(theme, look.probability(rule), looks.rules)} under {prior_name(looks.prior.name)}."
     )
 
 
-def _latest(words: Words, looks: Looks) -> str:
+def _latest(words: ResultFormatter, looks: Looks) -> str:
     first, look = looks.first_passed, looks.looks[-1]
     when = "At that look" if look is first else f"At the latest, {_when(words.theme, look)},"
     if not look.belief:
         return f"{when} the data were too few for a posterior."
     median = (
-        f"the posterior median {words.evidence.effect.measure.label} was {words.full(look.belief.effect)}"
+        f"the posterior median {words.comparison.effect.measure.label} was {words.full(look.belief.effect)}"
     )
     if look is first:
         return f"{when} {median}."

@@ -4,8 +4,16 @@ import math
 from collections.abc import Iterator
 
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
-from betweenarms.endpoints.rows import CLEARLY, Row
-from betweenarms.prose.words import Caption, Particulars, Words, counted, figures_of, listed, sentences
+from betweenarms.endpoints.measures import CLEARLY, Estimate
+from betweenarms.prose.formatter import (
+    Caption,
+    EndpointText,
+    ResultFormatter,
+    counted,
+    figures_of,
+    listed,
+    sentences,
+)
 from betweenarms.style.theme import Theme
 
 _MOST_LISTED = 8
@@ -21,7 +29,7 @@ def visit_title(summary: OccupancySummary) -> str:
     return f"Time ({unit})" if unit else summary.occupancy.schedule.term.label
 
 
-def period(words: Words, summary: OccupancySummary) -> str:
+def period(words: ResultFormatter, summary: OccupancySummary) -> str:
     """Name the period of follow-up, as in "the 14 visits after baseline"."""
     schedule, times = summary.occupancy.schedule, summary.occupancy.times
     if schedule.unit:
@@ -44,7 +52,7 @@ def time_cells(theme: Theme, summary: OccupancySummary, name: str) -> list[str]:
     return [control[0], treatment[0], gap[0] + interval]
 
 
-def time_spent(words: Words, summary: OccupancySummary) -> str | None:
+def time_spent(words: ResultFormatter, summary: OccupancySummary) -> str | None:
     name = summary.occupancy.scale.headline
     spent, like = summary.occupancy.spent[name], _typical(summary)
     if math.isnan(spent.difference.estimate):
@@ -58,13 +66,13 @@ def time_spent(words: Words, summary: OccupancySummary) -> str | None:
     )
 
 
-def particulars(words: Words, summary: OccupancySummary) -> Particulars:
-    return Particulars(
+def endpoint_text(words: ResultFormatter, summary: OccupancySummary) -> EndpointText:
+    return EndpointText(
         time_spent(words, summary), _assumption(words, summary), tuple(_cautions(words, summary))
     )
 
 
-def _assumption(words: Words, summary: OccupancySummary) -> str | None:
+def _assumption(words: ResultFormatter, summary: OccupancySummary) -> str | None:
     if not summary.same_at_each_cut.p < CLEARLY:
         return None
     return sentences(
@@ -76,7 +84,7 @@ def _assumption(words: Words, summary: OccupancySummary) -> str | None:
     )
 
 
-def _cautions(words: Words, summary: OccupancySummary) -> Iterator[str]:
+def _cautions(words: ResultFormatter, summary: OccupancySummary) -> Iterator[str]:
     if records := sum(arm.left_out for arm in summary.attendance):
         yield _left_out(words, summary, records)
     if summary.simplified:
@@ -96,7 +104,7 @@ def _cautions(words: Words, summary: OccupancySummary) -> Iterator[str]:
         yield "The data are too sparse for this model to give the occupancy at every visit."
 
 
-def caption(words: Words, summary: OccupancySummary) -> Caption:
+def caption(words: ResultFormatter, summary: OccupancySummary) -> Caption:
     text = sentences(
         "Above, the share of patients in each state that the transition model gives under each arm, from the "
         "same baseline, with visits joined by straight lines.",
@@ -111,13 +119,13 @@ def caption(words: Words, summary: OccupancySummary) -> Caption:
     return Caption(f"{words.endpoint}, state by state over time: {words.versus}.", text, alt)
 
 
-def _typical(summary: OccupancySummary) -> Row | None:
+def _typical(summary: OccupancySummary) -> Estimate | None:
     """One precision serves every state, so that the times can be seen to add up."""
     gaps = [spent.difference for spent in summary.occupancy.spent.values() if spent.difference.has_interval]
     return sorted(gaps, key=lambda gap: gap.upper - gap.lower)[len(gaps) // 2] if gaps else None
 
 
-def _left_out(words: Words, summary: OccupancySummary, records: int) -> str:
+def _left_out(words: ResultFormatter, summary: OccupancySummary, records: int) -> str:
     schedule = summary.occupancy.schedule
     times, last = schedule.left_out, schedule.times[-1]
     printed = [words.theme.exact(time) for time in times[: _MOST_LISTED + 1]]

@@ -2,35 +2,35 @@
 
 from betweenarms.analysis.result import Result
 from betweenarms.prose import cautions, findings
-from betweenarms.prose.words import Caption, Words, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
 
 
-def _alt(words: Words, picture: str) -> str:
+def _alt(words: ResultFormatter, picture: str) -> str:
     return sentences(picture, findings.relative(words), findings.absolute(words))
 
 
-def shift_caption(words: Words) -> Caption:
+def shift_caption(words: ResultFormatter) -> Caption:
     text = sentences(
         "Each bar divides an arm’s patients by level, and lines join the boundaries between levels.",
-        {-1: "Lower levels are better.", 1: "Higher levels are better."}.get(words.evidence.toward_benefit),
+        {-1: "Lower levels are better.", 1: "Higher levels are better."}.get(words.comparison.toward_benefit),
         "An odds ratio above 1 is a shift toward higher levels.",
     )
     return Caption(f"{words.endpoint}: {words.versus}.", text, _alt(words, "A stacked bar for each arm."))
 
 
-def distributions_caption(words: Words) -> Caption:
+def distributions_caption(words: ResultFormatter) -> Caption:
     text = (
         "Each arm’s distribution, on the same scales, with its unadjusted mean. Under them is the "
-        f"{words.evidence.effect.measure.label} with its {words.ci}."
+        f"{words.comparison.effect.measure.label} with its {words.ci}."
     )
     return Caption(f"{words.endpoint}: {words.versus}.", text, _alt(words, "A histogram for each arm."))
 
 
-def margins_caption(words: Words) -> Caption:
-    tested = words.evidence.against_margin
+def margins_caption(words: ResultFormatter) -> Caption:
+    tested = words.comparison.against_margin
     rule = "Non-inferiority is shown where the whole interval lies on the good side of the margin."
     text = sentences(
-        f"The {words.name(tested or words.evidence.effect)} with its {words.ci}.", rule if tested else None
+        f"The {words.name(tested or words.comparison.effect)} with its {words.ci}.", rule if tested else None
     )
     alt = sentences(
         "An interval for each population.", findings.non_inferiority(words) or findings.relative(words)
@@ -40,7 +40,7 @@ def margins_caption(words: Words) -> Caption:
     )
 
 
-def diagnostics_caption(words: Words, result: Result) -> Caption:
+def diagnostics_caption(words: ResultFormatter, result: Result) -> Caption:
     course = result.diagnostics.course
     label = result.endpoint.main.label.removeprefix("common ")
     letter = words.theme.letter

@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from betweenarms.analysis.posteriors import Belief, Posteriors
+from betweenarms.analysis.posteriors import Posteriors, PosteriorSummary
 from betweenarms.prose import findings
+from betweenarms.prose.formatter import Caption, ResultFormatter, listed, sentences
 from betweenarms.prose.priors import prior_name, prior_statement
-from betweenarms.prose.words import Caption, Words, listed, sentences
 
 Role = Literal["benefit", "similar", "harm", "lower", "higher"]
 _ROLES: dict[int, tuple[Role, Role]] = {
@@ -15,26 +15,26 @@ _ROLES: dict[int, tuple[Role, Role]] = {
 }
 
 
-def description(words: Words, belief: Belief) -> str:
-    return prior_statement(words.theme, belief.question.main, belief.posterior.prior)
+def description(words: ResultFormatter, belief: PosteriorSummary) -> str:
+    return prior_statement(words.theme, belief.spec.main, belief.posterior.prior)
 
 
-def reading(words: Words, posteriors: Posteriors) -> str:
+def reading(words: ResultFormatter, posteriors: Posteriors) -> str:
     claims = [(*findings.leading_claim(words, belief), belief.prior) for belief in posteriors.beliefs]
     chances = [f"{words.theme.probability(chance)} under {prior_name(prior)}" for _, chance, prior in claims]
     overturning, improper = posteriors.overturning, listed(map(prior_name, posteriors.improper))
     return sentences(
         f"The probability {claims[0][0]} is {listed(chances)}." if chances else None,
         "That is not a probability of benefit, since the evidence is mixed."
-        if chances and posteriors.evidence.contradictions
+        if chances and posteriors.comparison.contradictions
         else None,
         f"As the data put no bound on the effect, there is no posterior under {improper}."
         if improper
         else None,
         "To make the result inconclusive, a skeptic would need a prior around no effect with "
-        f"{words.theme.level(posteriors.evidence.endpoint.level)} of its weight within "
+        f"{words.theme.level(posteriors.comparison.endpoint.level)} of its weight within "
         f"{words.span(overturning)}."
-        if overturning and posteriors.evidence.judged
+        if overturning and posteriors.comparison.gives_verdict
         else None,
     )
 
@@ -47,12 +47,12 @@ class Region(NamedTuple):
     extent: str
 
 
-def regions(words: Words) -> list[Region]:
+def regions(words: ResultFormatter) -> list[Region]:
     """From low to high. Benefit is any benefit, so with limits the outer regions go by other names."""
-    question, sign = words.evidence.endpoint, words.evidence.toward_benefit
-    low, high = words.limits or [words.chosen(question.main, question.main.null)] * 2
+    spec, sign = words.comparison.endpoint, words.comparison.toward_benefit
+    low, high = words.limits or [words.chosen(spec.main, spec.main.null)] * 2
     roles = _ROLES[sign]
-    if not question.equivalence:
+    if not spec.equivalence:
         return [Region(roles[0], roles[0], f"below {low}"), Region(roles[1], roles[1], f"above {high}")]
     names = [{"benefit": "clearly better", "harm": "clearly worse"}.get(role, role) for role in roles]
     return [
@@ -62,10 +62,11 @@ def regions(words: Words) -> list[Region]:
     ]
 
 
-def caption(words: Words, posteriors: Posteriors) -> Caption:
+def caption(words: ResultFormatter, posteriors: Posteriors) -> Caption:
     extents = listed(f"“{region.name}” ({region.extent})" for region in regions(words))
     text = sentences(
-        f"The posterior of the {posteriors.evidence.effect.measure.label} is the prior times the likelihood.",
+        f"The posterior of the {posteriors.comparison.effect.measure.label} is the prior times the "
+        "likelihood.",
         f"Shading divides it into {extents}; the point and bar are its median and {words.credible}.",
         *(description(words, belief) for belief in posteriors.beliefs),
     )
@@ -73,19 +74,19 @@ def caption(words: Words, posteriors: Posteriors) -> Caption:
     return Caption(f"{words.endpoint}, from prior to posterior: {words.versus}.", text, alt)
 
 
-def information(words: Words) -> str:
+def information(words: ResultFormatter) -> str:
     return (
-        f"{words.theme.p(words.evidence.effect.p)} is {words.bits} of information against no effect: about "
+        f"{words.theme.p(words.comparison.effect.p)} is {words.bits} of information against no effect: about "
         "as surprising as that many heads in a row from a fair coin."
     )
 
 
-def compatibility_caption(words: Words) -> Caption:
-    effect = words.evidence.effect
+def compatibility_caption(words: ResultFormatter) -> Caption:
+    effect = words.comparison.effect
     text = (
         f"The curve is the P value for each {effect.measure.label}: the higher it is, the more compatible "
         f"that effect is with the data. It peaks at the estimate, and the {words.ci} is where it exceeds "
-        f"{words.theme.exact(1 - words.evidence.interval_level)}. {information(words)}"
+        f"{words.theme.exact(1 - words.comparison.interval_level)}. {information(words)}"
     )
     alt = f"A curve of P against the {effect.measure.label}, which peaks at {words.full(effect)}."
     return Caption(

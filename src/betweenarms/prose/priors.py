@@ -1,9 +1,9 @@
 """Words for priors, so that no probability is given without one."""
 
 from betweenarms.bayes.priors import Mixture
-from betweenarms.endpoints.rows import Measure
+from betweenarms.endpoints.measures import Measure
 from betweenarms.models.distributions import critical_value
-from betweenarms.prose.words import capital, figures_of, listed
+from betweenarms.prose.formatter import capital, figures_of, listed
 from betweenarms.style.theme import Theme
 
 _BUILT_IN = {"flat": "flat", "skeptical": "skeptical", "winners-curse": "winner’s-curse"}

@@ -2,7 +2,7 @@
 
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.bayes.beta import Beta
-from betweenarms.prose.words import Caption, capital, figures_of, listed, sentences
+from betweenarms.prose.formatter import Caption, capital, figures_of, listed, sentences
 from betweenarms.style.theme import Theme
 
 
@@ -24,7 +24,7 @@ def finding(theme: Theme, proportions: Proportions) -> str:
     stage, names = proportions.stages[-1], [theme.name(arm) for arm in proportions.arms]
     counts = [
         f"{theme.count(events or 0)} of {theme.count(patients)} patients on {name}"
-        for (patients, events), name in zip(stage.tallies, names, strict=True)
+        for (patients, events), name in zip(stage.arm_counts, names, strict=True)
     ]
     estimate, *limits = figures_of(theme, stage.difference or stage.risks[0])
     interval = f"({theme.level(proportions.level)} credible interval {theme.span(*limits)})"

@@ -2,14 +2,14 @@
 
 from textwrap import fill
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.prose import findings, posteriors
-from betweenarms.prose.words import Words, sentences
+from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.style.theme import Theme
 
 
-def reading(result: Evidence, theme: Theme) -> str:
-    words, found = Words(result, theme), result.posterior()
+def reading(result: Comparison, theme: Theme) -> str:
+    words, found = ResultFormatter(result, theme), result.posterior()
     verdict = f"Verdict: {findings.verdict_name((result.against_margin or result.effect).verdict).lower()}."
     paragraphs = [
         sentences(verdict, findings.relative(words), findings.non_inferiority(words)),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import Subgroups
-from betweenarms.prose.words import Caption, Words, brief, capital, counted, listed, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, brief, capital, counted, listed, sentences
 
 VERDICTS = {
     "homogeneous": "Within the zone",
@@ -15,16 +15,16 @@ VERDICTS = {
 }
 
 
-def reading(words: Words, subgroups: Subgroups) -> str:
+def reading(words: ResultFormatter, subgroups: Subgroups) -> str:
     """A flag is a hypothesis, never a finding."""
-    if not subgroups.evidence.effect.has_interval:
+    if not subgroups.comparison.effect.has_interval:
         return "With no overall estimate, there is no zone against which to read the subgroups."
     return sentences(_tally(subgroups), _shifted(words, subgroups), _joint(words, subgroups))
 
 
 def _tally(subgroups: Subgroups) -> str | None:
     verdicts = Counter(level.effect.verdict for variable in subgroups.variables for level in variable.levels)
-    if not verdicts or not subgroups.evidence.judged:
+    if not verdicts or not subgroups.comparison.gives_verdict:
         return None
     flagged = "; ".join(f"{variable.label}: {level.name}" for variable, level in subgroups.flagged)
     kinds = {
@@ -44,22 +44,23 @@ def _tally(subgroups: Subgroups) -> str | None:
     return sentences(f"Of {verdicts.total()} subgroups, {listed(parts)}.", ending, no_zone)
 
 
-def _shifted(words: Words, subgroups: Subgroups) -> str | None:
-    if not subgroups.shifted or not subgroups.evidence.judged:
+def _shifted(words: ResultFormatter, subgroups: Subgroups) -> str | None:
+    if not subgroups.shifted or not subgroups.comparison.gives_verdict:
         return None
-    measure = subgroups.evidence.effect.measure
+    measure = subgroups.comparison.effect.measure
     commons = listed(
         f"{words.value(measure.row(variable.common))} within levels of {variable.label}"
         for variable in subgroups.shifted
     )
     return sentences(
-        f"The common {measure.label} is {commons}, against {words.value(subgroups.evidence.effect)} overall.",
+        f"The common {measure.label} is {commons}, against {words.value(subgroups.comparison.effect)} "
+        "overall.",
         "Stratifying by a prognostic variable can move it, even where the effect is the same in every level.",
         "So a level that excludes only the overall estimate is not flagged.",
     )
 
 
-def _joint(words: Words, subgroups: Subgroups) -> str | None:
+def _joint(words: ResultFormatter, subgroups: Subgroups) -> str | None:
     if subgroups.joint is None or math.isnan(subgroups.joint):
         return None
     test = f"An exploratory test of all interactions at once gives {words.theme.p(subgroups.joint)}"
@@ -70,8 +71,8 @@ def _joint(words: Words, subgroups: Subgroups) -> str | None:
     return f"{test}, which raises the hypothesis that the effect varies, most of all with {likeliest.label}."
 
 
-def caption(words: Words, subgroups: Subgroups) -> Caption:
-    effect, zone, question = subgroups.evidence.effect, subgroups.known_zone, subgroups.evidence.endpoint
+def caption(words: ResultFormatter, subgroups: Subgroups) -> Caption:
+    effect, zone, spec = subgroups.comparison.effect, subgroups.known_zone, subgroups.comparison.endpoint
     limits = listed(words.limits)
     widening = (
         f"the equivalence limits, {limits}"
@@ -87,14 +88,14 @@ def caption(words: Words, subgroups: Subgroups) -> Caption:
         f"Each marker is a subgroup’s {effect.measure.label}, sized by its precision, with its {words.ci}.",
         f"The indifference zone is the overall interval widened by {widening}." if zone else None,
         "Read each subgroup against the overall effect, not against no effect.",
-        "Shrunken estimates are pulled toward their variable’s common effect." if question.shrink else None,
+        "Shrunken estimates are pulled toward their variable’s common effect." if spec.shrink else None,
         f"Those who lack a variable are left out of its rows: {listed(lacking)}." if lacking else None,
     )
     alt = f"Forest plot. Overall {effect.measure.label} {words.full(effect)}. {reading(words, subgroups)}"
     return Caption(f"{words.endpoint} by subgroup: {words.versus}.", text, alt)
 
 
-def sensitivity_reading(words: Words, sensitivity: Sensitivity) -> str:
+def sensitivity_reading(words: ResultFormatter, sensitivity: Sensitivity) -> str:
     known = sorted(
         (own for own in sensitivity.analyses if own.effect.has_interval), key=lambda own: own.effect.estimate
     )
@@ -104,24 +105,22 @@ def sensitivity_reading(words: Words, sensitivity: Sensitivity) -> str:
         f"{words.value(own.effect)} ({own.name})"
         for own in ([known[0], known[-1]] if len(known) > 1 else known)
     ]
-    primary, label = words.value(sensitivity.evidence.effect), sensitivity.evidence.endpoint.main.label
+    primary, label = words.value(sensitivity.comparison.effect), sensitivity.comparison.endpoint.main.label
     return (
         f"The {label}, {primary} in the primary analysis, {'ranges from' if len(ends) > 1 else 'is'} "
         f"{' to '.join(ends)} otherwise."
     )
 
 
-def sensitivity_caption(words: Words, sensitivity: Sensitivity) -> Caption:
-    text = (
-        f"The {sensitivity.evidence.endpoint.main.label} with its {words.ci} under other choices of analysis."
-    )
+def sensitivity_caption(words: ResultFormatter, sensitivity: Sensitivity) -> Caption:
+    text = f"The {words.comparison.endpoint.main.label} with its {words.ci} under other choices of analysis."
     title = f"{words.endpoint}, sensitivity analyses: {words.versus}."
     return Caption(title, text, f"Forest plot. {sensitivity_reading(words, sensitivity)}")
 
 
-def overview_caption(each: Sequence[Words], label: str) -> Caption:
+def overview_caption(each: Sequence[ResultFormatter], label: str) -> Caption:
     results = "; ".join(
-        f"{own.endpoint}, {own.versus}: {brief(own.theme, own.evidence.effect)}" for own in each
+        f"{own.endpoint}, {own.versus}: {brief(own.theme, own.comparison.effect)}" for own in each
     )
     text = f"Each marker is the primary {label}, with its confidence interval."
     return Caption(f"{capital(label)} for each comparison.", text, f"Forest plot. {results}.")

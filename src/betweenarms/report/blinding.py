@@ -11,7 +11,7 @@ from betweenarms.data.levels import YES_NO
 from betweenarms.data.spelling import spelled
 from betweenarms.errors import InputError, quoted
 from betweenarms.figures.figure import Figure
-from betweenarms.prose.words import listed, sentences
+from betweenarms.prose.formatter import listed, sentences
 from betweenarms.report.document import Block, Image, Paragraph, Picture, Section, Table
 from betweenarms.report.listings import columns_headed
 from betweenarms.report.study import Study

@@ -8,7 +8,7 @@ from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.proportions import Proportions
-from betweenarms.errors import Faults
+from betweenarms.errors import ErrorCollector
 from betweenarms.planning.design import Design
 from betweenarms.planning.monitoring import Monitoring
 from betweenarms.report import blinding
@@ -42,10 +42,10 @@ def build(
             [arm.name for own in (*study.results, study.given) if own for arm in own.arms]
         )
     placed: dict[str, list[Section]] = {place: [] for place in _PLACES}
-    with Faults() as faults:
+    with ErrorCollector() as faults:
         for place, name, builder in _builders(study, extras):
             starting(name)
-            with faults.noted(name):
+            with faults.catch(name):
                 placed[place].append(builder())
                 built(placed[place][-1])
     headlines = [finding for section in placed["further"] for finding in section.headlines]
@@ -66,9 +66,9 @@ def _builders(study: Study, extras: Sequence[Spec]) -> Iterator[tuple[str, str, 
     if study.given:
         yield "patients", "Patients", partial(patients.build, study)
     for results in study.endpoints:
-        question = results[0].endpoint
+        spec = results[0].endpoint
         place = "post hoc" if results[0].is_post_hoc else "endpoints"
-        yield place, f'Endpoint "{question.name}"', partial(endpoint.build, results, study)
+        yield place, f'Endpoint "{spec.name}"', partial(endpoint.build, results, study)
     for extra in extras:
         name, place = OPTIONAL[type(extra)]
         builder = partial(import_module(f"betweenarms.report.sections.{name}").build, extra, study)

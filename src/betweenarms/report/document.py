@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 
 from betweenarms.arrays import Floats
-from betweenarms.endpoints.rows import Row
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
 from betweenarms.figures.layout.fonts import ems
@@ -180,7 +180,7 @@ class Section:
     title: str
     blocks: Sequence[Block] = ()
     sections: Sequence["Section"] = ()
-    rows: Sequence[Row] = ()
+    rows: Sequence[Estimate] = ()
     """What it adds to results.json."""
     methods: Sequence[str] = ()
     """Paragraphs that it adds to the methods section."""
@@ -226,5 +226,5 @@ class Document:
         return [picture for section in self.sections for picture in section.pictures]
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         return [row for _, section in self.outline for row in section.rows]

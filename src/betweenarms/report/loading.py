@@ -8,7 +8,7 @@ from typing import Any
 from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.trial import Setup, Trial
 from betweenarms.endpoints.contract import Endpoint
-from betweenarms.errors import Faults, InputError
+from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.report.plan import Plan
 from betweenarms.spec import read_text, read_toml
 
@@ -32,10 +32,10 @@ _FOR_READING = (
 )
 
 
-def read_plan(path: Path, faults: Faults) -> Plan:
+def read_plan(path: Path, faults: ErrorCollector) -> Plan:
     """The plan; or if it has faults, those of its keys and endpoints that have none."""
     keys = _with_paths(read_toml(path), path.parent)
-    with faults.noted():
+    with faults.catch():
         plan = _validated(keys)
         if not (plan.endpoints or plan.extras or plan.baseline):
             raise InputError("The plan has nothing to report. Add an [[endpoints]] table.")
@@ -45,10 +45,10 @@ def read_plan(path: Path, faults: Faults) -> Plan:
     return Plan(**{key: value for key, value in keys.items() if _is_valid(key, value)})
 
 
-def read_trial(plan: Plan, faults: Faults) -> Trial | None:
+def read_trial(plan: Plan, faults: ErrorCollector) -> Trial | None:
     """The plan's trial; or if it has faults, as much of it as lets the endpoints' columns be checked."""
     keys = plan.part(Setup)
-    with faults.noted():
+    with faults.catch():
         trial = Trial(**keys)
         if trial.real_values or any(isinstance(value, dict) for value in trial.missing):
             parts = [part for part in (*plan.endpoints, plan.harms) if isinstance(part, Endpoint | Harms)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from betweenarms.errors import Faults
+from betweenarms.errors import ErrorCollector
 from betweenarms.figures.figure import Figure
 from betweenarms.report.document import Document
 from betweenarms.report.folder import CAPTIONS
@@ -15,10 +15,10 @@ from betweenarms.report.folder import CAPTIONS
 def figures(document: Document, width: float | None) -> dict[int, Figure]:
     """Each figure by its number, laid out at the width of its own files."""
     found = {}
-    with Faults() as faults:
+    with ErrorCollector() as faults:
         for picture in document.pictures:
             number = document.numbers[picture]
-            with faults.noted(f"figure_width: Figure {number}"):
+            with faults.catch(f"figure_width: Figure {number}"):
                 found[number] = picture.figure.resized(width, document.theme)
     return found
 

@@ -12,7 +12,7 @@ from betweenarms.analysis.proportions import Proportions
 from betweenarms.analysis.trial import Setup
 from betweenarms.endpoint_types import AnyEndpoint, Published
 from betweenarms.endpoints.contract import Endpoint
-from betweenarms.endpoints.question import direction
+from betweenarms.endpoints.effect_spec import direction
 from betweenarms.planning.design import Design
 from betweenarms.planning.monitoring import Monitoring
 from betweenarms.report.sections.own import OwnSection

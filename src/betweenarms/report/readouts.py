@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.figures.figure import Figure
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 
 _PER_ARM = ("estimate", "at_risk", "censored")
 
 
-def readouts(figure: Figure, each: Sequence[Words]) -> list[dict[str, Any]]:
+def readouts(figure: Figure, each: Sequence[ResultFormatter]) -> list[dict[str, Any]]:
     if figure.name != "kaplan_meier":
         return []
     table = figure.table()
@@ -30,16 +30,16 @@ def readouts(figure: Figure, each: Sequence[Words]) -> list[dict[str, Any]]:
     return [plot | _numbers(words, table) for plot, words in zip(plots, each, strict=True)]
 
 
-def _numbers(words: Words, table: pd.DataFrame) -> dict[str, Any]:
-    own = table[table["treatment"] == words.evidence.arms[1].name]
+def _numbers(words: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:
+    own = table[table["treatment"] == words.comparison.arms[1].name]
 
     def column(name: str) -> list[float | None]:
         # Enough digits that the browser, which rounds again, can tell a half from what is near one.
         return [None if math.isnan(value) else value for value in own[name].to_numpy().round(10).tolist()]
 
-    question = words.evidence.endpoint
+    spec = words.comparison.endpoint
     return {
-        "unit": question.time_unit,
+        "unit": spec.time_unit,
         "compared": own["compared"].iloc[0],
         "ci": f"{own['band'].iloc[0]} {words.ci}",
         "marks": [words.theme.decimal_mark, words.theme.thousands_mark],

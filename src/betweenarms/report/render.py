@@ -15,7 +15,7 @@ from jinja2 import TemplateError
 
 from betweenarms.analysis.tabular import distinct
 from betweenarms.errors import InputError
-from betweenarms.figures import studio
+from betweenarms.figures import render_pool
 from betweenarms.figures.layout import fonts
 from betweenarms.output import unwritable
 from betweenarms.report.document import Document, Image, Picture, Section
@@ -34,7 +34,9 @@ class Renderer:
 
     def start_painting(self, section: Section) -> None:
         for picture in section.pictures:
-            self._paintings[picture] = [studio.start(page, self._executor) for page in picture.figure.pages]
+            self._paintings[picture] = [
+                render_pool.start(page, self._executor) for page in picture.figure.pages
+            ]
 
     def check(self, document: Document) -> None:
         """Raise the faults of every format. Word's can come only from its reference file."""

@@ -5,12 +5,12 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any, Self
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.contract import Endpoint
-from betweenarms.errors import Faults, InputError, nearest
+from betweenarms.errors import ErrorCollector, InputError, nearest
 from betweenarms.figures.figure import FORMATS as FIGURE_FORMATS
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.report import blinding, contents, loading, manuscript, provenance
 from betweenarms.report.document import Document
 from betweenarms.report.folder import FIGURES, NAMES, Folder
@@ -21,7 +21,7 @@ from betweenarms.report.study import Study
 from betweenarms.spec import Spec
 from betweenarms.style.theme import Theme
 
-Part = Endpoint | Evidence | Sequence[Evidence] | Spec
+Part = Endpoint | Comparison | Sequence[Comparison] | Spec
 
 
 class Report:
@@ -37,7 +37,7 @@ class Report:
         """Is told of each step as it starts."""
         self._plan: Path | None = None
         self._planned: list[Endpoint] = []
-        self._endpoints: list[Sequence[Evidence]] = []
+        self._endpoints: list[Sequence[Comparison]] = []
         self._extras: list[Spec] = []
         self._names: set[tuple[str, str]] = set()
         self._built: tuple[Document, Renderer] | None = None
@@ -47,14 +47,14 @@ class Report:
     def from_plan(cls, path: str | Path) -> Self:
         """Read a plan and its data, and raise all the faults of both at once."""
         path = Path(path)
-        with Faults() as faults:
+        with ErrorCollector() as faults:
             plan = loading.read_plan(path, faults)
             trial = loading.read_trial(plan, faults) if plan.has_patients else None
             report = cls(trial=trial, **plan.part(Presentation))
-            for question in plan.questions if trial or not plan.has_patients else ():
-                with faults.noted(f'Endpoint "{question.name}"'):
-                    report.add(question)
-            with faults.noted():
+            for spec in plan.questions if trial or not plan.has_patients else ():
+                with faults.catch(f'Endpoint "{spec.name}"'):
+                    report.add(spec)
+            with faults.catch():
                 report.add(*plan.extras)
             faults.found += loading.unconfirmed(path) if faults.found else []
         report._plan = path
@@ -110,11 +110,11 @@ class Report:
     def check(self, executor: Executor | None = None) -> None:
         """Raise every fault that writing the report, and its figures at a given `figure_width`, would."""
         document, renderer = self._rendered(executor)
-        with Faults() as faults:
-            with faults.noted():
+        with ErrorCollector() as faults:
+            with faults.catch():
                 renderer.check(document)
             if self.presentation.figure_width:
-                with faults.noted():
+                with faults.catch():
                     manuscript.figures(document, self.presentation.figure_width)
 
     @property
@@ -122,18 +122,18 @@ class Report:
         """The report in no particular format."""
         return self._rendered()[0]
 
-    def _add_endpoint(self, question: Endpoint) -> None:
+    def _add_endpoint(self, spec: Endpoint) -> None:
         if self.trial is None:
-            raise InputError(f'"{question.name}" is measured on patients. Give the report their trial.')
+            raise InputError(f'"{spec.name}" is measured on patients. Give the report their trial.')
         if self.trial.blinded:
-            self.trial.outcomes(question)
-            self._planned.append(question)
+            self.trial.outcomes(spec)
+            self._planned.append(spec)
         else:
-            self._add_results(self.trial.compare_each(question))
+            self._add_results(self.trial.compare_each(spec))
 
     def _add_results(self, results: list[Any]) -> None:
         if not results or not all(
-            isinstance(own, Evidence)
+            isinstance(own, Comparison)
             and (own.endpoint.name, own.selection) == (results[0].endpoint.name, results[0].selection)
             for own in results
         ):
@@ -141,10 +141,10 @@ class Report:
                 "A report takes endpoints, results, lists of one endpoint's results, and sections. Wrap "
                 "anything else in an `OwnSection`."
             )
-        question = results[0].endpoint
-        self._claim("endpoint", Words(results[0], self.theme).endpoint)
+        spec = results[0].endpoint
+        self._claim("endpoint", ResultFormatter(results[0], self.theme).endpoint)
         self._endpoints.append(results)
-        self._planned += [question] if isinstance(question, Endpoint) else []
+        self._planned += [spec] if isinstance(spec, Endpoint) else []
 
     def _claim(self, kind: str, name: str) -> None:
         """Two parts of one name would overwrite each other's rows in results.json."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.contract import Endpoint
 from betweenarms.errors import InputError, nearest
@@ -14,7 +14,7 @@ from betweenarms.style.theme import Theme
 _LARGEST_TYPE = 9.5  # In points, as is the text around it.
 
 
-class Look(TypedDict):
+class FigureStyle(TypedDict):
     theme: Theme
     width: float
 
@@ -24,7 +24,7 @@ class Study:
     theme: Theme
     given: Trial | None
     """None where there are only published results or a design."""
-    endpoints: Sequence[Sequence[Evidence]]
+    endpoints: Sequence[Sequence[Comparison]]
     """For each endpoint, a result for each treatment. Empty if blinded."""
     planned: Sequence[Endpoint] = ()
     """The endpoints that are measured on the patients, even if blinded."""
@@ -44,11 +44,11 @@ class Study:
         return self.given
 
     @property
-    def results(self) -> list[Evidence]:
+    def results(self) -> list[Comparison]:
         return [result for results in self.endpoints for result in results]
 
     @property
-    def look(self) -> Look:
+    def look(self) -> FigureStyle:
         """The keywords that fit a figure to the report's page."""
         sizes = {
             "max_height": min(self.theme.max_height, TALLEST),
@@ -56,7 +56,7 @@ class Study:
         }
         return {"theme": self.theme.model_copy(update=sizes), "width": TEXT_WIDTH}
 
-    def named(self, endpoint: str) -> Sequence[Evidence]:
+    def named(self, endpoint: str) -> Sequence[Comparison]:
         found = {results[0].endpoint.name: results for results in self.endpoints}
         if endpoint not in found:
             raise InputError(f'"{endpoint}" is not one of the endpoints. {nearest(endpoint, found)}')

@@ -8,13 +8,13 @@ from pydantic import Field
 from betweenarms.data.spelling import spelled
 from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
+from betweenarms.endpoints.effect_spec import Margin
 from betweenarms.endpoints.longitudinal.histories import Histories, ModelKeys
 from betweenarms.endpoints.longitudinal.states import StateScale
 from betweenarms.endpoints.longitudinal.transitions import Variation, is_too_large
 from betweenarms.endpoints.longitudinal.visits import MOST_VISITS, VisitKeys, read_visits
+from betweenarms.endpoints.measures import TESTED, Measure
 from betweenarms.endpoints.ordinal import level_faults
-from betweenarms.endpoints.question import Margin
-from betweenarms.endpoints.rows import TESTED, Measure
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.spec import Name, Several, Value
 

@@ -24,7 +24,7 @@ from betweenarms.endpoints.longitudinal.states import StateScale
 from betweenarms.endpoints.longitudinal.steps import Steps
 from betweenarms.endpoints.longitudinal.transitions import FollowUp, Transitions, Variation, is_too_large
 from betweenarms.endpoints.longitudinal.visits import Visits
-from betweenarms.endpoints.rows import Course, Measure, Row, Tally
+from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Estimate, Measure
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import critical_value
@@ -65,9 +65,9 @@ class OccupancySummary(Summary):
     """The effects that are free in the model behind the occupancy."""
     attendance: tuple[Attendance, ...]
     """Control's attendance, then treatment's."""
-    same_at_each_cut: Row
+    same_at_each_cut: Estimate
     """The test of proportional odds. It is not the `assumption`, as it has its own sentence."""
-    varying: tuple[Row, ...] = ()
+    varying: tuple[Estimate, ...] = ()
     """The odds ratio at each visit or cut, where the plan lets it vary."""
     never_left: tuple[str, ...] = ()
     """States that can be entered and are not absorbing, but from which no transition was seen."""
@@ -115,8 +115,8 @@ class Histories(Outcome):
         entered, left = (np.bincount(known.before, weight, size) for weight in (None, known.is_recorded))
         return [self.scale.names[k] for k in np.flatnonzero((entered >= 5) & (left == 0))]
 
-    def tally(self, rows: Bools) -> Tally:
-        return Tally(int(np.sum(rows & (self._records > 0))))
+    def counts_among(self, rows: Bools) -> ArmCounts:
+        return ArmCounts(int(np.sum(rows & (self._records > 0))))
 
     def effective_size(self) -> float:
         """Give Whitehead's effective size of the states recorded at the visits."""
@@ -150,13 +150,13 @@ class Histories(Outcome):
             simplified=simplified,
         )
 
-    def course(self, fitted: Fitted) -> Course | None:
+    def course(self, fitted: Fitted) -> EffectCurve | None:
         rows = self._odds_ratios(*self._refitted(fitted, self._all_records, self._by_cut))
         if not (rows := [row for row in rows if row.has_interval]):
             return None
         estimate, lower, upper = np.transpose([(row.estimate, row.lower, row.upper) for row in rows])
         names = tuple(row.level or "" for row in rows)
-        return Course("cut", np.arange(len(rows), dtype=float), estimate, lower, upper, names)
+        return EffectCurve("cut", np.arange(len(rows), dtype=float), estimate, lower, upper, names)
 
     @cached_property
     def _extras(self) -> Ints:
@@ -239,7 +239,7 @@ class Histories(Outcome):
             critical_value(fitted.level, fit.df),
         )
 
-    def _varying(self, fitted: Fitted, model: Transitions, freed: Fitted) -> list[Row]:
+    def _varying(self, fitted: Fitted, model: Transitions, freed: Fitted) -> list[Estimate]:
         """Give the odds ratios that the plan sets free, each of them common to all previous states."""
         asked = set(self.keys.vary or ()) - {"previous-state"}
         if asked <= set(self._primary_vary):
@@ -248,12 +248,12 @@ class Histories(Outcome):
             model, freed = self._refitted(fitted, self._at_visits, asked)
         return self._odds_ratios(model, freed)
 
-    def _odds_ratios(self, model: Transitions, fitted: Fitted) -> list[Row]:
+    def _odds_ratios(self, model: Transitions, fitted: Fitted) -> list[Estimate]:
         control, treatment = ((self.states[rows, 1:] >= 0).any(axis=0) for _, rows in fitted.groups)
         times = self.schedule.times
         return varying_odds_ratios(model, fitted, self.scale.names, times, np.asarray(control & treatment))
 
-    def _same_at_each_cut(self, fitted: Fitted) -> Row:
+    def _same_at_each_cut(self, fitted: Fitted) -> Estimate:
         measure = CLUSTERED_SCORE if fitted.sandwich else LIKELIHOOD_RATIO
         if not fitted.fit.estimable[0]:
             return measure.row()
@@ -273,7 +273,7 @@ class Histories(Outcome):
         missed = (steps.length - steps.is_recorded) @ rows[steps.patient]
         return Attendance(int(self._records @ rows), int(missed), int(self.left_out @ rows))
 
-    def _counts(self, fitted: Fitted, attendance: tuple[Attendance, ...]) -> list[Row]:
+    def _counts(self, fitted: Fitted, attendance: tuple[Attendance, ...]) -> list[Estimate]:
         measures = (USED, MISSED, LEFT_OUT) if len(self.schedule.left_out) else (USED, MISSED)
         return [
             measure.row(count, arm=arm.name)

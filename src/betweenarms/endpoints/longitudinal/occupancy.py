@@ -10,7 +10,7 @@ import numpy as np
 from betweenarms.arrays import Floats
 from betweenarms.endpoints.longitudinal.schedule import Schedule
 from betweenarms.endpoints.longitudinal.states import StateScale
-from betweenarms.endpoints.rows import INTERVAL, Measure, Row
+from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
 from betweenarms.models.distributions import expit
 
 OCCUPANCY = Measure("occupancy", "state occupancy", "share", INTERVAL)
@@ -20,9 +20,9 @@ _NOTHING = 1e-5
 
 
 class Compared(NamedTuple):
-    control: Row
-    treatment: Row
-    difference: Row
+    control: Estimate
+    treatment: Estimate
+    difference: Estimate
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class Occupancy:
         """The time spent in each level and in each named set."""
         return {name: self.time_in(name, states) for name, states in self.scale.sets.items()}
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         sets = self.scale.sets
         visits = [self.time_in(name, states, in_visits=True) for name, states in sets.items()]
         times = [spent for spent in self.spent.values() if spent.control.measure == TIME]

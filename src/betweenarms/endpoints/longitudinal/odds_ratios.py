@@ -9,7 +9,7 @@ import numpy as np
 from betweenarms.arrays import Bools, Floats
 from betweenarms.endpoints.contract import Fitted
 from betweenarms.endpoints.longitudinal.transitions import Transitions
-from betweenarms.endpoints.rows import INTERVAL, Measure, Row
+from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
 from betweenarms.models.distributions import chi_square_tail
 from betweenarms.models.matrices import invert
 
@@ -30,7 +30,7 @@ def varying_odds_ratios(
     names: Sequence[str],
     times: Floats,
     compared: Bools,
-) -> list[Row]:
+) -> list[Estimate]:
     """Give a row for each visit or cut that the model lets differ. `compared` marks visits with both arms."""
     by_visit, by_cut = "treatment-by-visit" in model.vary, "treatment-by-cut" in model.vary
     rows, fit = [], fitted.fit

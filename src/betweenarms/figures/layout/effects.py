@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from betweenarms.endpoints.rows import Measure
+from betweenarms.endpoints.measures import Measure
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.frame import x_axis
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
-from betweenarms.prose.words import Words
+from betweenarms.prose.formatter import ResultFormatter
 
 LONGEST_NAME = 22
 """Of an arm, in a tight place."""
@@ -42,7 +42,7 @@ class Names(NamedTuple):
     notes: Sequence[Meaning] = ()
 
     @classmethod
-    def of(cls, words: Words) -> "Names":
+    def of(cls, words: ResultFormatter) -> "Names":
         if max(len(words.control), len(words.treatment)) <= LONGEST_NAME:
             return cls(words.control, words.treatment)
         return cls(notes=[Meaning(f"Treatment: {words.treatment}."), Meaning(f"Control: {words.control}.")])
@@ -60,15 +60,15 @@ class Names(NamedTuple):
         return f"Favours {low}", f"Favours {high}"
 
 
-def equivalence_meaning(words: Words) -> Meaning:
+def equivalence_meaning(words: ResultFormatter) -> Meaning:
     return Meaning(f"Equivalence, {words.theme.span(*words.limits)}", Ink(fill=words.theme.zone))
 
 
-def effect_foot(plot: Plot, words: Words, meanings: Sequence[Meaning]) -> None:
+def effect_foot(plot: Plot, words: ResultFormatter, meanings: Sequence[Meaning]) -> None:
     """All that goes under a plot of the primary effect: its axis, what each side favours, and the key."""
-    names, question = Names.of(words), words.evidence.endpoint
+    names, spec = Names.of(words), words.comparison.endpoint
     x_axis(plot)
-    favours(plot, question.main.null, names.sides(words.evidence.toward_benefit))
+    favours(plot, spec.main.null, names.sides(words.comparison.toward_benefit))
     key(plot.sheet, [*meanings, *names.notes])
 
 

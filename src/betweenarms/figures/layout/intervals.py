@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from betweenarms.endpoints.rows import Row
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import favours
 from betweenarms.figures.layout.frame import x_axis
@@ -27,7 +27,7 @@ class Entry:
     """A row of the table. One without an `effect` is a heading, and stays on the page of the row after it."""
 
     label: str
-    effect: Row | None = None
+    effect: Estimate | None = None
     counts: tuple[str, ...] = ()
     """A cell for each arm."""
     estimate: str = ""
@@ -213,7 +213,7 @@ def _in_two(estimate: str) -> str:
     return estimate.replace(" (", "\n(", 1) if " (" in estimate else estimate.replace(" ", "\n", 1)
 
 
-def _whiskers(plot: Plot, entry: Entry, effect: Row, y: float) -> None:
+def _whiskers(plot: Plot, entry: Entry, effect: Estimate, y: float) -> None:
     sheet = plot.sheet
     if not effect.has_interval or (entry.marker is None and _fits(plot, effect)):
         return
@@ -228,7 +228,7 @@ def _whiskers(plot: Plot, entry: Entry, effect: Row, y: float) -> None:
             sheet.draw([barb, edge, barb], y + sheet.em * np.array([-0.27, 0, 0.27]), ink, "arrow", plot.name)
 
 
-def _point(plot: Plot, entry: Entry, effect: Row, y: float) -> None:
+def _point(plot: Plot, entry: Entry, effect: Estimate, y: float) -> None:
     sheet, em = plot.sheet, plot.sheet.em
     ink = entry.ink or Ink(sheet.theme.ink, fill=sheet.theme.ink)
     if entry.marker is None and _fits(plot, effect):
@@ -250,5 +250,5 @@ def _point(plot: Plot, entry: Entry, effect: Row, y: float) -> None:
     sheet.marker(at, y, entry.marker or "diamond", entry.size * em, ink, "estimate", plot.name)
 
 
-def _fits(plot: Plot, effect: Row) -> bool:
+def _fits(plot: Plot, effect: Estimate) -> bool:
     return plot.x.low <= effect.lower and effect.upper <= plot.x.high

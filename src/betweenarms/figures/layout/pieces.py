@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.arrays import Floats
-from betweenarms.endpoints.rows import Course, Row
+from betweenarms.endpoints.measures import EffectCurve, Estimate
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import effect_axis
@@ -20,7 +20,7 @@ def overall_line(theme: Theme) -> Ink:
     return Ink(theme.accent, theme.line_width / 2, DASHED)
 
 
-def course_axis(course: Course, overall: Row, title: str, *others: float) -> Axis:
+def course_axis(course: EffectCurve, overall: Estimate, title: str, *others: float) -> Axis:
     """The vertical axis for an effect. It holds the limits too, unless they flare far beyond the rest."""
     known = ~np.isnan(course.lower + course.upper)
     usual = (
@@ -35,7 +35,7 @@ def course_axis(course: Course, overall: Row, title: str, *others: float) -> Axi
     return effect_axis(overall.measure, np.r_[needed, axis.value(limits)], title)
 
 
-def draw_course(plot: Plot, course: Course, overall: Row | None = None) -> None:
+def draw_course(plot: Plot, course: EffectCurve, overall: Estimate | None = None) -> None:
     """A curve in its band; or where the points are separate, each with its interval."""
     sheet, theme = plot.sheet, plot.sheet.theme
     if not course.names:
@@ -63,7 +63,7 @@ def shares(histogram: Histogram) -> Floats:
     return np.asarray(histogram.counts / np.maximum(histogram.counts.sum(axis=1, keepdims=True), 1))
 
 
-def course_table(course: Course, name: str) -> pd.DataFrame:
+def course_table(course: EffectCurve, name: str) -> pd.DataFrame:
     place = {"level": course.names} if course.names else {"at": course.at}
     return pd.DataFrame(
         {"part": name, **place, "estimate": course.estimate, "lower": course.lower, "upper": course.upper}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from betweenarms.analysis.assertions import Assertion, Assessment
 from betweenarms.prose import assertions as prose
-from betweenarms.prose.words import capital, sentences
+from betweenarms.prose.formatter import capital, sentences
 from betweenarms.report.document import Block, Line, Paragraph, Section, Table
 from betweenarms.report.study import Study
 from betweenarms.style.theme import Theme

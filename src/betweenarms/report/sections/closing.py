@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from betweenarms.prose.formatter import ResultFormatter, listed
 from betweenarms.prose.methods import of_endpoint
-from betweenarms.prose.words import Words, listed
 from betweenarms.report.document import Paragraph, Section, Span
 from betweenarms.report.study import Study
 
@@ -12,7 +12,7 @@ from betweenarms.report.study import Study
 def methods(study: Study, sections: Sequence[Section]) -> Section:
     alike: dict[str, list[str]] = {}
     for results in study.endpoints:
-        words = Words(results[0], study.theme)
+        words = ResultFormatter(results[0], study.theme)
         alike.setdefault(of_endpoint(words), []).append(words.endpoint)
     own = [Paragraph([Span(f"{listed(names)}. ", bold=True), Span(text)]) for text, names in alike.items()]
     shared = dict.fromkeys(

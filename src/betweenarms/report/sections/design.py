@@ -6,8 +6,8 @@ from betweenarms.figures.power_curve import power_curve
 from betweenarms.planning.characteristics import OperatingCharacteristics, Scenario
 from betweenarms.planning.design import Design
 from betweenarms.prose import design as prose
+from betweenarms.prose.formatter import capital, listed, sentences
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import capital, listed, sentences
 from betweenarms.report.document import Block, Line, Paragraph, Picture, Section, Table
 from betweenarms.report.study import Study
 from betweenarms.style.theme import Theme

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from betweenarms.analysis.evidence import Evidence
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.result import Result
 from betweenarms.figures.compatibility import compatibility
 from betweenarms.figures.diagnostics import diagnostics
@@ -14,15 +14,19 @@ from betweenarms.figures.outcomes import outcome_figures
 from betweenarms.figures.prior_posterior import prior_posterior
 from betweenarms.prose import benefit, findings, methods, posteriors, subgroups
 from betweenarms.prose.cautions import cautions
-from betweenarms.prose.words import Words, sentences
+from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.report.document import Block, Paragraph, Picture, Section
 from betweenarms.report.readouts import readouts
 from betweenarms.report.sections import tables
-from betweenarms.report.study import Look, Study
+from betweenarms.report.study import FigureStyle, Study
 
 
-def build(results: Sequence[Evidence], study: Study) -> Section:
-    each, look, endpoint = [Words(result, study.theme) for result in results], study.look, results[0].endpoint
+def build(results: Sequence[Comparison], study: Study) -> Section:
+    each, look, endpoint = (
+        [ResultFormatter(result, study.theme) for result in results],
+        study.look,
+        results[0].endpoint,
+    )
     blocks: list[Block] = []
     if estimand := getattr(endpoint, "estimand", None):
         blocks.append(tables.estimand(endpoint.name, estimand))
@@ -39,17 +43,17 @@ def build(results: Sequence[Evidence], study: Study) -> Section:
     return Section(each[0].endpoint, blocks, parts, rows, shared)
 
 
-def _main(words: Words, look: Look) -> Iterator[Block]:
+def _main(words: ResultFormatter, look: FigureStyle) -> Iterator[Block]:
     # A published interval alone would make a table of one row.
-    yield tables.results(words) if words.evidence.tallies else Paragraph(findings.relative(words))
+    yield tables.results(words) if words.comparison.arm_counts else Paragraph(findings.relative(words))
     yield from (Paragraph(caution, "caution") for caution in cautions(words))
-    if not isinstance(words.evidence, Result) and words.evidence.has_standard_error:
-        yield Picture(compatibility(words.evidence, **look))
+    if not isinstance(words.comparison, Result) and words.comparison.has_standard_error:
+        yield Picture(compatibility(words.comparison, **look))
 
 
-def _parts(words: Words, look: Look) -> Iterator[Section]:
+def _parts(words: ResultFormatter, look: FigureStyle) -> Iterator[Section]:
     parts = {
-        "Non-inferiority" if words.evidence.against_margin else "Populations and limits": _margins,
+        "Non-inferiority" if words.comparison.against_margin else "Populations and limits": _margins,
         "Subgroups": _subgroups,
         benefit.heading(words): _benefit,
         "Priors and posteriors": _posteriors,
@@ -59,8 +63,8 @@ def _parts(words: Words, look: Look) -> Iterator[Section]:
     return (Section(title, blocks) for title, part in parts.items() if (blocks := list(part(words, look))))
 
 
-def _margins(words: Words, look: Look) -> Iterator[Block]:
-    result = words.evidence
+def _margins(words: ResultFormatter, look: FigureStyle) -> Iterator[Block]:
+    result = words.comparison
     populations = result.populations if isinstance(result, Result) else []
     if result.against_margin or populations:
         confounded = (
@@ -71,8 +75,8 @@ def _margins(words: Words, look: Look) -> Iterator[Block]:
         yield Picture(margins(result, **look))
 
 
-def _subgroups(words: Words, look: Look) -> Iterator[Block]:
-    found = words.evidence.subgroups()
+def _subgroups(words: ResultFormatter, look: FigureStyle) -> Iterator[Block]:
+    found = words.comparison.subgroups()
     if found.variables and (reading := subgroups.reading(words, found)):
         yield Paragraph(reading)
     if any(variable.levels for variable in found.variables):
@@ -81,31 +85,31 @@ def _subgroups(words: Words, look: Look) -> Iterator[Block]:
         yield Picture(effect_curve(found, **look))
 
 
-def _benefit(words: Words, look: Look) -> Iterator[Block]:
-    if isinstance(words.evidence, Result) and (found := words.evidence.planned_benefit):
+def _benefit(words: ResultFormatter, look: FigureStyle) -> Iterator[Block]:
+    if isinstance(words.comparison, Result) and (found := words.comparison.planned_benefit):
         yield Paragraph(benefit.reading(words, found))
         yield Picture(individual_benefit(found, **look))
 
 
-def _posteriors(words: Words, look: Look) -> Iterator[Block]:
-    found = words.evidence.posterior()
+def _posteriors(words: ResultFormatter, look: FigureStyle) -> Iterator[Block]:
+    found = words.comparison.posterior()
     if reading := posteriors.reading(words, found):
         yield Paragraph(reading)
     if found.beliefs:
         yield Picture(prior_posterior(found, **look))
-    if found.beliefs and (words.evidence.endpoint.thresholds or words.evidence.against_margin):
+    if found.beliefs and (words.comparison.endpoint.thresholds or words.comparison.against_margin):
         yield tables.posteriors(words, found)
 
 
-def _sensitivity(words: Words, look: Look) -> Iterator[Block]:
-    result = words.evidence
+def _sensitivity(words: ResultFormatter, look: FigureStyle) -> Iterator[Block]:
+    result = words.comparison
     if isinstance(result, Result) and result.endpoint.sensitivity:
         yield Paragraph(subgroups.sensitivity_reading(words, result.sensitivity()))
         yield Picture(forest(result.sensitivity(), **look))
 
 
-def _diagnostics(words: Words, look: Look) -> Iterator[Block]:
-    result = words.evidence
+def _diagnostics(words: ResultFormatter, look: FigureStyle) -> Iterator[Block]:
+    result = words.comparison
     if not isinstance(result, Result) or not (
         result.endpoint.diagnostics or result.diagnostics.broken_assumption
     ):

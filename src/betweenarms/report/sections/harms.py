@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from betweenarms.analysis.harms import Harm, Harms, Safety
 from betweenarms.figures.harms import harms
 from betweenarms.prose import harms as prose
-from betweenarms.prose.words import brief, counted, listed, sentences
+from betweenarms.prose.formatter import brief, counted, listed, sentences
 from betweenarms.report.document import Block, Line, Paragraph, Picture, Section, Table
 from betweenarms.report.study import Study
 from betweenarms.style.theme import Arm, Theme

@@ -5,8 +5,8 @@ from betweenarms.figures.monitoring import monitoring
 from betweenarms.planning.monitoring import Look, Looks, Monitoring
 from betweenarms.planning.rules import Rule
 from betweenarms.prose import monitoring as prose
+from betweenarms.prose.formatter import ResultFormatter, brief, capital, sentences
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import Words, brief, capital, sentences
 from betweenarms.report.document import Block, Finding, Line, Paragraph, Picture, Section, Table
 from betweenarms.report.study import Study
 from betweenarms.style.theme import Theme
@@ -23,16 +23,16 @@ def build(plan: Monitoring, study: Study) -> Section:
     blocks: list[Block] = []
     each = [plan.follow(result, trial.data_cut) for result in study.named(name)]
     for looks in each:
-        words = Words(looks.result, study.theme)
+        words = ResultFormatter(looks.result, study.theme)
         lead = sentences(f"{words.versus}." if len(each) > 1 else None, prose.reading(words, looks))
         blocks += [Paragraph(lead), Picture(monitoring(looks, **study.look)), _table(words, looks)]
     rows = [row for looks in each for row in looks.rows()]
     methods, passed = [prose.methods(study.theme, each[0])], [looks for looks in each if looks.first_passed]
-    headlines = [_headline(Words(looks.result, study.theme), looks) for looks in passed]
+    headlines = [_headline(ResultFormatter(looks.result, study.theme), looks) for looks in passed]
     return Section(f"Interim looks: {name}", blocks, rows=rows, methods=methods, headlines=headlines)
 
 
-def _headline(words: Words, looks: Looks) -> Finding:
+def _headline(words: ResultFormatter, looks: Looks) -> Finding:
     """For page one. A harm that was passed at any look is named, even if another threshold came first."""
     passed = [look.passed for look in looks.looks if look.passed]
     conclusion = "harm" if "harm" in passed else passed[0]
@@ -41,8 +41,11 @@ def _headline(words: Words, looks: Looks) -> Finding:
     return Finding(heading, verdict, prose.reading(words, looks), is_adverse=conclusion == "harm")
 
 
-def _table(words: Words, looks: Looks) -> Table:
-    measure, futility = words.evidence.effect.measure, [r for r in looks.rules if r.conclusion == "futility"]
+def _table(words: ResultFormatter, looks: Looks) -> Table:
+    measure, futility = (
+        words.comparison.effect.measure,
+        [r for r in looks.rules if r.conclusion == "futility"],
+    )
     header = [
         "Look",
         "Entered",
@@ -52,7 +55,7 @@ def _table(words: Words, looks: Looks) -> Table:
         "P(benefit)",
     ]
     header += ["P(futility)"] * len(futility) + ["Passed"] * bool(looks.rules)
-    main, counts = words.evidence.endpoint.main, "events/" * (looks.looks[0].events is not None)
+    main, counts = words.comparison.endpoint.main, "events/" * (looks.looks[0].events is not None)
     note = sentences(
         f"Under each arm are its {counts}patients analysed.",
         f"The {measure.label} is the posterior median, with its {words.credible},",
@@ -65,7 +68,7 @@ def _table(words: Words, looks: Looks) -> Table:
 
 def _line(theme: Theme, looks: Looks, look: Look, futility: list[Rule]) -> Line:
     when = f"{look.number}\n{prose.day(look.date)}"
-    counts = [theme.fraction(events, n) for n, events in look.tallies]
+    counts = [theme.fraction(events, n) for n, events in look.arm_counts]
     cells = [when, theme.count(sum(look.randomized)), *counts[::-1]]
     if look.belief:
         chances = (look.belief.benefit, *map(look.probability, futility))

@@ -10,7 +10,7 @@ from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.baseline import Characteristic, characteristics
 from betweenarms.analysis.result import Result
 from betweenarms.arrays import Floats
-from betweenarms.prose.words import Words, counted, listed, sentences
+from betweenarms.prose.formatter import ResultFormatter, counted, listed, sentences
 from betweenarms.report.document import Block, Line, Paragraph, Section, Table
 from betweenarms.report.study import Study
 from betweenarms.style.numbers import decimals_for
@@ -85,9 +85,9 @@ def _missing(theme: Theme, results: list[Result], arms: Iterable[Arm]) -> Line:
     cells = {
         arm: _share(theme, missing, missing + tally.patients)
         for result in results
-        for arm, missing, tally in zip(result.arms, result.missing, result.tallies, strict=True)
+        for arm, missing, tally in zip(result.arms, result.missing, result.arm_counts, strict=True)
     }
-    return Line([Words(results[0], theme).endpoint, *(cells.get(arm, "") for arm in arms)])
+    return Line([ResultFormatter(results[0], theme).endpoint, *(cells.get(arm, "") for arm in arms)])
 
 
 def _share(theme: Theme, count: float, total: float) -> str:

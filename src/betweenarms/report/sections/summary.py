@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from betweenarms.analysis.result import Result
 from betweenarms.figures.forest import forest
 from betweenarms.prose import cautions, findings
+from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import Words, sentences
 from betweenarms.report.document import Block, Finding, Line, Paragraph, Picture, Section, Table
 from betweenarms.report.study import Study
 
@@ -14,14 +14,14 @@ _FEWEST_FOR_A_FOREST = 3
 
 
 def build(study: Study, headlines: Sequence[Finding]) -> Section:
-    everything = [Words(result, study.theme) for result in study.results]
-    each = [words for words in everything if not words.evidence.is_post_hoc] or everything
+    everything = [ResultFormatter(result, study.theme) for result in study.results]
+    each = [words for words in everything if not words.comparison.is_post_hoc] or everything
     blocks: list[Block] = [*headlines, _table(each)]
     for words in each:
-        verdict = words.evidence.against_margin or words.evidence.effect
+        verdict = words.comparison.against_margin or words.comparison.effect
         heading = (
             words.endpoint
-            + " (post hoc)" * words.evidence.is_post_hoc
+            + " (post hoc)" * words.comparison.is_post_hoc
             + f": {words.versus}" * _has_rivals(words, each)
         )
         caution = sentences(cautions.broken_assumption(words), cautions.in_its_place(words))
@@ -34,21 +34,21 @@ def build(study: Study, headlines: Sequence[Finding]) -> Section:
         blocks.append(Paragraph("Post hoc analyses are reported apart, after the prespecified ones.", "note"))
     if (
         len(each) >= _FEWEST_FOR_A_FOREST
-        and len({words.evidence.effect.measure.scale for words in each}) == 1
+        and len({words.comparison.effect.measure.scale for words in each}) == 1
     ):
-        blocks.append(Picture(forest([words.evidence for words in each], **study.look)))
+        blocks.append(Picture(forest([words.comparison for words in each], **study.look)))
     return Section("Summary", blocks)
 
 
-def _has_rivals(words: Words, each: list[Words]) -> bool:
+def _has_rivals(words: ResultFormatter, each: list[ResultFormatter]) -> bool:
     return sum(other.endpoint == words.endpoint for other in each) > 1
 
 
-def _table(each: list[Words]) -> Table:
+def _table(each: list[ResultFormatter]) -> Table:
     ci = each[0].ci if len({words.ci for words in each}) == 1 else "CI"
     chance = (
         "Probability of benefit"
-        if all(words.evidence.endpoint.toward_benefit for words in each)
+        if all(words.comparison.endpoint.toward_benefit for words in each)
         else "Probability"
     )
     header = ["Endpoint", "Analysed", f"Effect ({ci})", f"Absolute effect ({ci})", "Verdict", chance]
@@ -58,37 +58,39 @@ def _table(each: list[Words]) -> Table:
     return Table("Main results.", [header[k] for k in used], lines, text_columns=len(used))
 
 
-def _lines(each: list[Words], *, same_level: bool) -> Iterator[Line]:
+def _lines(each: list[ResultFormatter], *, same_level: bool) -> Iterator[Line]:
     """A cell's second line says what its first one is."""
     for k, words in enumerate(each):
-        evidence, grouped = words.evidence, _has_rivals(words, each)
+        comparison, grouped = words.comparison, _has_rivals(words, each)
         if grouped and (k == 0 or each[k - 1].endpoint != words.endpoint):
             yield Line([words.endpoint])
         level = "" if same_level else f", {words.ci}"
-        rows = (evidence.effect, evidence.summary.absolute)
+        rows = (comparison.effect, comparison.summary.absolute)
         effects = [f"{words.brief(row)}\n{words.name(row)}{level}" if row else "" for row in rows]
-        verdicts = [row.verdict for row in (evidence.against_margin, evidence.effect) if row and row.verdict]
+        verdicts = [
+            row.verdict for row in (comparison.against_margin, comparison.effect) if row and row.verdict
+        ]
         verdict = "\nsuperiority: ".join(map(findings.verdict_name, verdicts))
         name = words.treatment if grouped else words.endpoint
         yield Line([name, _analysed(words), *effects, verdict, _chance(words, each)], indented=grouped)
 
 
-def _analysed(words: Words) -> str:
-    result, count = words.evidence, words.theme.count
+def _analysed(words: ResultFormatter) -> str:
+    result, count = words.comparison, words.theme.count
     if not isinstance(result, Result):
         return ""
-    analysed = sum(tally.patients for tally in result.tallies)
+    analysed = sum(tally.patients for tally in result.arm_counts)
     return f"{count(analysed)} of {count(sum(result.allocated))}\nrandomized"
 
 
-def _chance(words: Words, each: list[Words]) -> str:
+def _chance(words: ResultFormatter, each: list[ResultFormatter]) -> str:
     """Where some endpoint has no direction, each cell says what its probability is of."""
-    evidence = words.evidence
-    if not (beliefs := evidence.posterior().beliefs) or evidence.contradictions:
+    comparison = words.comparison
+    if not (beliefs := comparison.posterior().beliefs) or comparison.contradictions:
         return ""
     chance, under = findings.leading_claim(words, beliefs[0])[1], prior_name(beliefs[0].prior, "")
-    if not all(other.evidence.endpoint.toward_benefit for other in each):
-        side = "higher" if evidence.effect.estimate > evidence.effect.measure.null else "lower"
-        claim = "benefit" if evidence.toward_benefit else f"{side} {evidence.effect.measure.quantity}"
+    if not all(other.comparison.endpoint.toward_benefit for other in each):
+        side = "higher" if comparison.effect.estimate > comparison.effect.measure.null else "lower"
+        claim = "benefit" if comparison.toward_benefit else f"{side} {comparison.effect.measure.quantity}"
         under = f"of {claim}, {under}"
     return f"{words.theme.probability(chance)}\n{under}"

@@ -6,31 +6,31 @@ from collections.abc import Iterator
 from betweenarms.analysis.posteriors import BENEFIT, HARM, SIMILAR, Posteriors
 from betweenarms.analysis.result import Result
 from betweenarms.endpoints.contract import Estimand
-from betweenarms.endpoints.rows import EVENTS, MISSING, PATIENTS, Row
+from betweenarms.endpoints.measures import EVENTS, MISSING, PATIENTS, Estimate
 from betweenarms.endpoints.survival import AT_RISK, BAND, CURVES_END, FOLLOW_UP, MEDIAN
 from betweenarms.prose import findings
+from betweenarms.prose.formatter import ResultFormatter, brief, capital, figures_of, sentences
 from betweenarms.prose.priors import prior_name
-from betweenarms.prose.words import Words, brief, capital, figures_of, sentences
 from betweenarms.report.document import Line, Table
 
 _ONLY_DRAWN = (AT_RISK, BAND, CURVES_END)
 
 
-def results(words: Words) -> Table:
+def results(words: ResultFormatter) -> Table:
     """Every measure of the comparison, beside its value in each arm."""
-    evidence = words.evidence
-    counts = [row for row in evidence.main_rows() if row.measure in (PATIENTS, EVENTS)]
-    if isinstance(evidence, Result) and any(evidence.missing):
+    comparison = words.comparison
+    counts = [row for row in comparison.main_rows() if row.measure in (PATIENTS, EVENTS)]
+    if isinstance(comparison, Result) and any(comparison.missing):
         counts += [
-            MISSING.row(n, arm=arm.name) for arm, n in zip(evidence.arms, evidence.missing, strict=True)
+            MISSING.row(n, arm=arm.name) for arm, n in zip(comparison.arms, comparison.missing, strict=True)
         ]
     # Rows for each level at each time are too many for a table. They are drawn, and are in results.json.
     own = [
         row
-        for row in evidence.summary.rows
+        for row in comparison.summary.rows
         if row.measure not in _ONLY_DRAWN and (row.time is None or row.level is None)
     ]
-    rows = [*counts, *evidence.estimates, *own, *filter(None, [evidence.summary.assumption])]
+    rows = [*counts, *comparison.estimates, *own, *filter(None, [comparison.summary.assumption])]
     lines = list(_lines(words, rows))
     header = [
         "Measure",
@@ -46,15 +46,15 @@ def results(words: Words) -> Table:
     return Table(f"{words.endpoint}: {words.versus}.", header, lines, note)
 
 
-def _lines(words: Words, rows: list[Row]) -> Iterator[Line]:
-    in_arms: dict[tuple[object, ...], dict[str, Row]] = {}
+def _lines(words: ResultFormatter, rows: list[Estimate]) -> Iterator[Line]:
+    in_arms: dict[tuple[object, ...], dict[str, Estimate]] = {}
     for row in rows:
         if row.arm is not None:
             in_arms.setdefault((row.measure, row.time, row.level), {})[row.arm] = row
     compared = {(row.measure.of, row.time, row.level) for row in rows if row.arm is None}
 
     def arms(key: tuple[object, ...]) -> list[str]:
-        pair = [in_arms.get(key, {}).get(arm.name) for arm in words.evidence.arms[::-1]]
+        pair = [in_arms.get(key, {}).get(arm.name) for arm in words.comparison.arms[::-1]]
         return [_in_arm(words, row, pair) if row else "" for row in pair]
 
     for key, pair in in_arms.items():
@@ -63,7 +63,7 @@ def _lines(words: Words, rows: list[Row]) -> Iterator[Line]:
     for row in (row for row in rows if row.arm is None):
         holds, key = row.measure.holds, (row.measure.of, row.time, row.level)
         p = "" if "p" not in holds else "–" if math.isnan(row.p) else words.theme.p_value(row.p)
-        is_test, is_main = "p" in holds and "lower" not in holds, row in words.evidence.estimates
+        is_test, is_main = "p" in holds and "lower" not in holds, row in words.comparison.estimates
         named = next(iter(in_arms[key].values())) if key in in_arms and not is_main else row
         name = f"Test of {row.measure.label}" if holds == ("p",) else _name(words, named)
         if row.measure.of and key in in_arms and not is_main and words.is_unadjusted(row):
@@ -71,17 +71,17 @@ def _lines(words: Words, rows: list[Row]) -> Iterator[Line]:
         if row.penalized:
             name = f"{name} (Firth)"
         cells = [name, *arms(key), "" if is_test else words.brief(row), p]
-        yield Line(cells, bold=row is words.evidence.estimates[-1])
+        yield Line(cells, bold=row is words.comparison.estimates[-1])
         if needed := findings.number_needed(words, row):
             yield Line([capital(needed[0]), "", "", needed[1].replace(f"{words.ci} ", ""), ""], indented=True)
 
 
-def _name(words: Words, row: Row) -> str:
+def _name(words: ResultFormatter, row: Estimate) -> str:
     unit = words.unit(row.measure) if row.arm is not None else ""
     return capital(words.name(row)) + (f" ({unit})" if unit else "")
 
 
-def _in_arm(words: Words, row: Row, pair: list[Row | None]) -> str:
+def _in_arm(words: ResultFormatter, row: Estimate, pair: list[Estimate | None]) -> str:
     if math.isnan(row.estimate):
         return "not reached" if row.measure in (MEDIAN, FOLLOW_UP) else "not known"
     # Both arms are printed to the precision of the larger value.
@@ -91,11 +91,11 @@ def _in_arm(words: Words, row: Row, pair: list[Row | None]) -> str:
     return figures_of(words.theme, row, like=largest)[0]
 
 
-def posteriors(words: Words, posteriors: Posteriors) -> Table:
-    measure = posteriors.evidence.effect.measure
+def posteriors(words: ResultFormatter, posteriors: Posteriors) -> Table:
+    measure = posteriors.comparison.effect.measure
     header = ["Prior", f"Median ({words.credible})"]
     hidden = [] if words.limits else [SIMILAR]
-    if posteriors.evidence.contradictions:
+    if posteriors.comparison.contradictions:
         hidden += [BENEFIT, HARM]
     for row in posteriors[0].probabilities():
         threshold = None if row.threshold is None else words.chosen(measure, row.threshold)

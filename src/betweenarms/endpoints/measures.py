@@ -106,12 +106,12 @@ class Measure:
 
     def row(
         self, estimate: float = math.nan, lower: float = math.nan, upper: float = math.nan, **rest: Any
-    ) -> "Row":
-        return Row(self, float(estimate), float(lower), float(upper), **rest)
+    ) -> "Estimate":
+        return Estimate(self, float(estimate), float(lower), float(upper), **rest)
 
     def wald(
         self, coefficient: float, se: float, level: float, df: float = math.inf, /, **keys: Any
-    ) -> "Row":
+    ) -> "Estimate":
         """An estimate with its interval and the matching P value. A standard error of 0 gives neither."""
         if not se > 0:
             return self.row(self.natural(coefficient), **keys)
@@ -120,9 +120,9 @@ class Measure:
 
     def course(
         self, axis: str, at: Floats, coefficient: Floats, se: Floats, level: float, df: float = math.inf
-    ) -> "Course":
+    ) -> "EffectCurve":
         """As `wald`, at each point along an axis."""
-        return Course(axis, at, *self._limits(coefficient, se, level, df))
+        return EffectCurve(axis, at, *self._limits(coefficient, se, level, df))
 
     def _limits(self, coefficient: Any, se: Any, level: float, df: float) -> tuple[Any, Any, Any]:
         half = critical_value(level, df) * se
@@ -132,7 +132,7 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class Row:
+class Estimate:
     """One row of results.json. What cannot be estimated is NaN."""
 
     measure: Measure
@@ -177,10 +177,10 @@ class Row:
         return self.identity | numbers | {key: note for key, note in notes.items() if note}
 
     def __repr__(self) -> str:
-        return f"Row({', '.join(f'{key}={value!r}' for key, value in self.record().items())})"
+        return f"Estimate({', '.join(f'{key}={value!r}' for key, value in self.record().items())})"
 
 
-class Tally(NamedTuple):
+class ArmCounts(NamedTuple):
     """Those analysed in one arm, and their events if the outcome has any."""
 
     patients: int
@@ -188,7 +188,7 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Course:
+class EffectCurve:
     """An effect along something else: time, the cuts of an ordinal outcome, or a patient's characteristic."""
 
     axis: str

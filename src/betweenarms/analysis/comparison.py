@@ -16,23 +16,23 @@ from betweenarms.arrays import Floats
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints.contract import Summary
-from betweenarms.endpoints.question import Margin, Question, side_of
-from betweenarms.endpoints.rows import EVENTS, PATIENTS, Measure, Row, Tally
+from betweenarms.endpoints.effect_spec import EffectSpec, Margin, side_of
+from betweenarms.endpoints.measures import EVENTS, PATIENTS, ArmCounts, Estimate, Measure
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.models.distributions import two_sided_p
-from betweenarms.models.likelihoods import Likelihood, Symmetric
+from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.style.theme import Arm
 
 if TYPE_CHECKING:
     from betweenarms.analysis.subgroups import Subgroups
 
 
-class Evidence(Tabular):
+class Comparison(Tabular):
     """The evidence on one endpoint for one treatment against control."""
 
     @property
     @abstractmethod
-    def endpoint(self) -> Question: ...
+    def endpoint(self) -> EffectSpec: ...
 
     @property
     @abstractmethod
@@ -41,12 +41,12 @@ class Evidence(Tabular):
 
     @property
     @abstractmethod
-    def estimates(self) -> Sequence[Row]:
+    def estimates(self) -> Sequence[Estimate]:
         """The main measure and, last, the primary effect: the adjusted one where there is one."""
 
     @property
     @abstractmethod
-    def wald(self) -> Symmetric:
+    def wald(self) -> WaldLikelihood:
         """The primary effect and its standard error, on the log-ratio or difference scale."""
 
     @property
@@ -60,18 +60,18 @@ class Evidence(Tabular):
 
     @property
     @abstractmethod
-    def tallies(self) -> tuple[Tally, Tally] | None: ...
+    def arm_counts(self) -> tuple[ArmCounts, ArmCounts] | None: ...
 
     @property
     @abstractmethod
-    def doubting_prior(self) -> AnyPrior | None:
+    def default_prior(self) -> AnyPrior | None:
         """The prior that comes before the flat one by default."""
 
     @abstractmethod
     def subgroups(self) -> "Subgroups": ...
 
     @abstractmethod
-    def stamped(self, rows: Iterable[Row]) -> list[Row]:
+    def with_keys(self, rows: Iterable[Estimate]) -> list[Estimate]:
         """Rows with this evidence's identity."""
 
     @property
@@ -88,7 +88,7 @@ class Evidence(Tabular):
         return False
 
     @property
-    def judged(self) -> bool:
+    def gives_verdict(self) -> bool:
         """False where a nominal interval must not give a verdict."""
         return True
 
@@ -98,7 +98,7 @@ class Evidence(Tabular):
         return not math.isnan(self.wald.se)
 
     @cached_property
-    def contradictions(self) -> list[Row]:
+    def contradictions(self) -> list[Estimate]:
         """The measures that tell another story than the primary effect does."""
         primary = self.estimates[-1]
         others = self.summary.second_opinions if verdicts.side(primary) else ()
@@ -118,13 +118,13 @@ class Evidence(Tabular):
         return side_of([margin.value], measure) * (1 if measure.opposes else -1)
 
     @cached_property
-    def effect(self) -> Row:
+    def effect(self) -> Estimate:
         """The primary effect: `estimate`, `lower`, `upper`, `p`, `bits` and `verdict`."""
         primary = self.estimates[-1]
-        return self.stamped([replace(primary, verdict=self._verdict(primary))])[0]
+        return self.with_keys([replace(primary, verdict=self._verdict(primary))])[0]
 
     @cached_property
-    def against_margin(self) -> Row | None:
+    def against_margin(self) -> Estimate | None:
         """The effect that the margin applies to, with the margin as `threshold` and the verdict on it."""
         margin = self.endpoint.margin
         if margin is None:
@@ -133,7 +133,7 @@ class Evidence(Tabular):
         value = margin.value if isinstance(margin, Margin) else margin
         self.endpoint.require_direction("This `margin`")
         verdicts.require_harmful(value, row.measure, self.endpoint)
-        verdict = verdicts.against_margin(row, value) if self.judged else None
+        verdict = verdicts.against_margin(row, value) if self.gives_verdict else None
         return replace(row, threshold=value, verdict=verdict)
 
     def posterior(self, priors: Sequence[AnyPrior] | AnyPrior | None = None) -> Posteriors:
@@ -148,48 +148,48 @@ class Evidence(Tabular):
         distances = [(self.effect.measure.additive(effect) - wald.estimate) / wald.se for effect in effects]
         return np.array([two_sided_p(distance, wald.df) for distance in distances])
 
-    def per_arm(self, measure: Measure, like: Row | None = None) -> list[Row]:
+    def per_arm(self, measure: Measure, like: Estimate | None = None) -> list[Estimate]:
         """One measure in control and then in treatment, at the time and level of another row."""
         place = (like.time, like.level) if like else (None, None)
         return [row for row in self.summary.rows if row.measure == measure and (row.time, row.level) == place]
 
-    def main_rows(self) -> list[Row]:
+    def main_rows(self) -> list[Estimate]:
         """The counts, the main measures and non-inferiority."""
         rows = []
-        for arm, tally in zip(self.arms, self.tallies or (), strict=False):
+        for arm, tally in zip(self.arms, self.arm_counts or (), strict=False):
             rows.append(PATIENTS.row(tally.patients, arm=arm.name))
             rows += [] if tally.events is None else [EVENTS.row(tally.events, arm=arm.name)]
         rows += [*self.estimates[:-1], self.effect]
         if (tested := self.against_margin) and tested.verdict:
             limits = tested.estimate, tested.lower, tested.upper
             rows.append(verdicts.NON_INFERIORITY.row(*limits, verdict=tested.verdict))
-        return self.stamped(rows)
+        return self.with_keys(rows)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Estimate]:
         own = [*self.summary.rows, *filter(None, [self.summary.assumption])]
-        return self.main_rows() + self.stamped(own) + self.posterior().rows() + self.subgroups().rows()
+        return self.main_rows() + self.with_keys(own) + self.posterior().rows() + self.subgroups().rows()
 
     @property
     def chosen_priors(self) -> Sequence[AnyPrior]:
         """The endpoint's priors, or else the usual ones."""
-        question = self.endpoint
+        spec = self.endpoint
         # A pull toward no effect would favour a claim of equivalence or non-inferiority.
-        doubt = self.doubting_prior if question.margin is None and question.equivalence is None else None
+        doubt = self.default_prior if spec.margin is None and spec.equivalence is None else None
         usual: list[AnyPrior] = [doubt, "flat"] if doubt else ["flat"]
-        return usual if question.priors is None else question.priors
+        return usual if spec.priors is None else spec.priors
 
     @cached_property
     def _posteriors(self) -> Posteriors:
         return Posteriors.of(self, self.chosen_priors)
 
-    def _verdict(self, primary: Row) -> str | None:
-        if primary.has_interval and not self.judged:
+    def _verdict(self, primary: Estimate) -> str | None:
+        if primary.has_interval and not self.gives_verdict:
             return None
         if self.endpoint.toward_benefit and self.contradictions:
             return "mixed"
         return verdicts.verdict(primary, self.endpoint)
 
-    def _named(self, margin: Margin) -> Row:
+    def _named(self, margin: Margin) -> Estimate:
         """The row that a margin names."""
         rows = [row for row in (*self.estimates, *self.summary.rows) if _is_contrast(row.measure)]
         if not (named := [row for row in rows if row.measure.name == margin.measure]):

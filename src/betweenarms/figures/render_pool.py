@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def studio() -> Iterator[Executor | None]:
+def render_pool() -> Iterator[Executor | None]:
     """A process to paint in, if the system can start one."""
     pool: Executor | None
     with ExitStack() as stack:

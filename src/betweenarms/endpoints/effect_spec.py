@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from betweenarms.bayes.priors import AnyPrior, Prior, resolve
-from betweenarms.endpoints.rows import Measure
+from betweenarms.endpoints.measures import Measure
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Several, Spec, Value
 
@@ -27,7 +27,7 @@ class Margin(Spec):
     """Which state or named set of states, for a longitudinal endpoint."""
 
 
-class Question(Spec):
+class EffectSpec(Spec):
     name: Name = Field(kw_only=False)
     """What the report calls it."""
     better: Direction

@@ -1,0 +1,20 @@
+"""The sentences that a type of outcome has of its own, where its rows alone do not tell enough."""
+
+from collections.abc import Callable
+from typing import Any
+
+from betweenarms.endpoints.contract import Summary
+from betweenarms.endpoints.longitudinal.histories import OccupancySummary
+from betweenarms.endpoints.survival import SurvivalSummary
+from betweenarms.prose import competing, occupancy
+from betweenarms.prose.formatter import EndpointText, ResultFormatter
+
+_WRITERS: dict[type[Summary], Callable[[ResultFormatter, Any], EndpointText]] = {
+    OccupancySummary: occupancy.endpoint_text,
+    SurvivalSummary: competing.endpoint_text,
+}
+
+
+def endpoint_text(words: ResultFormatter) -> EndpointText:
+    summary = words.comparison.summary
+    return _WRITERS[type(summary)](words, summary) if type(summary) in _WRITERS else EndpointText()
