@@ -10,6 +10,7 @@ from longitudinal.wrong_models import Scenario
 from pytest import approx
 from scipy.special import expit
 
+from betweenarms.endpoints.longitudinal.transitions import Transitions
 from betweenarms.models import gaps
 
 DEAD = 3
@@ -54,7 +55,7 @@ def test_the_likelihood_and_its_derivatives_match_an_enumeration(dead_miss_too, 
     result = trial(with_holes(dead_miss_too)).compare(DAILY, baseline=None, adjust="age")
     histories = result.sample.outcome
     assert histories.deaths_on_time != dead_miss_too
-    model = histories._model(histories._at_visits, result.fitted.model.design, ["treatment-by-cut"])
+    model = Transitions(histories._at_visits, result.fitted.model.design, ["treatment-by-cut"])
     fit = model.fit()
     at, step = fit.coefficients, 1e-4 * np.random.default_rng(0).normal(size=len(fit.coefficients))
     below, here, above = (enumerated(model, at + sign * step, histories) for sign in (-1, 0, 1))

@@ -29,6 +29,7 @@ class LongitudinalOrdinal(Endpoint):
         "a first-order Markov proportional-odds model for the odds of a higher state at a visit, "
         "given the visit and the state at the visit before"
     )
+    sandwich_name: ClassVar[str] = "sandwich estimates clustered by patient, with a small-sample correction"
 
     type: Literal["longitudinal-ordinal"] = "longitudinal-ordinal"
     outcome: str
@@ -124,9 +125,7 @@ class LongitudinalOrdinal(Endpoint):
                 f"The model for {len(visits.schedule.times)} visits and {len(self.levels)} states would "
                 "be too large. Use spline() for `visit`, or fewer `visits`, `levels` or items of `vary`."
             )
-        histories = Histories.of(
-            ModelKeys(self.name, self.visit, self.vary, self.sandwich), keys.scale, visits
-        )
+        histories = Histories.of(ModelKeys(self.name, self.visit, self.vary), keys.scale, visits)
         if "absorbing" not in self.given and (ends := histories.dead_ends()):
             raise InputError(
                 f"No patient has a record after {quoted(ends, 4)}, which the model would take for missed "

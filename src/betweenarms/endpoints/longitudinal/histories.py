@@ -44,7 +44,6 @@ class ModelKeys(NamedTuple):
     name: str
     visit: str
     vary: Collection[Variation] | None
-    sandwich: bool
 
 
 class Attendance(NamedTuple):
@@ -125,7 +124,7 @@ class Histories(Outcome):
 
     def likelihood(self, design: DesignMatrix) -> Transitions:
         """The primary model has one odds ratio for treatment, whatever else varies."""
-        return self._model(self._all_records, design, self._primary_vary)
+        return Transitions(self._all_records, design, self._primary_vary)
 
     def summarize(self, fitted: Fitted) -> Summary:
         model, freed = self._occupancy_model(fitted)
@@ -200,9 +199,6 @@ class Histories(Outcome):
     def _by_cut(self) -> tuple[Variation, ...]:
         return (*self._primary_vary, "treatment-by-cut")
 
-    def _model(self, data: FollowUp, design: DesignMatrix, vary: Collection[Variation]) -> Transitions:
-        return Transitions(data, design, vary, clustered=self.keys.sandwich)
-
     def _refitted(
         self, fitted: Fitted, data: FollowUp, vary: Collection[Variation]
     ) -> tuple[Transitions, Fitted]:
@@ -210,7 +206,7 @@ class Histories(Outcome):
         same_data, known = data is self._all_records, fitted.fit.coefficients
         if same_data and isinstance(fitted.model, Transitions) and set(vary) == set(self._primary_vary):
             return fitted.model, fitted
-        model = self._model(data, fitted.model.design, vary)
+        model = Transitions(data, fitted.model.design, vary)
         warm = same_data and fitted.fit.estimable.all()
         fit = model.fit(np.pad(known, (0, len(model.groups) - len(known))) if warm else None)
         return model, replace(fitted, model=model, fit=fit)
@@ -236,7 +232,7 @@ class Histories(Outcome):
             shares if estimable and fit.converged else shares * math.nan,
             gradients,
             fitted.covariance(len(fit.coefficients)),
-            critical_value(fitted.level, fit.df),
+            critical_value(fitted.level, fitted.df()),
         )
 
     def _varying(self, fitted: Fitted, model: Transitions, freed: Fitted) -> list[Estimate]:
@@ -258,7 +254,7 @@ class Histories(Outcome):
         if not fitted.fit.estimable[0]:
             return measure.row()
         if fitted.sandwich:
-            by_cut = self._model(self._all_records, fitted.model.design, self._by_cut)
+            by_cut = Transitions(self._all_records, fitted.model.design, self._by_cut)
             return measure.row(p=clustered_score_test(by_cut, fitted.fit.coefficients))
         freed = self._refitted(fitted, self._all_records, self._by_cut)[1]
         return measure.row(p=fitted.model.test(fitted.fit, freed.fit))

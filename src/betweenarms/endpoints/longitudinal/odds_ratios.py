@@ -41,7 +41,9 @@ def varying_odds_ratios(
         for state, contrast in zip(model.reached.tolist(), contrasts[: None if by_cut else 1], strict=False):
             finite = fit.estimable[0] and usable[contrast != 0].all() and (compared[visit] or not by_visit)
             estimate = contrast @ fit.coefficients if finite else math.nan
-            row = VARYING.wald(estimate, abs(contrast @ covariance @ contrast) ** 0.5, fitted.level, fit.df)
+            row = VARYING.wald(
+                estimate, abs(contrast @ covariance @ contrast) ** 0.5, fitted.level, fitted.df()
+            )
             level = f"Above {names[state]}" if by_cut else None
             rows.append(replace(row, p=math.nan, time=time if by_visit else None, level=level))
     return rows

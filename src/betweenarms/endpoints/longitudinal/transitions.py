@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -42,9 +41,7 @@ class FollowUp(NamedTuple):
 class Transitions(PartialOdds):
     """A context is an arm, a visit and a previous state. Arms count only if the effect varies."""
 
-    def __init__(
-        self, data: FollowUp, design: DesignMatrix, vary: Collection[Variation], *, clustered: bool
-    ) -> None:
+    def __init__(self, data: FollowUp, design: DesignMatrix, vary: Collection[Variation]) -> None:
         steps, size = data.steps, len(data.absorbs)
         self.vary: set[Variation] = {*vary, "treatment-by-cut"} if "previous-state" in vary else {*vary}
         left = np.bincount(steps.before[steps.is_recorded & (steps.before >= 0)], minlength=size)
@@ -66,11 +63,6 @@ class Transitions(PartialOdds):
         self._gaps = self._gap_likelihood(data, arm)
         self._gap_scores: tuple[Floats, Floats] | None = None
         self._patients = int(np.count_nonzero(np.bincount(steps.patient[steps.is_recorded])))
-        self._clustered = clustered
-
-    def fit(self, start: Floats | None = None, free: Floats | None = None, tolerance: float = 1e-7) -> Fit:
-        fit = super().fit(start, free, tolerance)
-        return replace(fit, df=self._residual_df(fit)) if self._clustered else fit
 
     def surface(self, coefficients: Floats) -> Surface:
         value, score, information = super().surface(coefficients)
@@ -96,6 +88,9 @@ class Transitions(PartialOdds):
     def influence(self, fit: Fit, term: int = 0) -> Floats:
         """It is scaled up for the terms that are fitted to patients, as a small trial needs."""
         return super().influence(fit, term) * math.sqrt(self._patients / self._residual_df(fit))
+
+    def sandwich_df(self, fit: Fit, contrasts: Floats) -> float:
+        return self._residual_df(fit)
 
     def cuts(self, arm: int, visit: int) -> Floats:
         """Times the coefficients, it gives the cuts from each state for a patient with covariates of 0."""
