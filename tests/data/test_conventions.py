@@ -5,10 +5,10 @@ import pytest
 from scenarios import Scenario
 
 import betweenarms as ba
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_events
 from betweenarms.data.files import read
 from betweenarms.data.notes import Notes
-from betweenarms.data.table import Table
 
 
 @pytest.mark.parametrize("name", ["CNSR", "censored", "Censor", "os_cnsr"])
@@ -38,7 +38,7 @@ def test_bands_sort_by_their_bounds(column, levels):
 
 def test_the_plan_renames_a_labelled_value_by_its_label_or_its_code():
     notes = {"sex": Notes(value_labels={"1": "M", "2": "F"})}
-    table = Table(pd.DataFrame({"sex": [1, 2]}), "a file", notes=notes)
+    table = Dataset(pd.DataFrame({"sex": [1, 2]}), "a file", notes=notes)
     factor = table.ordered({"sex": {"F": "Women", 1: "Men"}}).column("sex", "").factor
     assert (factor.levels, factor.codes.tolist()) == (("Women", "Men"), [1, 0])
 

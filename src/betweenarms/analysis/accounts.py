@@ -5,8 +5,8 @@ import numpy as np
 from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.limits import MOST_LEVELS
-from betweenarms.data.table import Table
 from betweenarms.errors import InputError, quoted
 
 _FEWEST_TO_TELL = 10
@@ -27,7 +27,7 @@ def arms_received(trial: Trial, name: str, key: str, among: Bools) -> tuple[Ints
 
 def printable(
     trial: Trial,
-    table: Table,
+    table: Dataset,
     name: str,
     key: str,
     empty: str,

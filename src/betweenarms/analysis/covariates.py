@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from betweenarms.arrays import Floats
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor
-from betweenarms.data.table import Table
 from betweenarms.data.terms import Term, read_term
 from betweenarms.errors import InputError
 
@@ -33,7 +33,7 @@ class Spline(Term):
 
 
 def read_covariate(
-    table: Table, text: str, key: str, reserved: Mapping[str, str], *, categorical: bool = False
+    table: Dataset, text: str, key: str, reserved: Mapping[str, str], *, categorical: bool = False
 ) -> Term:
     """The term that `text` names, unless its column is `reserved` for another part."""
     # The bare name is checked first, since reading an identifier would only complain of its many values.

@@ -6,14 +6,14 @@ from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.conventions import names_treatment
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.plan_lines import setting
-from betweenarms.data.table import Table
 from betweenarms.data.vocabulary import says_nothing_happened
 
 _FIRST_RECEIVED = "TRT01A"
 
 
-def empty_rows(trial: Trial, file: Table, term: str, chosen: Bools) -> Bools:
+def empty_rows(trial: Trial, file: Dataset, term: str, chosen: Bools) -> Bools:
     """The chosen rows that only describe a patient, as a join leaves for each who had no event."""
     column, terms = file.column(term, "harms.term"), file.distinct(term)
     nothing = [text for text in terms.texts if says_nothing_happened(text) and text not in column.notes.real]
@@ -43,7 +43,7 @@ def empty_rows(trial: Trial, file: Table, term: str, chosen: Bools) -> Bools:
     return np.asarray(uncoded & ~is_described)
 
 
-def _has_everyone_once(trial: Trial, file: Table, rows: Bools) -> bool:
+def _has_everyone_once(trial: Trial, file: Dataset, rows: Bools) -> bool:
     """Whether the file has every patient, and these rows are their patients' only ones."""
     id = trial.id or ""
     person = file.distinct(id).kinds()
@@ -52,7 +52,7 @@ def _has_everyone_once(trial: Trial, file: Table, rows: Bools) -> bool:
 
 
 def require_one_treatment(
-    trial: Trial, events: Table, patient: Ints, term: str, received: str | None, counted: Bools
+    trial: Trial, events: Dataset, patient: Ints, term: str, received: str | None, counted: Bools
 ) -> None:
     """Refuse events that ADaM's APERIOD or TRTA place under another treatment than the patient's arm."""
     if trial.blinded or not len(events):

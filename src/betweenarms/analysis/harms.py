@@ -14,7 +14,7 @@ from betweenarms.analysis.event_rows import empty_rows, require_one_treatment
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
-from betweenarms.data.table import Table
+from betweenarms.data.dataset import Dataset
 from betweenarms.endpoints.binary import RISK, RISK_DIFFERENCE, risk_difference
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.errors import InputError, nearest
@@ -155,7 +155,7 @@ class Harms(Spec):
             int(empty.sum()),
         )
 
-    def _file(self, trial: Trial, id: str) -> Table:
+    def _file(self, trial: Trial, id: str) -> Dataset:
         """The rows of events. Before the first event, a file may have none, nor even its columns."""
         file = trial.read(self.data, self.sheet, self.encoding)
         if len(file.frame.columns):
@@ -186,7 +186,7 @@ class Harms(Spec):
         )
         return np.where(assessed, received, -1)
 
-    def _groups(self, trial: Trial, events: Table, count: "_Counter") -> tuple[Harm, ...]:
+    def _groups(self, trial: Trial, events: Dataset, count: "_Counter") -> tuple[Harm, ...]:
         terms, names = printable(trial, events, self.term, "harms.term", NOT_CODED, MOST_EVENT_TERMS)
         if self.system is None:
             return _commonest([Harm(names[k], affected) for k, affected in count.each(terms).items()])

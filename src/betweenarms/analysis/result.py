@@ -17,7 +17,7 @@ from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.bayes.priors import AnyPrior
-from betweenarms.data.table import Rule
+from betweenarms.data.dataset import Rule
 from betweenarms.endpoints.contract import Alternative, Endpoint, Fitted, Summary
 from betweenarms.endpoints.effect_spec import direction
 from betweenarms.endpoints.measures import MISSING, ArmCounts, Estimate

@@ -10,8 +10,8 @@ import numpy as np
 
 from betweenarms.analysis.covariates import read_covariate
 from betweenarms.arrays import Bools, Ints
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor
-from betweenarms.data.table import Table
 from betweenarms.data.terms import Term
 from betweenarms.endpoints.contract import HOPELESS, Endpoint, Fitted, Outcome, Related
 from betweenarms.endpoints.measures import ArmCounts, Estimate
@@ -28,7 +28,7 @@ MOST_TERMS = 500
 class Sample:
     endpoint: Endpoint
     arms: tuple[Arm, Arm]
-    table: Table
+    table: Dataset
     rows: Ints
     """Each patient's place in the table."""
     outcome: Outcome

@@ -19,10 +19,10 @@ from betweenarms.analysis.sample import Sample
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.column import Column
 from betweenarms.data.conventions import names_treatment
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.files import read
 from betweenarms.data.patients import per_patient, require_a_patient_per_row
 from betweenarms.data.spelling import BLANKS, spelled
-from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
 from betweenarms.endpoints.effect_spec import Level
 from betweenarms.errors import ErrorCollector, InputError, nearest, quoted
@@ -110,7 +110,7 @@ class Trial(Setup):
         return self
 
     @cached_property
-    def file(self) -> Table:
+    def file(self) -> Dataset:
         """The data as read, before `where`."""
         return self.read(self.data, self.sheet, self.encoding).require_rows()
 
@@ -120,13 +120,13 @@ class Trial(Setup):
         return self.file.matching(self.where, "where", unseal=not self.blinded)
 
     @cached_property
-    def records(self) -> Table:
+    def records(self) -> Dataset:
         records = self.file.filtered(self.selected)
         records.require_no_totals()
         return records
 
     @cached_property
-    def patients(self) -> Table:
+    def patients(self) -> Dataset:
         """A row for each patient. Data with a row per visit describe each as at baseline."""
         if self.id is None:
             require_a_patient_per_row(self.records)
@@ -157,7 +157,7 @@ class Trial(Setup):
         return bool(len(places) if self.blinded else np.any(places != NO_ARM))
 
     @cached_property
-    def left_out(self) -> tuple[Table, Ints]:
+    def left_out(self) -> tuple[Dataset, Ints]:
         """A row for each person of whom `where` keeps none, and their places in `arms`, or else `NO_ARM`."""
         places = np.full(len(self.file), NO_ARM)
         if self.arm and not self.blinded and not self.selected.all():
@@ -169,7 +169,7 @@ class Trial(Setup):
         """The place in `arms` of each cell of a column that names them, or else `NO_ARM`."""
         return places_by(column, self.patients.column(self.arm or "", "arm", unseal=True), self.allocation)
 
-    def read(self, source: Any, sheet: str | None = None, encoding: str | None = None) -> Table:
+    def read(self, source: Any, sheet: str | None = None, encoding: str | None = None) -> Dataset:
         """Any of the trial's files, as its keys describe them. Each is read only once."""
         if not isinstance(source, str | PathLike):
             return self._read(source, sheet, encoding)
@@ -179,10 +179,10 @@ class Trial(Setup):
         return self._files[key]
 
     @cached_property
-    def _files(self) -> dict[tuple[Path, str | None, str | None], Table]:
+    def _files(self) -> dict[tuple[Path, str | None, str | None], Dataset]:
         return {}
 
-    def _read(self, source: Any, sheet: str | None, encoding: str | None) -> Table:
+    def _read(self, source: Any, sheet: str | None, encoding: str | None) -> Dataset:
         """Arms that are hidden are sealed in every file."""
         everywhere = [spelled(value) for value in self.missing if not isinstance(value, dict)]
         table = read(source, sheet=sheet, missing=everywhere, encoding=encoding, may_be_empty=True)
@@ -203,7 +203,7 @@ class Trial(Setup):
                 table = table.noting([name], seal=seal)
         return table.noting(table.frame.columns, data_cut=self.data_cut) if self.data_cut else table
 
-    def require_explained_columns(self, others: Iterable[Table]) -> None:
+    def require_explained_columns(self, others: Iterable[Dataset]) -> None:
         """Each column under `missing` or `real_values` must be in the trial's data or in another file."""
         known = [name for table in (self.file, *others) for name in table.frame.columns]
         tables = [("missing", columns) for columns in self.missing if isinstance(columns, dict)]
@@ -211,7 +211,7 @@ class Trial(Setup):
             if unknown := [name for name in columns if name not in known]:
                 raise InputError(f'{key}: no file has a column "{unknown[0]}". {nearest(unknown[0], known)}')
 
-    def outcomes(self, endpoint: Endpoint) -> tuple[Table, Outcome]:
+    def outcomes(self, endpoint: Endpoint) -> tuple[Dataset, Outcome]:
         """A row for each patient, with the endpoint's own columns if it has any, and their outcomes."""
         if self.id is None and (endpoint.data is not None or endpoint.where):
             raise InputError("An endpoint's own `data` or `where` is joined by `id`. Name that column.")
@@ -257,13 +257,13 @@ class Trial(Setup):
             raise InputError(*faults)
         return endpoint
 
-    def _checked(self, endpoint: Endpoint) -> tuple[Table, Outcome]:
+    def _checked(self, endpoint: Endpoint) -> tuple[Dataset, Outcome]:
         table, outcome = self.outcomes(endpoint)
         with ErrorCollector() as faults:
             self._check_covariates(endpoint, _COVARIATES, table, faults)
         return table, outcome.across(self.allocation)
 
-    def _result(self, endpoint: Endpoint, arm: Arm, table: Table, outcome: Outcome) -> Result:
+    def _result(self, endpoint: Endpoint, arm: Arm, table: Dataset, outcome: Outcome) -> Result:
         rows = np.flatnonzero((self.allocation == 0) | (self.allocation == arm.place))
         arms, treated = (self.arms[0], arm), self.allocation[rows] > 0
         sample = Sample(
@@ -303,7 +303,7 @@ class Trial(Setup):
     def _readable(self, columns: Iterable[str]) -> list[str]:
         return [name for name in columns if not (self.blinded and self._holds_arms(name))]
 
-    def _reserved(self, owner: Spec, table: Table) -> dict[str, str]:
+    def _reserved(self, owner: Spec, table: Dataset) -> dict[str, str]:
         """The columns that cannot be covariates of the trial or of an endpoint, each with the reason."""
         roles = {getattr(owner, key, None): f"is the endpoint's own `{key}`" for key in _OUTCOMES}
         roles = {name: role for name, role in roles.items() if name and not table.was_measured_before(name)}
@@ -324,7 +324,7 @@ class Trial(Setup):
                 yield f'levels: two values of "{column}" have one name. Give each its own.'
 
     def _check_covariates(
-        self, owner: Spec, keys: Sequence[str], table: Table, faults: ErrorCollector
+        self, owner: Spec, keys: Sequence[str], table: Dataset, faults: ErrorCollector
     ) -> None:
         reserved = self._reserved(owner, table)
         for key in keys:

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from betweenarms.data import adam, roles
 from betweenarms.data.conventions import names_censoring, names_treatment
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_events
 from betweenarms.data.files import read
 from betweenarms.data.plan_lines import MOST_LISTED, better_hazard, heading, listed, offer, setting, unit_in
 from betweenarms.data.roles import Roles, passes, ranked
-from betweenarms.data.table import Table
 from betweenarms.data.vocabulary import DEATH
 from betweenarms.spec import Value
 
@@ -78,7 +78,7 @@ class _File:
     encoding: str | None = None
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> Dataset:
         return read(self.path, sheet=self.sheet, encoding=self.encoding, may_be_empty=True)
 
     @cached_property

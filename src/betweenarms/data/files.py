@@ -8,9 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.limits import MOST_BYTES, require_within
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.errors import InputError, quoted
 from betweenarms.spec import Value
 
@@ -31,7 +31,7 @@ def read(
     missing: Sequence[Value] = (),
     encoding: str | None = None,
     may_be_empty: bool = False,
-) -> Table:
+) -> Dataset:
     """Read a table from a path or a data frame.
 
     `missing` lists the texts and numeric codes that mean no value. `encoding` is for a file that does not
@@ -53,7 +53,7 @@ def read(
         key: value for key, value in {"sheet": sheet, "encoding": encoding}.items() if value is not None
     }
     module = import_module(f"betweenarms.data.formats.{reader}")
-    table: Table = _from_file(path, module, options) if path else module.read(source)
+    table: Dataset = _from_file(path, module, options) if path else module.read(source)
     if not may_be_empty:
         table.require_rows()
     codes = frozenset(map(spelled, [missing] if isinstance(missing, str) else missing))
@@ -61,7 +61,7 @@ def read(
     return replace(table, notes=notes)
 
 
-def _from_file(path: Path, module: Any, options: dict[str, str]) -> Table:
+def _from_file(path: Path, module: Any, options: dict[str, str]) -> Dataset:
     try:
         require_within(path.stat().st_size, MOST_BYTES, "bytes", path.name)
         if not path.is_file():
@@ -70,7 +70,7 @@ def _from_file(path: Path, module: Any, options: dict[str, str]) -> Table:
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
     try:
-        table: Table = module.read(content, path.name, **options)
+        table: Dataset = module.read(content, path.name, **options)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # Each library fails on a damaged file in its own way, Rust's by a panic.

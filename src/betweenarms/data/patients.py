@@ -7,13 +7,13 @@ import pandas as pd
 
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.conventions import BASELINE_VISITS, names_patient, names_site, names_visit
-from betweenarms.data.table import Rule, Table
+from betweenarms.data.dataset import Dataset, Rule
 from betweenarms.errors import InputError, quoted
 
 _FEWEST_PATIENTS = 3  # A column "patient" with two values says what kind of patient.
 
 
-def require_a_patient_per_row(table: Table) -> None:
+def require_a_patient_per_row(table: Dataset) -> None:
     """Without `id` each row is a patient, so nothing in the table may show otherwise."""
     if "PARAMCD" in table.frame and len(parameters := set(table.distinct("PARAMCD").texts) - {""}) > 1:
         raise InputError(
@@ -40,7 +40,7 @@ def require_a_patient_per_row(table: Table) -> None:
         )
 
 
-def per_patient(records: Table, id: str, baseline_row: Rule) -> Table:
+def per_patient(records: Dataset, id: str, baseline_row: Rule) -> Dataset:
     """A row for each patient. A column that changes within patients takes its value from the baseline row."""
     patient = pd.factorize(records.column(id, "id").identifiers)[0]
     first = np.unique(patient, return_index=True)[1]
@@ -72,12 +72,12 @@ def _only_value(kinds: Ints, patient: Ints, usable: Bools) -> tuple[Ints, list[i
     return np.where(first < len(kinds), first, -1), clash
 
 
-def _differs(records: Table, name: str, clash: list[int]) -> str:
+def _differs(records: Dataset, name: str, clash: list[int]) -> str:
     one, other = records.frame.index[clash]
     return f'column "{name}" of {records.source} differs between rows {one} and {other}, of one patient.'
 
 
-def _baseline(records: Table) -> Bools | None:
+def _baseline(records: Dataset) -> Bools | None:
     """The rows that the file itself calls baseline. The order of the rows proves nothing."""
     if "ABLFL" in records.frame and "Y" in (flag := records.distinct("ABLFL")).texts:
         return flag.spread([text == "Y" for text in flag.texts], False)

@@ -9,8 +9,8 @@ import pandas as pd
 
 from betweenarms.data.column import Column
 from betweenarms.data.conventions import names_treatment
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.spelling import words
-from betweenarms.data.table import Table
 from betweenarms.errors import InputError
 from betweenarms.spec import Value
 
@@ -52,7 +52,7 @@ def passes(check: Callable[[], object]) -> bool:
 
 @dataclass(frozen=True)
 class Roles:
-    table: Table
+    table: Dataset
 
     @cached_property
     def columns(self) -> dict[str, Column]:

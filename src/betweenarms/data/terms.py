@@ -8,9 +8,9 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.column import Column
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.errors import InputError
 
 _CALL = re.compile(r"(spline|factor|cut)\(\s*(.+?)\s*((?:,\s*-?\d+(?:\.\d+)?\s*)*)\)")
@@ -65,7 +65,7 @@ class Term:
         return [x, *((slope - slopes[-1]) / (knots[-1] - knots[0]) for slope in slopes[:-1])]
 
 
-def read_term(table: Table, text: str, key: str, *, categorical: bool = False) -> Term:
+def read_term(table: Dataset, text: str, key: str, *, categorical: bool = False) -> Term:
     """The term that `text` names under the plan's `key`."""
     call = None if text in table.frame.columns else _CALL.fullmatch(text.strip())
     if call is None and "(" in text and text not in table.frame.columns:

@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import Field
 
 from betweenarms.arrays import Bools, Floats
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_events
-from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome, Summary
 from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, TESTED, Estimate, Measure
 from betweenarms.errors import InputError
@@ -76,7 +76,7 @@ class Binary(Endpoint):
     def shows_individual_benefit(self) -> bool:
         return self.individual_benefit if "individual_benefit" in self.given else bool(self.adjust)
 
-    def read(self, table: Table) -> Outcome:
+    def read(self, table: Dataset) -> Outcome:
         happened = read_events(table.column(self.outcome, "outcome"), self.event_value, self.no_event)
         return Events(happened)
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
-from betweenarms.data.table import Table
+from betweenarms.data.dataset import Dataset
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome
 from betweenarms.endpoints.measures import MEAN, MEAN_DIFFERENCE, Estimate, Measure
 from betweenarms.endpoints.spread import SpreadSummary
@@ -46,13 +46,13 @@ class Continuous(Endpoint):
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([self.baseline, *self.adjust])) if self.baseline else self.adjust
 
-    def load(self, records: Table, patients: Table, id: str | None) -> tuple[Table, Outcome]:
+    def load(self, records: Dataset, patients: Dataset, id: str | None) -> tuple[Dataset, Outcome]:
         table, outcome = super().load(records, patients, id)
         if self.baseline:
             _ = table.column(self.baseline, "baseline").numbers  # Text here must not pass as a factor.
         return table, outcome
 
-    def read(self, table: Table) -> Outcome:
+    def read(self, table: Dataset) -> Outcome:
         return Measurements(table.column(self.outcome, "outcome").numbers, self.name)
 
 

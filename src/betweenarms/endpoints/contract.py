@@ -12,8 +12,8 @@ import numpy as np
 from pydantic import Field
 
 from betweenarms.arrays import Bools, Floats, Ints
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor
-from betweenarms.data.table import Table
 from betweenarms.endpoints.effect_spec import EffectSpec
 from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Estimate, Measure
 from betweenarms.errors import InputError
@@ -106,10 +106,10 @@ class Endpoint(EffectSpec):
         return self.individual_benefit
 
     @abstractmethod
-    def read(self, table: Table) -> "Outcome":
+    def read(self, table: Dataset) -> "Outcome":
         """The outcome of every patient, from a table with a row for each."""
 
-    def load(self, records: Table, patients: Table, id: str | None) -> tuple[Table, "Outcome"]:
+    def load(self, records: Dataset, patients: Dataset, id: str | None) -> tuple[Dataset, "Outcome"]:
         """A row for each of the trial's patients, and their outcomes, from this endpoint's records."""
         if id is None or records is patients:
             return records, self.read(records)

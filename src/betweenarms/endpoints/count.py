@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
-from betweenarms.data.table import Table
+from betweenarms.data.dataset import Dataset
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome
 from betweenarms.endpoints.measures import RATE_RATIO, Measure
 from betweenarms.endpoints.spread import SpreadSummary
@@ -35,7 +35,7 @@ class Count(Endpoint):
     def main(self) -> Measure:
         return RATE_RATIO
 
-    def read(self, table: Table) -> Outcome:
+    def read(self, table: Dataset) -> Outcome:
         column = table.column(self.outcome, "outcome")
         count = column.numbers
         rule = f"a count is a whole number from 0 to {_LARGEST:,}. Correct it, or use a continuous endpoint."

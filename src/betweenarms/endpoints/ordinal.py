@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import Field
 
 from betweenarms.arrays import Bools, Floats, Ints
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.limits import MOST_LEVELS
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome, Summary
 from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, EffectCurve, Estimate, Measure
 from betweenarms.models.design_matrix import DesignMatrix
@@ -66,7 +66,7 @@ class Ordinal(Endpoint):
         yield from super().faults()
         yield from level_faults(self.levels)
 
-    def read(self, table: Table) -> Outcome:
+    def read(self, table: Dataset) -> Outcome:
         return Ranks(table.column(self.outcome, "outcome").ranks(self.levels), self.names)
 
 

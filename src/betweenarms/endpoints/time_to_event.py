@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from betweenarms.arrays import Floats
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_censoring, read_events
-from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
 from betweenarms.endpoints.effect_spec import Direction, Margin
 from betweenarms.endpoints.measures import HAZARD_RATIO, Measure
@@ -91,7 +91,7 @@ class TimeToEvent(Endpoint):
         if at_a_time and not self.milestones:
             yield "a `margin` on the curves needs a time that was fixed in advance. Give it in `milestones`."
 
-    def read(self, table: Table) -> Outcome:
+    def read(self, table: Dataset) -> Outcome:
         time, cause = without_near_ties(self._follow_up(table)), self._cause(table)
         if self.show_in and self._unit:
             time = time * DAYS[self._unit] / DAYS[self.show_in]
@@ -108,7 +108,7 @@ class TimeToEvent(Endpoint):
                 f"Is {latest:g} in {self._unit}? Convert it."
             )
 
-    def _coding(self, table: Table, cause: Floats) -> Iterator[str]:
+    def _coding(self, table: Dataset, cause: Floats) -> Iterator[str]:
         """A sentence on how the event's column was read."""
         if not (self.event and self.event_value):
             return
@@ -123,14 +123,14 @@ class TimeToEvent(Endpoint):
             f"{'; '.join(f'{role} is ' + ' or '.join(own) for role, own in values.items() if own)}."
         )
 
-    def _cause(self, table: Table) -> Floats:
+    def _cause(self, table: Dataset) -> Floats:
         """1 for the event, 2 for a competing event and 0 for censoring."""
         if self.censored:
             return read_censoring(table.column(self.censored, "censored"))
         column = table.column(self.event or "", "event")
         return read_events(column, self.event_value, self.no_event, self.competing)
 
-    def _follow_up(self, table: Table) -> Floats:
+    def _follow_up(self, table: Dataset) -> Floats:
         if self.start and self.end:
             column = table.column(self.end, "end")
             days = column.days - table.column(self.start, "start").days

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from betweenarms.analysis.result import Result
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor
-from betweenarms.data.table import Table
 from betweenarms.data.terms import Term, read_term
 from betweenarms.endpoints.contract import Endpoint
 from betweenarms.models.likelihoods import WaldLikelihood
@@ -101,7 +101,7 @@ def _model(result: Result) -> Iterator[str]:
         yield f"The sensitivity analysis “{other.name}” {_adjustment(other.applied_to(endpoint), table)}."
 
 
-def _adjustment(endpoint: Endpoint, table: Table) -> str:
+def _adjustment(endpoint: Endpoint, table: Dataset) -> str:
     terms = [read_term(table, text, "adjust") for text in endpoint.terms]
     strata = [read_term(table, text, "strata", categorical=True) for text in endpoint.strata]
     parts = [f"is adjusted for {listed(map(_term, terms))}"] if terms else []

@@ -5,15 +5,15 @@ from typing import Any
 
 import pandas as pd
 
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.formats import typed_dates
 from betweenarms.data.formats.frames import numbered
 from betweenarms.data.formats.layout import assembled
 from betweenarms.data.notes import Notes
-from betweenarms.data.table import Table
 from betweenarms.errors import InputError, quoted
 
 
-def read(content: bytes, source: str) -> Table:
+def read(content: bytes, source: str) -> Dataset:
     if source.lower().endswith(".ndjson"):
         head, *rest = filter(bytes.strip, content.splitlines())
         document, lines = json.loads(head), json.loads(b"[%b]" % b",".join(rest))  # One call is far quicker.
@@ -35,7 +35,7 @@ def read(content: bytes, source: str) -> Table:
     )
 
 
-def _table(columns: list[dict[str, Any]], rows: list[list[Any]], stated: int | None, source: str) -> Table:
+def _table(columns: list[dict[str, Any]], rows: list[list[Any]], stated: int | None, source: str) -> Dataset:
     if stated is not None and str(stated) != str(len(rows)):
         raise InputError(
             f"{source} has {len(rows):,} rows but says it has {stated}. Export it again, in full."

@@ -10,19 +10,19 @@ from itertools import islice, zip_longest
 import pandas as pd
 
 from betweenarms.data import numerals
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.formats import cells, r_missing
 from betweenarms.data.formats.layout import assembled, header_place, without_empty_rows
 from betweenarms.data.limits import MOST_COLUMNS, require_within
 from betweenarms.data.notes import Notes
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.encoding import decoded
 from betweenarms.errors import InputError
 
 _SAMPLE_ROWS = 500
 
 
-def read(content: bytes, source: str, encoding: str | None = None) -> Table:
+def read(content: bytes, source: str, encoding: str | None = None) -> Dataset:
     content = _as_utf8(content, source, encoding)
     delimiter = _delimiter(content)
     require_within(content.count(delimiter.encode(), 0, content.find(b"\n")), MOST_COLUMNS, "columns", source)

@@ -8,17 +8,17 @@ from zipfile import ZipFile, is_zipfile
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.formats import xlsx
 from betweenarms.data.formats.sheet import Place, Sheet
 from betweenarms.data.limits import MOST_BYTES, MOST_SHEET_CELLS, require_within
-from betweenarms.data.table import Table
 from betweenarms.errors import InputError, nearest, quoted
 
 _ODS_CONTENT = "content.xml"
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def read(content: bytes, source: str, sheet: str | None = None) -> Table:
+def read(content: bytes, source: str, sheet: str | None = None) -> Dataset:
     if is_zipfile(io.BytesIO(content)):  # A small archive can unpack to any size.
         size = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist())
         require_within(size, MOST_BYTES, "bytes when unpacked", source)

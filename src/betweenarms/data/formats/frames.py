@@ -9,16 +9,16 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.types import infer_dtype
 
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.formats.layout import assembled
 from betweenarms.data.notes import Notes
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.errors import InputError
 
 NamedColumns = list[tuple[object, "pd.Series[Any]"]]
 
 
-def read(given: Any) -> Table:
+def read(given: Any) -> Dataset:
     if isinstance(given, pd.DataFrame):
         columns = _from_pandas(given)
     elif type(given).__module__.startswith("polars") and hasattr(given, "get_columns"):
@@ -31,7 +31,7 @@ def read(given: Any) -> Table:
     return replace(table, checksum=_checksum(table.frame))
 
 
-def typed_table(columns: NamedColumns, source: str, labels: Sequence[str] = ()) -> Table:
+def typed_table(columns: NamedColumns, source: str, labels: Sequence[str] = ()) -> Dataset:
     """Make a table of columns whose types are meant, so that text is categorical even if it is all digits."""
     notes = [Notes(is_text=infer_dtype(cells) == "string") for _, cells in columns]
     frame = numbered([cells for _, cells in columns])

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.data import dates, numerals
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.limits import MOST_COLUMNS, require_within
 from betweenarms.data.notes import Notes
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.errors import InputError
 
 
@@ -52,7 +52,7 @@ def assembled(
     source: str,
     notes: Sequence[Notes] = (),
     labels: Sequence[str | None] = (),
-) -> Table:
+) -> Dataset:
     """Make a table whose columns have unique names. `header`, `notes` and `labels` have one item a column."""
     require_within(len(header), MOST_COLUMNS, "columns", source)
     given = [" ".join(spelled(name).split()) if "\n" in str(name) else spelled(name) for name in header]
@@ -74,7 +74,7 @@ def assembled(
         frame = frame.iloc[:, list(kept.values())]
     frame.columns = pd.Index(list(kept), dtype=object)
     labelled = {name: spelled(labels[k] or "") for name, k in kept.items() if labels}
-    return Table(frame, source, {name: label for name, label in labelled.items() if label}, notes=noted)
+    return Dataset(frame, source, {name: label for name, label in labelled.items() if label}, notes=noted)
 
 
 def _swapped_dates(cells: "pd.Series[Any]", name: str, source: str) -> str:

@@ -3,12 +3,12 @@
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.formats.frames import from_arrow, typed_table
 from betweenarms.data.limits import MOST_CELLS, require_within
-from betweenarms.data.table import Table
 
 
-def read(content: bytes, source: str) -> Table:
+def read(content: bytes, source: str) -> Dataset:
     file = ParquetFile(pa.BufferReader(content))
     require_within(file.metadata.num_rows * file.metadata.num_columns, MOST_CELLS, "cells", source)
     table = file.read()

@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.formats import r_missing
 from betweenarms.data.formats.frames import plain
 from betweenarms.data.formats.layout import assembled, header_place, without_empty_rows
 from betweenarms.data.notes import Notes
 from betweenarms.data.numerals import usual_mark
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 
 Place = tuple[int, int]
 """A row and a column of a sheet, each counted from zero."""
@@ -38,7 +38,7 @@ class Sheet:
         """A sheet of notes, with one cell to a row, has none."""
         return any(len(row) - row.count("") > 1 for row in self.cells)
 
-    def table(self, source: str) -> Table:
+    def table(self, source: str) -> Dataset:
         ranges = self._merged_ranges()
         for rows, columns in ranges:
             self._fill(rows, columns[:1])

@@ -9,13 +9,13 @@ from typing import Any
 
 import pyreadstat
 
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.formats import typed_dates
 from betweenarms.data.formats.frames import numbered
 from betweenarms.data.formats.layout import assembled
 from betweenarms.data.limits import MOST_CELLS, require_within
 from betweenarms.data.notes import Notes
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.encoding import decoded
 from betweenarms.errors import InputError, quoted
 
@@ -30,7 +30,7 @@ _READERS: dict[str, Any] = {
 _DATA_SET_NAME = re.compile(rb"HEADER RECORD\*{7}DSC(?:RPTR|PTV8) ?HEADER RECORD.{39}SAS {5}(\w{0,8})")
 
 
-def read(content: bytes, source: str, encoding: str | None = None) -> Table:
+def read(content: bytes, source: str, encoding: str | None = None) -> Dataset:
     ending = PurePath(source).suffix.lower()
     reader, clocks = _READERS[ending]
     if ending == ".xpt":

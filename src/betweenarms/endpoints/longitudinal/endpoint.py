@@ -5,8 +5,8 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.endpoints.contract import Endpoint, Outcome
 from betweenarms.endpoints.effect_spec import Margin
 from betweenarms.endpoints.longitudinal.histories import Histories, ModelKeys
@@ -101,12 +101,12 @@ class LongitudinalOrdinal(Endpoint):
                 "Name the lowest or the highest state, or one of `state_sets` that runs unbroken from either."
             )
 
-    def read(self, table: Table) -> Outcome:
+    def read(self, table: Dataset) -> Outcome:
         raise InputError(
             f'"{self.name}" has a row per patient and visit. Name the patients\' column in `id`.'
         )
 
-    def load(self, records: Table, patients: Table, id: str | None) -> tuple[Table, Outcome]:
+    def load(self, records: Dataset, patients: Dataset, id: str | None) -> tuple[Dataset, Outcome]:
         if id is None:
             return super().load(records, patients, id)
         keys = VisitKeys(

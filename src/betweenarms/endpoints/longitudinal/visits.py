@@ -7,8 +7,8 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.column import Column
+from betweenarms.data.dataset import Dataset
 from betweenarms.data.spelling import spelled
-from betweenarms.data.table import Table
 from betweenarms.data.terms import read_term
 from betweenarms.endpoints.longitudinal.schedule import Schedule, is_even, nearest_visits, scheduled_times
 from betweenarms.endpoints.longitudinal.states import StateScale
@@ -59,7 +59,7 @@ class _Records(NamedTuple):
         column.refuse(np.bincount(self.row[rows], minlength=len(column.cells)) > 0, rule)
 
 
-def read_visits(keys: VisitKeys, table: Table, patients: Table, id: str) -> Visits:
+def read_visits(keys: VisitKeys, table: Dataset, patients: Dataset, id: str) -> Visits:
     term, start = read_term(table, keys.visit, "visit"), keys.baseline_visit
     clock, places = table.column(term.column, "visit"), table.places_in(patients, id)
     records = _recorded(keys, table, clock, places)
@@ -128,7 +128,7 @@ def _share_absent(seen: Bools) -> float:
     return float(np.sum(between & ~seen[:, 1:-1]) / max(between.sum(), 1))
 
 
-def _recorded(keys: VisitKeys, table: Table, clock: Column, places: Ints) -> _Records:
+def _recorded(keys: VisitKeys, table: Dataset, clock: Column, places: Ints) -> _Records:
     state = table.column(keys.outcome, "outcome").ranks(keys.scale.levels)
     row = np.flatnonzero(~np.isnan(state))
     records = _Records(row, places[row], _times(clock)[row], state[row].astype(np.int8))
@@ -156,7 +156,7 @@ def _times(clock: Column) -> Floats:
         ) from None
 
 
-def _baseline(keys: VisitKeys, table: Table, patients: Table, places: Ints, records: _Records) -> Ints:
+def _baseline(keys: VisitKeys, table: Dataset, patients: Dataset, places: Ints, records: _Records) -> Ints:
     baseline, when = np.full(len(patients), -1, np.int8), f"visit {spelled(keys.baseline_visit)}"
     if keys.baseline:
         repeated = keys.baseline in table.frame or keys.baseline not in patients.frame
@@ -183,7 +183,7 @@ def _baseline(keys: VisitKeys, table: Table, patients: Table, places: Ints, reco
     return baseline
 
 
-def _until_absorbed(keys: VisitKeys, table: Table, later: _Records, baseline: Ints) -> _Records:
+def _until_absorbed(keys: VisitKeys, table: Dataset, later: _Records, baseline: Ints) -> _Records:
     """Keep each patient's records up to the first in an absorbing state, which any later ones repeat."""
     absorbed = later.take(keys.scale.absorbs[later.state])
     end, final = np.where(keys.scale.absorbs[baseline], -np.inf, np.inf), baseline.copy()

@@ -25,7 +25,7 @@ Rule = Mapping[str, Sequence[Value]]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Dataset:
     frame: pd.DataFrame
     """The cells as the source has them, indexed by each row's number there. `column` decodes them."""
     source: str
@@ -34,7 +34,7 @@ class Table:
     checksum: str = ""
     """SHA-256 of the file, or of the frame's values."""
     notes: Mapping[str, Notes] = field(default_factory=dict, repr=False)
-    outcome_rows: "Table | None" = field(default=None, repr=False)
+    outcome_rows: "Dataset | None" = field(default=None, repr=False)
     """Of patients joined to an endpoint: its own rows, in which a column of the same name is a later one."""
     _columns: dict[str, Column] = field(default_factory=dict, init=False, repr=False)
 
@@ -74,20 +74,20 @@ class Table:
     def notes_on(self, name: str) -> Notes:
         return self.notes.get(name) or Notes()
 
-    def labelled(self, labels: Mapping[str, str]) -> "Table":
+    def labelled(self, labels: Mapping[str, str]) -> "Dataset":
         return replace(self, labels={**self.labels, **labels})
 
-    def ordered(self, levels: Mapping[str, Levels]) -> "Table":
+    def ordered(self, levels: Mapping[str, Levels]) -> "Dataset":
         """With some columns' levels in a given order, and perhaps renamed."""
         notes = {name: as_planned(self.notes_on(name), own) for name, own in levels.items()}
         return replace(self, notes={**self.notes, **notes})
 
-    def noting(self, names: Iterable[str], **changes: Any) -> "Table":
+    def noting(self, names: Iterable[str], **changes: Any) -> "Dataset":
         """With the same changes to the notes on some columns."""
         notes = {name: replace(self.notes_on(name), **changes) for name in names}
         return replace(self, notes={**self.notes, **notes})
 
-    def explained(self, missing: Rule, real: Rule) -> "Table":
+    def explained(self, missing: Rule, real: Rule) -> "Dataset":
         """With the plan's word on single columns: which values mean no value, and which are real."""
         notes = {}
         for name in {*missing, *real}:
@@ -97,7 +97,7 @@ class Table:
         return replace(self, notes={**self.notes, **notes})
 
     @cached_property
-    def unchanging(self) -> "Table":
+    def unchanging(self) -> "Dataset":
         """Of patients with several rows: only the columns that have one value for each patient."""
         notes = {
             name: replace(noted, fault=noted.varies) for name, noted in self.notes.items() if noted.varies
@@ -111,10 +111,10 @@ class Table:
             kept &= self.column(name, key, unseal=unseal).among(values, may_be_none=may_be_none)
         return kept
 
-    def filtered(self, rows: Bools) -> "Table":
+    def filtered(self, rows: Bools) -> "Dataset":
         return self if rows.all() else replace(self, frame=self.frame[rows])
 
-    def require_rows(self) -> "Table":
+    def require_rows(self) -> "Dataset":
         if self.frame.empty:
             raise InputError(
                 f"{self.source} has no rows of data. It needs a header, then a row for each patient."
@@ -156,19 +156,19 @@ class Table:
         outside[rows[~pd.Index(person[rows]).duplicated()]] = True
         return outside
 
-    def concerning(self, people: "Table", id: str) -> Bools:
+    def concerning(self, people: "Dataset", id: str) -> Bools:
         """The rows that are about someone in `people`, which has a row for each."""
         named = people._people(id) >= 0
         return self._matches(people.filtered(named), id) >= 0 if named.any() else np.zeros(len(self), bool)
 
-    def places_in(self, patients: "Table", id: str) -> Ints:
+    def places_in(self, patients: "Dataset", id: str) -> Ints:
         """For each row, its patient's place in `patients`. A patient may have any number of rows here."""
         patients.require_one_row_each(id)
         places = self._matches(patients, id)
         self._require_known(places >= 0, patients, id)
         return places
 
-    def aligned_to(self, patients: "Table", id: str) -> "Table":
+    def aligned_to(self, patients: "Dataset", id: str) -> "Dataset":
         """This table's rows in the order of `patients`, with their columns too where it lacks them.
 
         A patient who has no row here gets an empty one.
@@ -186,7 +186,7 @@ class Table:
         lacking = [name for name in {*patients.frame.columns, *patients.notes} if name not in names]
         return aligned._with(patients.unchanging, lacking)
 
-    def described_by(self, patients: "Table") -> "Table":
+    def described_by(self, patients: "Dataset") -> "Dataset":
         """These aligned rows, with each column that `patients` has too as it was at randomization."""
         names = [
             name
@@ -207,7 +207,7 @@ class Table:
         before, after = np.split(Distinct.of(cells, later.notes_on(name)).kinds(), 2)
         return bool(np.any((before != after) & (before >= 0) & (after >= 0)))
 
-    def _with(self, other: "Table", names: list[str]) -> "Table":
+    def _with(self, other: "Dataset", names: list[str]) -> "Dataset":
         """With some columns of a table that has the same rows, in place of any of the same name."""
         origin = (other.source, other.frame.index.to_series())
         notes = {name: other.notes_on(name) for name in names}
@@ -226,7 +226,7 @@ class Table:
         words = frozenset(text for text in column.notes.missing if np.isnan(numerals.number(text)))
         return Distinct.of(column.cells, Notes(missing=words)).kinds()
 
-    def _matches(self, patients: "Table", id: str) -> Ints:
+    def _matches(self, patients: "Dataset", id: str) -> Ints:
         own, theirs = (table.column(id, "id").identifiers for table in (self, patients))
         if own.dtype != theirs.dtype:
             own, theirs = (
@@ -234,7 +234,7 @@ class Table:
             )
         return theirs.get_indexer(own)
 
-    def _require_known(self, known: Bools, other: "Table", id: str) -> None:
+    def _require_known(self, known: Bools, other: "Dataset", id: str) -> None:
         self.column(id, "id").refuse(
             ~known,
             f"{other.source} lacks this patient, and nobody is left out silently. Add the patient there, "
