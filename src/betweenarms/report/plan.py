@@ -1,9 +1,9 @@
 """A plan: the Python interface, written as data."""
 
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.flow import Flow
@@ -19,6 +19,7 @@ from betweenarms.report.sections.own import OwnSection
 from betweenarms.spec import Name, Spec
 from betweenarms.style.options import CurveOptions, ForestOptions
 from betweenarms.style.theme import Theme, Width
+from betweenarms.wording.catalogue import checked
 
 MOST_ENDPOINTS = 200
 
@@ -34,12 +35,20 @@ class Presentation(Spec):
     """Under the title: a registration number, say, or the authors."""
     theme: Theme | str = "default"
     """A built-in theme, the path of a theme's TOML file, or a table of a theme's keys."""
+    wording: Annotated[dict[str, Any], AfterValidator(checked)] = Field(default_factory=dict)
+    """Your own sentences and labels, by their keys in the catalogue. They are added to the theme's."""
     figure_width: Width | None = None
     """In mm, of the figures' own files. It defaults to the theme's. In the report they fill the page."""
     paper: Literal["a4", "letter"] = "a4"
     """Of the PDF and the Word file."""
     templates: Path | None = None
     """A folder of your own logo, cover, footer or styles."""
+
+    @property
+    def worded_theme(self) -> Theme:
+        """The theme, with this wording added to its own."""
+        theme = Theme.of(self.theme)
+        return theme.but(wording=theme.wording | self.wording) if self.wording else theme
 
 
 class Plan(Presentation, Setup):

@@ -19,7 +19,6 @@ from betweenarms.report.render import FORMATS, Renderer
 from betweenarms.report.sections import closing
 from betweenarms.report.study import Study
 from betweenarms.spec import Spec
-from betweenarms.style.theme import Theme
 
 Part = Endpoint | Comparison | Sequence[Comparison] | Spec
 
@@ -32,7 +31,7 @@ class Report:
 
     def __init__(self, title: str = "Trial report", trial: Trial | None = None, **keys: Any) -> None:
         self.presentation, self.trial = Presentation(title, **keys), trial
-        self.theme = Theme.of(self.presentation.theme)
+        self.theme = self.presentation.worded_theme
         self.progress: Callable[[str], None] = lambda _: None
         """Is told of each step as it starts."""
         self._plan: Path | None = None
