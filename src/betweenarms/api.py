@@ -26,11 +26,10 @@ from betweenarms.figures.distributions import distributions
 from betweenarms.figures.effect_curve import effect_curve
 from betweenarms.figures.figure import Figure
 from betweenarms.figures.flow import flow
-from betweenarms.figures.forest import forest
+from betweenarms.figures.forest.forest import forest
+from betweenarms.figures.forest.margins import margins
 from betweenarms.figures.harms import harms
 from betweenarms.figures.individual_benefit import individual_benefit
-from betweenarms.figures.kaplan_meier import kaplan_meier
-from betweenarms.figures.margins import margins
 from betweenarms.figures.monitoring import monitoring
 from betweenarms.figures.operating_characteristics import operating_characteristics
 from betweenarms.figures.ordinal_shift import ordinal_shift
@@ -38,6 +37,7 @@ from betweenarms.figures.panels import panels
 from betweenarms.figures.power_curve import power_curve
 from betweenarms.figures.prior_posterior import prior_posterior
 from betweenarms.figures.state_occupancy import state_occupancy
+from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 from betweenarms.planning.design import Design
 from betweenarms.planning.monitoring import Monitoring
 from betweenarms.report.loading import read_plan

@@ -27,35 +27,35 @@ def compatibility(result: Comparison, *, theme: ThemeLike = None, width: float |
         raise InputError(
             "compatibility needs a result whose effect has a standard error. Draw `prior_posterior` instead."
         )
-    words, effect, wald = ResultFormatter(result, Theme.of(theme)), result.effect, result.wald
+    formatter, effect, wald = ResultFormatter(result, Theme.of(theme)), result.effect, result.wald
     near = effect.measure.natural(wald.estimate + wald.se * np.linspace(-3.6, 3.6, 145))
     shown = np.r_[near, effect.lower, effect.upper, result.endpoint.equivalence or ()]
-    axis = effect_axis(effect.measure, shown, words.title(effect.measure))
+    axis = effect_axis(effect.measure, shown, formatter.title(effect.measure))
     at = np.union1d(near, axis.value(np.linspace(0, 1, 41)))
     p = result.compatibility(at)
-    draw = partial(_draw, words=words, axis=axis, at=at, p=p)
+    draw = partial(_draw, formatter=formatter, axis=axis, at=at, p=p)
     numbers = partial(
         pd.DataFrame, {"effect": at, "p": p, "bits": np.abs(np.log2(np.where(p > 0, p, np.nan)))}
     )
-    return Figure("compatibility", draw, compatibility_caption(words), numbers, words.theme, width)
+    return Figure("compatibility", draw, compatibility_caption(formatter), numbers, formatter.theme, width)
 
 
-def _draw(sheet: Sheet, words: ResultFormatter, axis: Axis, at: Floats, p: Floats) -> None:
-    theme, effect, cut = sheet.theme, words.comparison.effect, 1 - words.comparison.interval_level
+def _draw(sheet: Sheet, formatter: ResultFormatter, axis: Axis, at: Floats, p: Floats) -> None:
+    theme, effect, cut = sheet.theme, formatter.comparison.effect, 1 - formatter.comparison.interval_level
     y = Axis(0, 1, f"{theme.p_letter} value", steps=(0.25,))
     plot = framed(sheet, "compatibility", axis, y, sheet.plot_height(0.48, most=16), right=3.2 * sheet.em)
-    meanings = [Meaning(f"{capital(effect.measure.label)} {words.full(effect)}", sheet.curve(theme.ink))]
-    if limits := words.comparison.endpoint.equivalence:
+    meanings = [Meaning(f"{capital(effect.measure.label)} {formatter.full(effect)}", sheet.curve(theme.ink))]
+    if limits := formatter.comparison.endpoint.equivalence:
         plot.bars(*limits, 0, 1, Ink(fill=theme.zone, behind=True), "equivalence")
-        meanings.append(equivalence_meaning(words))
+        meanings.append(equivalence_meaning(formatter))
     plot.vertical(effect.measure.null, sheet.rule(), "no effect")
     plot.horizontal(cut, sheet.rule(theme.muted, DASHED))
     plot.line(at, p, sheet.curve(theme.accent), "curve")
     plot.line([effect.lower, effect.upper], cut, sheet.curve(theme.ink), "interval")
     plot.marker(effect.estimate, cut, "square", 0.5 * sheet.em, Ink(fill=theme.ink), "estimate")
     _bits_axis(plot)
-    meanings.append(Meaning(f"Against no effect: {theme.p(effect.p)}, {words.bits}", sheet.rule()))
-    effect_foot(plot, words, meanings)
+    meanings.append(Meaning(f"Against no effect: {theme.p(effect.p)}, {formatter.bits}", sheet.rule()))
+    effect_foot(plot, formatter, meanings)
 
 
 def _bits_axis(plot: Plot) -> None:

@@ -36,13 +36,13 @@ def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None 
         raise InputError(
             "diagnostics needs a result from patient data whose effect has a standard error. Give it one."
         )
-    words, checks = ResultFormatter(result, Theme.of(theme)), result.diagnostics
+    formatter, checks = ResultFormatter(result, Theme.of(theme)), result.diagnostics
     histograms = {
         "residuals": (checks.residuals, "Residual"),
         "influence": (checks.influence, "Influence (standard errors)"),
     }
     parts: dict[str, Draw] = (
-        {"course": partial(_course, words=words, course=checks.course)} if checks.course else {}
+        {"course": partial(_course, formatter=formatter, course=checks.course)} if checks.course else {}
     )
     parts |= {
         name: partial(_outlines, result=result, histogram=bins, title=title)
@@ -50,7 +50,7 @@ def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None 
     }
 
     def draw(sheet: Sheet) -> None:
-        footer = partial(_key, words=words, course=checks.course)
+        footer = partial(_key, formatter=formatter, course=checks.course)
         grid(sheet, parts, columns_for(sheet, len(parts), narrowest=19), footer=footer)
 
     def numbers() -> pd.DataFrame:
@@ -60,18 +60,21 @@ def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None 
             [*([course_table(checks.course, "course")] if checks.course else []), *tables], ignore_index=True
         )
 
-    return Figure("diagnostics", draw, diagnostics_caption(words, result), numbers, words.theme, width)
+    return Figure(
+        "diagnostics", draw, diagnostics_caption(formatter, result), numbers, formatter.theme, width
+    )
 
 
-def _key(sheet: Sheet, words: ResultFormatter, course: EffectCurve | None) -> None:
+def _key(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve | None) -> None:
     theme, meanings = sheet.theme, []
     if course and not course.names:
-        meanings.append(Meaning(f"Pointwise {words.ci}", Ink(fill=theme.band)))
+        meanings.append(Meaning(f"Pointwise {formatter.ci}", Ink(fill=theme.band)))
     if course:
         meanings.append(Meaning("Overall estimate", overall_line(theme)))
     key(
         sheet,
-        meanings + [Meaning(theme.name(arm), _outline(sheet, arm)) for arm in words.comparison.arms[::-1]],
+        meanings
+        + [Meaning(theme.name(arm), _outline(sheet, arm)) for arm in formatter.comparison.arms[::-1]],
     )
 
 
@@ -84,8 +87,8 @@ def _height(sheet: Sheet) -> float:
     return sheet.plot_height(0.4, least=12, most=14)
 
 
-def _course(sheet: Sheet, words: ResultFormatter, course: EffectCurve) -> None:
-    effect, endpoint = words.comparison.effect, words.comparison.endpoint
+def _course(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve) -> None:
+    effect, endpoint = formatter.comparison.effect, formatter.comparison.endpoint
     if course.names:
         names = [name.removeprefix("Above ") for name in course.names]
         short = sum(sheet.text(name).width + sheet.em for name in names) < 0.6 * sheet.width

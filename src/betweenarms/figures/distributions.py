@@ -26,23 +26,23 @@ def distributions(result: Comparison, *, theme: ThemeLike = None, width: float |
         raise InputError(
             "distributions draws a continuous or count result. Give it what `trial.compare` returns for one."
         )
-    words, bins = ResultFormatter(result, Theme.of(theme)), summary.histogram
+    formatter, bins = ResultFormatter(result, Theme.of(theme)), summary.histogram
 
     def draw(sheet: Sheet) -> None:
-        _histograms(sheet, words, summary)
-        _effect(sheet, words)
+        _histograms(sheet, formatter, summary)
+        _effect(sheet, formatter)
 
     numbers = partial(histogram_table, bins, "outcome", tuple(arm.name for arm in result.arms))
-    return Figure("distributions", draw, distributions_caption(words), numbers, words.theme, width)
+    return Figure("distributions", draw, distributions_caption(formatter), numbers, formatter.theme, width)
 
 
-def _histograms(sheet: Sheet, words: ResultFormatter, summary: SpreadSummary) -> None:
-    theme, bins, unit = sheet.theme, summary.histogram, words.comparison.endpoint.value_unit
+def _histograms(sheet: Sheet, formatter: ResultFormatter, summary: SpreadSummary) -> None:
+    theme, bins, unit = sheet.theme, summary.histogram, formatter.comparison.endpoint.value_unit
     heights = shares(bins)
     x = Axis.around(bins.edges, summary.label + (f" ({unit})" if unit else ""))
     y = Axis(0, 1.05 * heights.max(), "Patients (%)", percent=True)
     for k in (1, 0):
-        arm, mean = words.comparison.arms[k], words.value(MEAN.row(summary.means[k]))
+        arm, mean = formatter.comparison.arms[k], formatter.value(MEAN.row(summary.means[k]))
         size = counted(theme, bins.counts[k].sum(), "patient")
         heading(sheet, sheet.arm_name(arm, sheet.width), f"{size}, mean {mean}")
         plot = framed(sheet, arm.name, x, y, sheet.plot_height(0.17, least=6.5, most=9))
@@ -52,18 +52,18 @@ def _histograms(sheet: Sheet, words: ResultFormatter, summary: SpreadSummary) ->
         sheet.bottom += 0.7 * sheet.em
 
 
-def _effect(sheet: Sheet, words: ResultFormatter) -> None:
-    theme, effect = sheet.theme, words.comparison.effect
+def _effect(sheet: Sheet, formatter: ResultFormatter) -> None:
+    theme, effect = sheet.theme, formatter.comparison.effect
     meanings = [Meaning("Mean in the arm", sheet.curve(theme.ink))]
-    heading(sheet, f"{capital(effect.measure.label)} {words.full(effect)}")
+    heading(sheet, f"{capital(effect.measure.label)} {formatter.full(effect)}")
     if not effect.has_interval:
         key(sheet, meanings)
         return
-    axis = effect_axis(effect.measure, [effect.lower, effect.upper], words.title(effect.measure))
+    axis = effect_axis(effect.measure, [effect.lower, effect.upper], formatter.title(effect.measure))
     plot = framed(
         sheet, "effect", axis, None, 2.2 * sheet.em, left=next(iter(sheet.frames.values())).box.left
     )
     plot.vertical(effect.measure.null, sheet.rule(), "no effect")
     plot.line([effect.lower, effect.upper], 0.5, sheet.curve(theme.accent), "interval")
     plot.marker(effect.estimate, 0.5, "square", 0.6 * sheet.em, Ink(fill=theme.accent), "estimate")
-    effect_foot(plot, words, meanings)
+    effect_foot(plot, formatter, meanings)

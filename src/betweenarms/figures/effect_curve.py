@@ -51,12 +51,14 @@ def effect_curve(
         raise InputError(
             "effect_curve needs a number with 10 or more values. Draw any other variable with `forest`."
         )
-    words = ResultFormatter(result.comparison, Theme.of(theme))
+    formatter = ResultFormatter(result.comparison, Theme.of(theme))
     zone = result.known_zone
-    parts = {own.name: partial(_panel, words, zone, course, bins) for own, course, bins in curves}
+    parts = {own.name: partial(_panel, formatter, zone, course, bins) for own, course, bins in curves}
 
     def draw(sheet: Sheet) -> None:
-        grid(sheet, parts, columns_for(sheet, len(parts)), footer=partial(_key, words=words, zone=zone))
+        grid(
+            sheet, parts, columns_for(sheet, len(parts)), footer=partial(_key, formatter=formatter, zone=zone)
+        )
 
     def numbers() -> pd.DataFrame:
         tables = [course_table(course, own.name) for own, course, _ in curves]
@@ -64,21 +66,21 @@ def effect_curve(
             tables + [histogram_table(bins, own.name) for own, _, bins in curves], ignore_index=True
         )
 
-    caption = curve_caption(words, [own for own, *_ in curves], bool(zone))
-    return Figure("effect_curve", draw, caption, numbers, words.theme, width)
+    caption = curve_caption(formatter, [own for own, *_ in curves], bool(zone))
+    return Figure("effect_curve", draw, caption, numbers, formatter.theme, width)
 
 
 def _panel(
-    words: ResultFormatter, zone: Estimate | None, course: EffectCurve, histogram: Histogram, sheet: Sheet
+    formatter: ResultFormatter, zone: Estimate | None, course: EffectCurve, histogram: Histogram, sheet: Sheet
 ) -> None:
-    overall, theme = words.comparison.effect, sheet.theme
+    overall, theme = formatter.comparison.effect, sheet.theme
     x = (
         Axis(float(course.at[0]), float(course.at[-1]), course.axis)
         if course.at[0] < course.at[-1]
         else Axis.around(course.at, course.axis)
     )
     y = course_axis(
-        course, overall, words.title(overall.measure), *((zone.lower, zone.upper) if zone else ())
+        course, overall, formatter.title(overall.measure), *((zone.lower, zone.upper) if zone else ())
     )
     plot = framed(sheet, "effect", x, y, sheet.plot_height(0.5, least=13, most=20))
     if zone:
@@ -93,23 +95,23 @@ def _panel(
     x_axis(under)
 
 
-def _key(sheet: Sheet, words: ResultFormatter, zone: Estimate | None) -> None:
-    theme, (control, treatment, notes) = sheet.theme, Names.of(words)
+def _key(sheet: Sheet, formatter: ResultFormatter, zone: Estimate | None) -> None:
+    theme, (control, treatment, notes) = sheet.theme, Names.of(formatter)
     meanings = [
         Meaning("Estimate", sheet.curve(theme.ink)),
-        Meaning(f"Pointwise {words.ci}", Ink(fill=theme.band)),
+        Meaning(f"Pointwise {formatter.ci}", Ink(fill=theme.band)),
     ]
     meanings += (
-        [Meaning(f"Indifference zone, {words.span(zone)}", Ink(theme.benefit, fill=theme.zone))]
+        [Meaning(f"Indifference zone, {formatter.span(zone)}", Ink(theme.benefit, fill=theme.zone))]
         if zone
         else []
     )
     sides = {
         -1: f"Below it favours {treatment} over {control}",
-        0: f"Below it the {words.comparison.effect.measure.quantity} is lower with {treatment}",
+        0: f"Below it the {formatter.comparison.effect.measure.quantity} is lower with {treatment}",
         1: f"Above it favours {treatment} over {control}",
     }
-    favoured = Meaning(f"No effect. {sides[words.comparison.toward_benefit]}", sheet.rule())
+    favoured = Meaning(f"No effect. {sides[formatter.comparison.toward_benefit]}", sheet.rule())
     key(
         sheet,
         [

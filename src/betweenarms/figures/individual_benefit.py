@@ -40,10 +40,10 @@ def individual_benefit(
             "individual_benefit draws an adjusted binary or time-to-event result from patient data. Give "
             "it one."
         )
-    words = ResultFormatter(benefit.comparison, Theme.of(theme))
-    title = f"Risk {prose.change(words)} (points)"
+    formatter = ResultFormatter(benefit.comparison, Theme.of(theme))
+    title = f"Risk {prose.change(formatter)} (points)"
     parts = {
-        name: partial(part, words=words, benefit=benefit, title=title)
+        name: partial(part, formatter=formatter, benefit=benefit, title=title)
         for name, part in (("curve", _curve), ("spread", _spread))
     }
 
@@ -54,19 +54,21 @@ def individual_benefit(
     def draw(sheet: Sheet) -> None:
         grid(sheet, parts, columns_for(sheet, 2))
 
-    return Figure("individual_benefit", draw, prose.caption(words, benefit), numbers, words.theme, width)
+    return Figure(
+        "individual_benefit", draw, prose.caption(formatter, benefit), numbers, formatter.theme, width
+    )
 
 
 def _height(sheet: Sheet) -> float:
     return sheet.plot_height(0.6, least=14, most=18)
 
 
-def _curve(sheet: Sheet, words: ResultFormatter, benefit: IndividualBenefit, title: str) -> None:
+def _curve(sheet: Sheet, formatter: ResultFormatter, benefit: IndividualBenefit, title: str) -> None:
     curve, theme = benefit.curve, sheet.theme
     x = Axis(
         0,
         float(curve.at[-1]) or 1,
-        f"Risk{prose.when(words, benefit)} with {words.control} (%)",
+        f"Risk{prose.when(formatter, benefit)} with {formatter.control} (%)",
         percent=True,
     )
     y = Axis.around([curve.lower, curve.upper], title, percent=True)
@@ -80,13 +82,13 @@ def _curve(sheet: Sheet, words: ResultFormatter, benefit: IndividualBenefit, tit
         sheet,
         [
             Meaning("Estimate", sheet.curve(theme.ink)),
-            Meaning(words.ci, Ink(fill=theme.band)),
+            Meaning(formatter.ci, Ink(fill=theme.band)),
             Meaning("Patients", Ink(fill=theme.muted)),
         ],
     )
 
 
-def _spread(sheet: Sheet, words: ResultFormatter, benefit: IndividualBenefit, title: str) -> None:
+def _spread(sheet: Sheet, formatter: ResultFormatter, benefit: IndividualBenefit, title: str) -> None:
     theme, bins, heights = sheet.theme, benefit.benefits, shares(benefit.benefits)[0]
     x = Axis.around(np.r_[bins.edges, 0], title, percent=True)
     plot = framed(
@@ -101,7 +103,9 @@ def _spread(sheet: Sheet, words: ResultFormatter, benefit: IndividualBenefit, ti
     for name, row, dashes in zip(("Mean", "Median"), benefit.rows(), ((), DASHED), strict=True):
         plot.vertical(row.estimate, sheet.curve(theme.ink, dashes), name.lower())
         meanings.append(
-            Meaning(f"{name} {words.value(row).replace('percentage ', '')}", sheet.curve(theme.ink, dashes))
+            Meaning(
+                f"{name} {formatter.value(row).replace('percentage ', '')}", sheet.curve(theme.ink, dashes)
+            )
         )
     x_axis(plot)
     key(sheet, meanings)

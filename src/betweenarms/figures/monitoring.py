@@ -33,7 +33,7 @@ def monitoring(looks: Looks, *, theme: ThemeLike = None, width: float | None = N
         raise InputError(
             "monitoring draws a trial's looks. Give it what `Monitoring(...).follow(result)` returns."
         )
-    words = ResultFormatter(looks.result, Theme.of(theme))
+    formatter = ResultFormatter(looks.result, Theme.of(theme))
 
     def numbers() -> pd.DataFrame:
         table = looks.table()
@@ -41,13 +41,18 @@ def monitoring(looks: Looks, *, theme: ThemeLike = None, width: float | None = N
         return table
 
     return Figure(
-        "monitoring", _Layout(words, looks), prose.caption(words, looks), numbers, words.theme, width
+        "monitoring",
+        _Layout(formatter, looks),
+        prose.caption(formatter, looks),
+        numbers,
+        formatter.theme,
+        width,
     )
 
 
 @dataclass(frozen=True)
 class _Layout:
-    words: ResultFormatter
+    formatter: ResultFormatter
     looks: Looks
 
     def __call__(self, sheet: Sheet) -> None:
@@ -65,7 +70,7 @@ class _Layout:
         x_axis(plot, lambda tick: self._column_width(sheet, tick), labelled=False)
         self._counts(plot)
         meanings = [Meaning("Threshold passed", Ink(fill=theme.ink), "diamond")] if looks.first_passed else []
-        notes = [f"{self.words.versus}, under {prior_name(looks.prior.name)}."]
+        notes = [f"{self.formatter.versus}, under {prior_name(looks.prior.name)}."]
         notes += ["A look with no point had too few data."] * any(not look.belief for look in looks.looks)
         notes += ["A look with no counts is still to come."] * bool(looks.pending)
         key(sheet, [*meanings, *map(Meaning, notes)])
@@ -73,7 +78,7 @@ class _Layout:
     @cached_property
     def _columns(self) -> dict[float, dict[str, str]]:
         """What stands under each look."""
-        count, columns = self.words.theme.count, {}
+        count, columns = self.formatter.theme.count, {}
         for number, date in enumerate(self.looks.plan.looks, 1):
             columns[float(number)] = {"Look": str(number), "Date": "\n".join(prose.day(date).rsplit(" ", 1))}
         for look in self.looks.looks:
@@ -90,7 +95,7 @@ class _Layout:
     def _y(self) -> Axis:
         tails = [10.0**-k for k in range(1, self._decades + 1)]
         chances = [*tails[::-1], 0.5, *(1 - tail for tail in tails)]
-        labels = [self.words.theme.exact(100 * chance) for chance in chances]
+        labels = [self.formatter.theme.exact(100 * chance) for chance in chances]
         labels[0], labels[-1] = f"≤{labels[0]}", f"≥{labels[-1]}"
         odds = self._odds(chances).tolist()
         return Axis(odds[0] / _SPARE, odds[-1] * _SPARE, log=True, names=dict(zip(odds, labels, strict=True)))

@@ -32,7 +32,7 @@ def ordinal_shift(result: Comparison, *, theme: ThemeLike = None, width: float |
         raise InputError(
             "ordinal_shift draws an ordinal result. Give it what `trial.compare` returns for one."
         )
-    words, counts = ResultFormatter(result, Theme.of(theme)), summary.counts
+    formatter, counts = ResultFormatter(result, Theme.of(theme)), summary.counts
     shares = counts / counts.sum(axis=1, keepdims=True)
     arms = np.repeat([arm.name for arm in result.arms], len(summary.levels))
     columns = {
@@ -41,21 +41,26 @@ def ordinal_shift(result: Comparison, *, theme: ThemeLike = None, width: float |
         "patients": counts.ravel(),
         "proportion": shares.ravel(),
     }
-    draw = partial(_draw, words=words, summary=summary, shares=shares)
+    draw = partial(_draw, formatter=formatter, summary=summary, shares=shares)
     return Figure(
-        "ordinal_shift", draw, shift_caption(words), partial(pd.DataFrame, columns), words.theme, width
+        "ordinal_shift",
+        draw,
+        shift_caption(formatter),
+        partial(pd.DataFrame, columns),
+        formatter.theme,
+        width,
     )
 
 
-def _draw(sheet: Sheet, words: ResultFormatter, summary: OrdinalSummary, shares: Floats) -> None:
+def _draw(sheet: Sheet, formatter: ResultFormatter, summary: OrdinalSummary, shares: Floats) -> None:
     """Treatment's bar is on top. The names stand outside the pair, clear of the lines that join them."""
-    theme, result, em = sheet.theme, words.comparison, sheet.em
+    theme, result, em = sheet.theme, formatter.comparison, sheet.em
     depths = np.linspace(0.08, 1, len(summary.levels))[:: -result.toward_benefit or 1]  # Worse is darker.
     control, treatment = (
         sheet.text(f"{theme.name(arm)} ({counted(theme, patients, 'patient')})", sheet.width - 2 * em)
         for arm, patients in zip(result.arms, summary.counts.sum(axis=1), strict=True)
     )
-    heading(sheet, f"{capital(result.effect.measure.label)} {words.full(result.effect)}")
+    heading(sheet, f"{capital(result.effect.measure.label)} {formatter.full(result.effect)}")
     sheet.bottom += 0.5 * em + treatment.height + 2
     height = (2 * _BAR + _BETWEEN + 0.6) * em + control.height
     plot = framed(sheet, "shift", Axis(0, 1, "Patients (%)", percent=True), None, height)

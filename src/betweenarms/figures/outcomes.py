@@ -11,9 +11,9 @@ from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.survival import SurvivalSummary
 from betweenarms.figures.distributions import distributions
 from betweenarms.figures.figure import Figure
-from betweenarms.figures.kaplan_meier import kaplan_meier
 from betweenarms.figures.ordinal_shift import ordinal_shift
 from betweenarms.figures.state_occupancy import state_occupancy
+from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 
 _FOR_ALL: dict[type[Summary], Callable[..., Figure]] = {SurvivalSummary: kaplan_meier}
 _FOR_EACH: dict[type[Summary], Callable[..., Figure]] = {

@@ -37,9 +37,9 @@ def prior_posterior(
         raise InputError(
             "prior_posterior needs a posterior. For an effect that cannot be estimated, give a proper prior."
         )
-    words = ResultFormatter(posteriors.comparison, Theme.of(theme))
-    axis = _axis(posteriors, words)
-    rows = [_Row(words, belief, axis) for belief in posteriors.beliefs]
+    formatter = ResultFormatter(posteriors.comparison, Theme.of(theme))
+    axis = _axis(posteriors, formatter)
+    rows = [_Row(formatter, belief, axis) for belief in posteriors.beliefs]
 
     def numbers() -> pd.DataFrame:
         tables = [
@@ -47,16 +47,16 @@ def prior_posterior(
         ]
         return pd.concat(tables, ignore_index=True)
 
-    caption = prose.caption(words, posteriors)
-    return Figure("prior_posterior", partial(_draw, rows=rows), caption, numbers, words.theme, width)
+    caption = prose.caption(formatter, posteriors)
+    return Figure("prior_posterior", partial(_draw, rows=rows), caption, numbers, formatter.theme, width)
 
 
-def _axis(posteriors: Posteriors, words: ResultFormatter) -> Axis:
+def _axis(posteriors: Posteriors, formatter: ResultFormatter) -> Axis:
     measure, wald = posteriors.comparison.effect.measure, posteriors.comparison.wald
     reach = [belief.posterior.quantiles([_TAIL, 1 - _TAIL]) for belief in posteriors.beliefs]
     reach.append(wald.estimate + wald.se * np.array([-3, 3]))
-    shown = np.r_[measure.natural(np.ravel(reach)), words.comparison.endpoint.equivalence or ()]
-    return effect_axis(measure, shown, words.title(measure))
+    shown = np.r_[measure.natural(np.ravel(reach)), formatter.comparison.endpoint.equivalence or ()]
+    return effect_axis(measure, shown, formatter.title(measure))
 
 
 def _draw(sheet: Sheet, rows: list["_Row"]) -> None:
@@ -86,7 +86,7 @@ def _inks(sheet: Sheet) -> dict[str, Ink]:
 class _Row:
     """One prior's part of the figure."""
 
-    words: ResultFormatter
+    formatter: ResultFormatter
     belief: PosteriorSummary
     axis: Axis
 
@@ -123,15 +123,15 @@ class _Row:
         return plot
 
     def explain(self, plot: Plot) -> None:
-        theme = self.words.theme
+        theme = self.formatter.theme
         meanings = [Meaning(name.title(), ink) for name, ink in _inks(plot.sheet).items()]
-        meanings.append(Meaning(f"Median, {self.words.credible}", Ink(fill=theme.accent), "circle"))
-        effect_foot(plot, self.words, meanings)
+        meanings.append(Meaning(f"Median, {self.formatter.credible}", Ink(fill=theme.accent), "circle"))
+        effect_foot(plot, self.formatter, meanings)
 
     def _head(self, sheet: Sheet) -> None:
         theme, belief = sheet.theme, self.belief
         summary = f"Median {brief(theme, belief.effect)}"
-        if belief.spec.equivalence and self.words.comparison.toward_benefit:
+        if belief.spec.equivalence and self.formatter.comparison.toward_benefit:
             summary += f"; any benefit {theme.probability(belief.benefit)}"
         heading(sheet, capital(prior_name(belief.prior, "")), summary)
         shares = [
@@ -148,7 +148,7 @@ class _Row:
     @property
     def _regions(self) -> dict[prose.Region, Ink]:
         """From left to right. Where neither side is good, both are shades of one colour."""
-        theme = self.words.theme
+        theme = self.formatter.theme
         fills = {
             "benefit": theme.benefit,
             "similar": theme.similar,
@@ -156,4 +156,4 @@ class _Row:
             "lower": mixed(theme.muted, PAPER, 0.35),
             "higher": mixed(theme.muted, PAPER, 0.7),
         }
-        return {region: Ink(fill=fills[region.role]) for region in prose.regions(self.words)}
+        return {region: Ink(fill=fills[region.role]) for region in prose.regions(self.formatter)}

@@ -44,7 +44,7 @@ def state_occupancy(
             "state_occupancy draws a longitudinal result whose effect can be estimated. "
             "Give it what `trial.compare` returns for one."
         )
-    words, names = ResultFormatter(result, Theme.of(theme)), _chosen(summary, states)
+    formatter, names = ResultFormatter(result, Theme.of(theme)), _chosen(summary, states)
 
     def numbers() -> pd.DataFrame:
         drawn = dict.fromkeys([*summary.occupancy.scale.names, *names])
@@ -52,8 +52,8 @@ def state_occupancy(
             row for name in drawn for visit in summary.occupancy.at_each_visit(name) for row in visit
         )
 
-    draw = _Layout(words, summary, names)
-    return Figure("state_occupancy", draw, prose.caption(words, summary), numbers, words.theme, width)
+    draw = _Layout(formatter, summary, names)
+    return Figure("state_occupancy", draw, prose.caption(formatter, summary), numbers, formatter.theme, width)
 
 
 def _chosen(summary: OccupancySummary, states: Several[Value] | Value | None) -> list[str]:
@@ -67,18 +67,18 @@ def _chosen(summary: OccupancySummary, states: Several[Value] | Value | None) ->
 
 @dataclass(frozen=True)
 class _Layout:
-    words: ResultFormatter
+    formatter: ResultFormatter
     summary: OccupancySummary
     names: list[str]
 
     def __call__(self, sheet: Sheet) -> None:
-        words, summary = self.words, self.summary
+        formatter, summary = self.formatter, self.summary
         heading(sheet, "Patients in each state (%)")
-        arms = {arm.name: partial(self._stack, place=k) for k, arm in enumerate(words.comparison.arms)}
+        arms = {arm.name: partial(self._stack, place=k) for k, arm in enumerate(formatter.comparison.arms)}
         grid(sheet, arms, 2, lettered=False, footer=self._states_key)
         gaps = {name: np.c_[np.zeros(3), summary.occupancy.course(name)[2]] for name in self.names}
         y = Axis.around(list(gaps.values()), percent=True)
-        control, treatment, notes = Names.of(words)
+        control, treatment, notes = Names.of(formatter)
         most = max(1, int(sheet.width / sheet.em // _NARROWEST))
         columns = -(-len(gaps) // -(-len(gaps) // most))  # As few rows as fit, evenly filled.
         sheet.bottom += 0.9 * sheet.em
@@ -99,13 +99,13 @@ class _Layout:
 
     def _fills(self) -> list[Ink]:
         """The states darken from the best or leading one, so that their order survives in greyscale."""
-        theme, scale = self.words.theme, self.summary.occupancy.scale
+        theme, scale = self.formatter.theme, self.summary.occupancy.scale
         depths = np.linspace(0.1, 1, len(scale.names))[:: 1 if scale.leads_with_lowest else -1].tolist()
         return [Ink(fill=mixed(theme.accent, PAPER, depth)) for depth in depths]
 
     def _stack(self, sheet: Sheet, place: int) -> None:
         occupancy = self.summary.occupancy
-        sheet.put(sheet.arm_name(self.words.comparison.arms[place], sheet.width), 0, 0)
+        sheet.put(sheet.arm_name(self.formatter.comparison.arms[place], sheet.width), 0, 0)
         plot = framed(sheet, "states", self._x, Axis(0, 1, percent=True), sheet.plot_height(0.62, 8, 15))
         edges = np.cumsum(np.vstack([occupancy.baseline, occupancy.shares[place]]), axis=1).T
         for name, low, high, ink in zip(
@@ -138,7 +138,7 @@ class _Layout:
         key(sheet, map(Meaning, names, self._fills()), gap=0.3, colour=sheet.theme.ink)
 
     def _differences_key(self, sheet: Sheet, notes: Sequence[Meaning]) -> None:
-        ci, unit = self.words.ci, prose.span_unit(self.summary)
+        ci, unit = self.formatter.ci, prose.span_unit(self.summary)
         centred(sheet, prose.visit_title(self.summary), sheet.width / 2, 0.2 * sheet.em)
         band = Meaning(f"Pointwise {ci}", Ink(fill=sheet.theme.band))
         key(

@@ -42,10 +42,12 @@ class Names(NamedTuple):
     notes: Sequence[Meaning] = ()
 
     @classmethod
-    def of(cls, words: ResultFormatter) -> "Names":
-        if max(len(words.control), len(words.treatment)) <= LONGEST_NAME:
-            return cls(words.control, words.treatment)
-        return cls(notes=[Meaning(f"Treatment: {words.treatment}."), Meaning(f"Control: {words.control}.")])
+    def of(cls, formatter: ResultFormatter) -> "Names":
+        if max(len(formatter.control), len(formatter.treatment)) <= LONGEST_NAME:
+            return cls(formatter.control, formatter.treatment)
+        return cls(
+            notes=[Meaning(f"Treatment: {formatter.treatment}."), Meaning(f"Control: {formatter.control}.")]
+        )
 
     @property
     def headers(self) -> tuple[str, ...]:
@@ -60,15 +62,15 @@ class Names(NamedTuple):
         return f"Favours {low}", f"Favours {high}"
 
 
-def equivalence_meaning(words: ResultFormatter) -> Meaning:
-    return Meaning(f"Equivalence, {words.theme.span(*words.limits)}", Ink(fill=words.theme.zone))
+def equivalence_meaning(formatter: ResultFormatter) -> Meaning:
+    return Meaning(f"Equivalence, {formatter.theme.span(*formatter.limits)}", Ink(fill=formatter.theme.zone))
 
 
-def effect_foot(plot: Plot, words: ResultFormatter, meanings: Sequence[Meaning]) -> None:
+def effect_foot(plot: Plot, formatter: ResultFormatter, meanings: Sequence[Meaning]) -> None:
     """All that goes under a plot of the primary effect: its axis, what each side favours, and the key."""
-    names, spec = Names.of(words), words.comparison.endpoint
+    names, spec = Names.of(formatter), formatter.comparison.endpoint
     x_axis(plot)
-    favours(plot, spec.main.null, names.sides(words.comparison.toward_benefit))
+    favours(plot, spec.main.null, names.sides(formatter.comparison.toward_benefit))
     key(plot.sheet, [*meanings, *names.notes])
 
 

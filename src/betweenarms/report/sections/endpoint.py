@@ -7,9 +7,9 @@ from betweenarms.analysis.result import Result
 from betweenarms.figures.compatibility import compatibility
 from betweenarms.figures.diagnostics import diagnostics
 from betweenarms.figures.effect_curve import effect_curve
-from betweenarms.figures.forest import forest
+from betweenarms.figures.forest.forest import forest
+from betweenarms.figures.forest.margins import margins
 from betweenarms.figures.individual_benefit import individual_benefit
-from betweenarms.figures.margins import margins
 from betweenarms.figures.outcomes import outcome_figures
 from betweenarms.figures.prior_posterior import prior_posterior
 from betweenarms.prose import benefit, findings, methods, posteriors, subgroups

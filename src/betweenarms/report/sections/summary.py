@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from betweenarms.analysis.result import Result
-from betweenarms.figures.forest import forest
+from betweenarms.figures.forest.forest import forest
 from betweenarms.prose import cautions, findings
 from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.prose.priors import prior_name

@@ -12,14 +12,14 @@ from betweenarms.analysis.subgroups import Level, Subgroups, Variable
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError
-from betweenarms.figures.estimates import Estimates, entry_of, overall_entry
 from betweenarms.figures.figure import Figure, ThemeLike
+from betweenarms.figures.forest.estimates import Estimates, entry_of, overall_entry
+from betweenarms.figures.forest.overview import overview, require_comparable
 from betweenarms.figures.layout.intervals import Entry, IntervalTable
 from betweenarms.figures.layout.key import Meaning
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import overall_line
 from betweenarms.figures.layout.sheet import PAPER, Marker
-from betweenarms.figures.overview import overview, require_comparable
 from betweenarms.prose import subgroups as prose
 from betweenarms.prose.formatter import Caption, ResultFormatter
 from betweenarms.style.options import ForestOptions
@@ -63,12 +63,14 @@ def _several(results: Sequence[Comparison], theme: Theme, options: dict[str, Any
     return table, prose.overview_caption(each, table.axis.title.lower()), rows
 
 
-def _sensitivity(sensitivity: Sensitivity, words: ResultFormatter, options: dict[str, Any]) -> _Drawn:
-    others = [entry_of(words.theme, own.name, own.effect, own.arm_counts) for own in sensitivity.analyses]
-    chosen = _without_interactions(ForestOptions.of(words.comparison.endpoint), options)
-    table = Estimates([overall_entry(words, "Primary analysis"), *others], words, chosen).table("Analysis")
-    rows = [*words.comparison.main_rows(), *sensitivity.rows()]
-    return table, prose.sensitivity_caption(words, sensitivity), rows
+def _sensitivity(sensitivity: Sensitivity, formatter: ResultFormatter, options: dict[str, Any]) -> _Drawn:
+    others = [entry_of(formatter.theme, own.name, own.effect, own.arm_counts) for own in sensitivity.analyses]
+    chosen = _without_interactions(ForestOptions.of(formatter.comparison.endpoint), options)
+    table = Estimates([overall_entry(formatter, "Primary analysis"), *others], formatter, chosen).table(
+        "Analysis"
+    )
+    rows = [*formatter.comparison.main_rows(), *sensitivity.rows()]
+    return table, prose.sensitivity_caption(formatter, sensitivity), rows
 
 
 def _without_interactions(usual: ForestOptions, options: dict[str, Any]) -> ForestOptions:
@@ -77,8 +79,8 @@ def _without_interactions(usual: ForestOptions, options: dict[str, Any]) -> Fore
     return usual.but(**options)
 
 
-def _subgroups(subgroups: Subgroups, words: ResultFormatter, options: dict[str, Any]) -> _Drawn:
-    theme, chosen = words.theme, ForestOptions.of(words.comparison.endpoint).but(**options)
+def _subgroups(subgroups: Subgroups, formatter: ResultFormatter, options: dict[str, Any]) -> _Drawn:
+    theme, chosen = formatter.theme, ForestOptions.of(formatter.comparison.endpoint).but(**options)
     variables = [variable for variable in subgroups.variables if variable.levels]
     if not variables:
         raise InputError(
@@ -86,16 +88,16 @@ def _subgroups(subgroups: Subgroups, words: ResultFormatter, options: dict[str, 
         )
     levels = [level for variable in variables for level in variable.levels]
     best = min((level.se for level in levels if level.se > 0), default=1)
-    entries = [overall_entry(words, "Overall")]
+    entries = [overall_entry(formatter, "Overall")]
     for variable in variables:
         p = _interaction(theme, variable) if chosen.interaction_p else ""
         entries.append(Entry(variable.label, bold=True, last=p))
         entries += [entry for level in variable.levels for entry in _level(theme, level, best)]
     zone = subgroups.known_zone
-    table = Estimates(entries, words, chosen, zone).table("Subgroup")
+    table = Estimates(entries, formatter, chosen, zone).table("Subgroup")
     header = replace(table.header, last=f"{theme.p_letter} for interaction" if chosen.interaction_p else "")
-    table = replace(table, header=header, meanings=[*_meanings(words, zone, levels), *table.meanings])
-    return table, prose.caption(words, subgroups), [*words.comparison.main_rows(), *subgroups.rows()]
+    table = replace(table, header=header, meanings=[*_meanings(formatter, zone, levels), *table.meanings])
+    return table, prose.caption(formatter, subgroups), [*formatter.comparison.main_rows(), *subgroups.rows()]
 
 
 def _interaction(theme: Theme, variable: Variable) -> str:
@@ -116,11 +118,11 @@ def _level(theme: Theme, level: Level, best: float) -> Iterator[Entry]:
         yield replace(entry, ink=ink, marker=marker, size=0.36, indented=True, attached=True)
 
 
-def _meanings(words: ResultFormatter, zone: Estimate | None, levels: list[Level]) -> Iterator[Meaning]:
-    theme, present = words.theme, {level.effect.verdict for level in levels}
+def _meanings(formatter: ResultFormatter, zone: Estimate | None, levels: list[Level]) -> Iterator[Meaning]:
+    theme, present = formatter.theme, {level.effect.verdict for level in levels}
     if zone:
-        yield Meaning(f"Indifference zone, {words.span(zone)}", Ink(fill=theme.zone))
-    if words.comparison.effect.has_interval:
+        yield Meaning(f"Indifference zone, {formatter.span(zone)}", Ink(fill=theme.zone))
+    if formatter.comparison.effect.has_interval:
         yield Meaning("Overall estimate", overall_line(theme))
     for verdict, text in prose.VERDICTS.items():
         if verdict in present:

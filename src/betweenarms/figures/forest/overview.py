@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.errors import InputError, quoted
-from betweenarms.figures.estimates import Estimates, entry_of
+from betweenarms.figures.forest.estimates import Estimates, entry_of
 from betweenarms.figures.layout.effects import Names
 from betweenarms.figures.layout.intervals import Entry, IntervalTable
 from betweenarms.figures.layout.key import Meaning
@@ -15,10 +15,10 @@ from betweenarms.style.options import ForestOptions
 _BETTER = {-1: "lower is better", 0: "no direction given", 1: "higher is better"}
 # What results may differ in. A difference is printed in each row, and what they share is printed once.
 _TRAITS: dict[str, Callable[[ResultFormatter], str]] = {
-    "measure": lambda words: words.title(words.comparison.effect.measure),
-    "level": lambda words: words.ci,
-    "better": lambda words: (
-        "mixed" if words.comparison.contradictions else _BETTER[words.comparison.toward_benefit]
+    "measure": lambda formatter: formatter.title(formatter.comparison.effect.measure),
+    "level": lambda formatter: formatter.ci,
+    "better": lambda formatter: (
+        "mixed" if formatter.comparison.contradictions else _BETTER[formatter.comparison.toward_benefit]
     ),
 }
 
@@ -34,12 +34,12 @@ def require_comparable(results: Sequence[Comparison]) -> None:
 def overview(each: Sequence[ResultFormatter], options: ForestOptions) -> IntervalTable:
     first = each[0]
     differing = {name: trait for name, trait in _TRAITS.items() if len(set(map(trait, each))) > 1}
-    same_arms = len({words.versus for words in each}) == 1
+    same_arms = len({formatter.versus for formatter in each}) == 1
     entries = list(_entries(each, list(differing.values()), same_arms))
     table = Estimates(entries, first, options).table("", None if same_arms else _shared_names(each))
     title = table.axis.title
     if "measure" in differing:
-        mains = {words.title(words.comparison.endpoint.main) for words in each}
+        mains = {formatter.title(formatter.comparison.endpoint.main) for formatter in each}
         kind = "Ratio" if first.comparison.effect.measure.is_ratio else "Difference"
         title = mains.pop() if len(mains) == 1 else kind
     return replace(
@@ -51,7 +51,7 @@ def overview(each: Sequence[ResultFormatter], options: ForestOptions) -> Interva
 
 
 def _shared_names(each: Sequence[ResultFormatter]) -> Names:
-    if len({words.control for words in each}) > 1:
+    if len({formatter.control for formatter in each}) > 1:
         return Names()
     return Names(notes=[Meaning(f"Control: {each[0].control}.")])
 
@@ -60,15 +60,17 @@ def _entries(
     each: Sequence[ResultFormatter], traits: list[Callable[[ResultFormatter], str]], same_arms: bool
 ) -> Iterator[Entry]:
     """An endpoint with several treatments becomes a heading over them."""
-    for endpoint in dict.fromkeys(words.endpoint for words in each):
-        own = [words for words in each if words.endpoint == endpoint]
+    for endpoint in dict.fromkeys(formatter.endpoint for formatter in each):
+        own = [formatter for formatter in each if formatter.endpoint == endpoint]
         grouped = len(own) > 1 and not same_arms
         if grouped:
             yield Entry(endpoint, bold=True)
-        for words in own:
-            notes = ", ".join(trait(words) for trait in traits)
-            label = (words.treatment if grouped else endpoint) + (
+        for formatter in own:
+            notes = ", ".join(trait(formatter) for trait in traits)
+            label = (formatter.treatment if grouped else endpoint) + (
                 notes and f" ({notes[0].lower()}{notes[1:]})"
             )
-            entry = entry_of(words.theme, label, words.comparison.effect, words.comparison.arm_counts)
+            entry = entry_of(
+                formatter.theme, label, formatter.comparison.effect, formatter.comparison.arm_counts
+            )
             yield replace(entry, indented=grouped)

@@ -26,10 +26,10 @@ def entry_of(
     return Entry(label, effect, counts, brief(theme, effect))
 
 
-def overall_entry(words: ResultFormatter, label: str) -> Entry:
+def overall_entry(formatter: ResultFormatter, label: str) -> Entry:
     """A diamond. As the first entry, it also gets a line down the plot."""
-    entry = entry_of(words.theme, label, words.comparison.effect, words.comparison.arm_counts)
-    return replace(entry, ink=Ink(fill=words.theme.accent), marker=None, bold=True)
+    entry = entry_of(formatter.theme, label, formatter.comparison.effect, formatter.comparison.arm_counts)
+    return replace(entry, ink=Ink(fill=formatter.theme.accent), marker=None, bold=True)
 
 
 @dataclass(frozen=True)
@@ -37,22 +37,26 @@ class Estimates:
     """The first entry with an effect gives the measure."""
 
     entries: list[Entry]
-    words: ResultFormatter
+    formatter: ResultFormatter
     options: ForestOptions
     zone: Estimate | None = None
 
     def table(self, heading: str, names: Names | None = None) -> IntervalTable:
         """`heading` stands over the labels, and `names` in place of the arms' own."""
-        words, measure, names = self.words, self._effects[0].measure, names or Names.of(self.words)
+        formatter, measure, names = (
+            self.formatter,
+            self._effects[0].measure,
+            names or Names.of(self.formatter),
+        )
         entries = [entry if self.options.counts else replace(entry, counts=()) for entry in self.entries]
         cells = "".join(cell for entry in entries for cell in entry.counts)
-        estimate = f"{self._title} ({words.ci})".replace(") (", ", ")
+        estimate = f"{self._title} ({formatter.ci})".replace(") (", ", ")
         return IntervalTable(
             entries,
             Entry(heading, counts=names.headers if cells else (), estimate=estimate),
             self._axis(),
             measure.null,
-            names.sides(words.comparison.toward_benefit * (-1 if measure.opposes else 1)),
+            names.sides(formatter.comparison.toward_benefit * (-1 if measure.opposes else 1)),
             names.notes,
             self._backdrop,
             "Events/patients" if "/" in cells else "Patients",
@@ -64,12 +68,12 @@ class Estimates:
 
     @property
     def _title(self) -> str:
-        first, unit = self._effects[0], self.words.unit(self._effects[0].measure)
-        name = self.words.name(first)
+        first, unit = self._effects[0], self.formatter.unit(self._effects[0].measure)
+        name = self.formatter.name(first)
         return capital(name) + (f" ({unit})" if unit else "")
 
     def _backdrop(self, plot: Plot) -> None:
-        theme, overall = self.words.theme, self._effects[0]
+        theme, overall = self.formatter.theme, self._effects[0]
         if self.zone:
             plot.bars(self.zone.lower, self.zone.upper, 0, 1, Ink(fill=theme.zone), "zone")
         if self.entries[0].marker is None and overall.has_interval:

@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 
 from betweenarms.errors import LayoutError
-from betweenarms.figures.at_risk import AtRisk
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.frame import framed, x_axis, y_margin
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot, stepped
 from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Sheet
-from betweenarms.figures.traces import Traces
+from betweenarms.figures.survival.at_risk import AtRisk
+from betweenarms.figures.survival.traces import Traces
 from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.style.theme import Arm
 
@@ -25,7 +25,7 @@ class CurvePanel:
     """Call it with a sheet to draw it. The axes and `arms` are those of all the figure's panels."""
 
     traces: Traces
-    words: ResultFormatter
+    formatter: ResultFormatter
     x: Axis
     y: Axis
     close_up: Axis
@@ -125,12 +125,12 @@ class CurvePanel:
             key(sheet, [Meaning("\n".join(": ".join(line) for line in lines))], colour=sheet.theme.ink)
 
     def _quoted(self) -> Iterator[tuple[str, str]]:
-        words, traces = self.words, self.traces
+        formatter, traces = self.formatter, self.traces
         for row in traces.quoted:
-            yield capital(words.name(row)), words.full(row).replace("percentage ", "")
+            yield capital(formatter.name(row)), formatter.full(row).replace("percentage ", "")
         if traces.options.medians:
             for arm, median in zip(traces.result.arms[::-1], traces.medians[::-1], strict=True):
                 yield (
-                    f"Median, {words.theme.name(arm)}",
-                    "not reached" if math.isnan(median) else words.time(median),
+                    f"Median, {formatter.theme.name(arm)}",
+                    "not reached" if math.isnan(median) else formatter.time(median),
                 )

@@ -9,8 +9,8 @@ from betweenarms.analysis.result import Result
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.endpoints.measures import Measure
 from betweenarms.errors import InputError
-from betweenarms.figures.estimates import Estimates, entry_of
 from betweenarms.figures.figure import Figure, ThemeLike
+from betweenarms.figures.forest.estimates import Estimates, entry_of
 from betweenarms.figures.layout.effects import equivalence_meaning
 from betweenarms.figures.layout.intervals import Entry, IntervalTable
 from betweenarms.figures.layout.key import Meaning
@@ -32,17 +32,17 @@ def margins(result: Comparison, *, theme: ThemeLike = None, width: float | None 
     )
     if not asked:
         raise InputError("margins needs a result with a `margin`, `equivalence` or `populations`. Add one.")
-    words, tested = ResultFormatter(result, Theme.of(theme)), result.against_margin
+    formatter, tested = ResultFormatter(result, Theme.of(theme)), result.against_margin
     limits = None if tested else result.endpoint.equivalence
     zone = result.effect.measure.row(math.nan, *limits) if limits else None
-    entries = [_entry(words.theme, part) for part in parts]
-    table = Estimates(entries, words, ForestOptions.of(result.endpoint), zone).table("Population")
+    entries = [_entry(formatter.theme, part) for part in parts]
+    table = Estimates(entries, formatter, ForestOptions.of(result.endpoint), zone).table("Population")
     if tested and tested.threshold is not None:
-        table = _with_margin(table, words, tested.measure, tested.threshold)
+        table = _with_margin(table, formatter, tested.measure, tested.threshold)
     elif zone:
-        table = replace(table, meanings=[equivalence_meaning(words), *table.meanings])
+        table = replace(table, meanings=[equivalence_meaning(formatter), *table.meanings])
     numbers = partial(frame_of, [row for part in parts for row in part.main_rows()])
-    return Figure("margins", table, margins_caption(words), numbers, words.theme, width)
+    return Figure("margins", table, margins_caption(formatter), numbers, formatter.theme, width)
 
 
 def _name(result: Result) -> str:
@@ -61,15 +61,15 @@ def _entry(theme: Theme, part: Comparison) -> Entry:
 
 
 def _with_margin(
-    table: IntervalTable, words: ResultFormatter, measure: Measure, margin: float
+    table: IntervalTable, formatter: ResultFormatter, measure: Measure, margin: float
 ) -> IntervalTable:
-    line = Ink(words.theme.harm, 0.75 * words.theme.line_width, DASHED)
-    beyond = Ink(fill=mixed(words.theme.harm, PAPER, 0.14))
+    line = Ink(formatter.theme.harm, 0.75 * formatter.theme.line_width, DASHED)
+    beyond = Ink(fill=mixed(formatter.theme.harm, PAPER, 0.14))
 
     def backdrop(plot: Plot) -> None:
         plot.bars(margin, plot.x.high if margin > measure.null else plot.x.low, 0, 1, beyond, "inferior")
         plot.vertical(margin, line, "margin")
 
-    name = sentences("Margin,", words.chosen(measure, margin), words.unit(measure))
+    name = sentences("Margin,", formatter.chosen(measure, margin), formatter.unit(measure))
     meanings = [Meaning(name, line), Meaning("Worse than the margin", beyond), *table.meanings]
     return replace(table, backdrop=backdrop, meanings=meanings)

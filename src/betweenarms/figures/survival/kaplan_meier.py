@@ -9,7 +9,6 @@ import pandas as pd
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.errors import InputError
-from betweenarms.figures.curve_panel import CurvePanel
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis, time_axis
 from betweenarms.figures.layout.frame import heading
@@ -17,7 +16,8 @@ from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.sheet import DOTTED, Sheet
-from betweenarms.figures.traces import Traces
+from betweenarms.figures.survival.curve_panel import CurvePanel
+from betweenarms.figures.survival.traces import Traces
 from betweenarms.prose import curves as prose
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
@@ -45,7 +45,7 @@ def kaplan_meier(
             "kaplan_meier draws one endpoint, with each treatment once. Join other results with `panels`."
         )
     panels = _panels(traces, theme)
-    each, ends, chosen = [panel.words for panel in panels], [own.end for own in traces], traces[0].options
+    each, ends, chosen = [panel.formatter for panel in panels], [own.end for own in traces], traces[0].options
 
     def explain(sheet: Sheet) -> None:
         band = Meaning(prose.band_key(each[0], chosen), Ink(fill=theme.band))

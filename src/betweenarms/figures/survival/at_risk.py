@@ -8,7 +8,7 @@ from betweenarms.figures.layout.key import swatch
 from betweenarms.figures.layout.page import Box
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import Sheet
-from betweenarms.figures.traces import Traces
+from betweenarms.figures.survival.traces import Traces
 from betweenarms.style.theme import Arm
 
 _SWATCH = 1.7  # In ems, with its gap.
