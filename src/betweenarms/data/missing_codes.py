@@ -41,7 +41,7 @@ def likely_codes(values: Floats, labels: Mapping[str, str]) -> list[float]:
         if value in labelled:
             is_code = _is_labelled_code(value, low, high)
         else:
-            is_code = _is_far(value, counts[value], low, high, len(others))
+            is_code = _is_far(value, counts[value], low, high, others)
         if is_code:
             found.append(float(value))
         else:
@@ -57,16 +57,24 @@ def _is_labelled_code(value: float, low: float, high: float) -> bool:
     return value != 0 and gap > 10 * max(high - low, 1)
 
 
-def _is_far(value: float, count: int, low: float, high: float, others: int) -> bool:
+def _is_far(value: float, count: int, low: float, high: float, others: Floats) -> bool:
     gap, spread = max(low - value, value - high), high - low
     is_apart = gap > max(1, _CLEAR_GAP * spread)
     if value < 0 <= low:
         return is_apart or value <= -9
-    is_heaped = _HEAP <= count < others
+    is_heaped = _HEAP <= count < len(others)
     is_remote = gap > spread and abs(value) >= 2 * max(-low, high)
     if abs(value) < 10:
         return is_heaped and is_remote and high <= 5 and low <= 1
     # Among measurements, 66, 77 and 88 are too ordinary to be doubted for less.
     if abs(value) < 90:
         return is_heaped and is_remote
-    return is_remote or (is_heaped and is_apart)
+    return (is_remote and not _fits_the_tail(value, others)) or (is_heaped and is_apart)
+
+
+def _fits_the_tail(value: float, others: Floats) -> bool:
+    """Whether the others are so skewed, as counts often are, that their tail could well reach this far."""
+    ninth_decile, top = np.quantile(others, [0.9, 1])
+    # On the log scale, in stretches of the top tenth. A real count lands on 99 far more often than on 999.
+    reach = 4 if value < 100 else 1.5
+    return bool(0 < ninth_decile < top < value < top * (top / ninth_decile) ** reach)
