@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from betweenarms.analysis import verdicts
+from betweenarms.analysis.description import ModelDescription, PatientCounts
 from betweenarms.analysis.posteriors import Posteriors
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Floats
@@ -24,6 +25,9 @@ from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.style.theme import Arm
 
 if TYPE_CHECKING:
+    from betweenarms.analysis.benefit import IndividualBenefit
+    from betweenarms.analysis.diagnostics import Diagnostics
+    from betweenarms.analysis.sensitivity import Sensitivity
     from betweenarms.analysis.subgroups import Subgroups
 
 
@@ -73,6 +77,36 @@ class Comparison(Tabular):
     @abstractmethod
     def with_keys(self, rows: Iterable[Estimate]) -> list[Estimate]:
         """Rows with this evidence's identity."""
+
+    @property
+    def populations(self) -> Sequence["Comparison"]:
+        """The comparison again, in each population that the endpoint names. `selection` is its name."""
+        return ()
+
+    @property
+    def patients(self) -> PatientCounts | None:
+        """How many patients were randomized, selected and without an outcome, if that is known."""
+        return None
+
+    @property
+    def diagnostics(self) -> "Diagnostics | None":
+        """The checks on the primary model, if one was fitted here."""
+        return None
+
+    @property
+    def planned_benefit(self) -> "IndividualBenefit | None":
+        """The patients' individual benefits, if the plan asks for them."""
+        return None
+
+    @property
+    def planned_sensitivity(self) -> "Sensitivity | None":
+        """The sensitivity analyses, if the plan asks for them."""
+        return None
+
+    @property
+    def model_description(self) -> ModelDescription | None:
+        """What the methods section says of the primary model, if one was fitted here."""
+        return None
 
     @property
     def interval_level(self) -> float:

@@ -12,6 +12,7 @@ import numpy as np
 from betweenarms.analysis import interactions
 from betweenarms.analysis.benefit import IndividualBenefit
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.description import Adjustment, ModelDescription, PatientCounts
 from betweenarms.analysis.diagnostics import Diagnostics
 from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.sensitivity import Sensitivity
@@ -26,6 +27,7 @@ from betweenarms.models.firth import Firth
 from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.models.threads import one_blas_thread
 from betweenarms.style.theme import Arm
+from betweenarms.wording.phrase import Phrase
 
 _WORTH_THREADS = 20_000  # Patients, from which numpy spends its time outside the interpreter's lock.
 
@@ -111,13 +113,39 @@ class Result(Comparison):
     @property
     def missing(self) -> list[int]:
         """Patients without an outcome, in control and in treatment."""
-        randomized = np.bincount(self.randomized.treated, minlength=2).tolist()
-        return [total - tally.patients for total, tally in zip(randomized, self.arm_counts, strict=True)]
+        return list(self.patients.missing)
 
     @property
     def is_of_everyone(self) -> bool:
         """Whether it starts from all who were randomized to its arms, with no population or `where`."""
         return not self.population and len(self.randomized.rows) == sum(self.allocated)
+
+    @cached_property
+    def patients(self) -> PatientCounts:
+        control, treatment = np.bincount(self.randomized.treated, minlength=2).tolist()
+        missing = control - self.arm_counts[0].patients, treatment - self.arm_counts[1].patients
+        return PatientCounts(self.allocated, (control, treatment), missing, self.is_of_everyone)
+
+    @property
+    def model_description(self) -> ModelDescription:
+        endpoint, sample = self.endpoint, self.sample
+
+        def adjustment(model: Endpoint) -> Adjustment:
+            return Adjustment(sample.terms(model.terms), sample.strata(model.strata))
+
+        alternatives = () if isinstance(endpoint.sensitivity, bool) else endpoint.sensitivity
+        return ModelDescription(
+            endpoint.model_name,
+            adjustment(endpoint),
+            endpoint.strata_role,
+            endpoint.sandwich_name if endpoint.sandwich else Phrase("models.errors.model_based"),
+            any(row.penalized for row in (*self.estimates, *self.summary.rows)),
+            {other.name: adjustment(other.applied_to(endpoint)) for other in alternatives},
+        )
+
+    @property
+    def planned_sensitivity(self) -> Sensitivity | None:
+        return self.sensitivity() if self.endpoint.sensitivity else None
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
