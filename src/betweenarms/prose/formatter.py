@@ -4,39 +4,59 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from betweenarms.analysis.comparison import Comparison
-from betweenarms.endpoints.measures import Estimate, Measure
+from betweenarms.analysis.verdicts import side
+from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
+from betweenarms.endpoints.measures import Estimate, Measure, Verdict
 from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Text
 
 UNKNOWN = "not estimable"
+_IN_HUNDREDTHS = ("share", "points")
 
 
 class Caption(NamedTuple):
+    """The words that go with a figure."""
+
     title: str
-    """Its first sentence."""
+    """The caption's first sentence."""
     text: str
     alt: str
     """What a reader who cannot see the figure should learn from it."""
 
 
 class EndpointText(NamedTuple):
+    """The sentences that are particular to one type of outcome."""
+
     absolute: str | None = None
-    """In place of page one's usual sentence on the absolute effect."""
+    """This replaces page one's usual sentence on the absolute effect."""
     assumption: str | None = None
-    """For page one, if the model's main assumption clearly fails."""
+    """This goes on page one if the model's main assumption clearly fails."""
     cautions: tuple[str, ...] = ()
     further: str | None = None
     """What page one must add to the absolute effect."""
 
 
+class NumberNeeded(NamedTuple):
+    """The number needed to treat, in printed parts."""
+
+    name: str
+    """This says whether one more patient benefits or is harmed."""
+    value: str
+    interval: str
+
+
 def sentences(*parts: str | None) -> str:
+    """Join sentences into a paragraph, leaving out those that are absent."""
     return " ".join(filter(None, parts))
 
 
 def capital(text: str) -> str:
+    """Start a label with a capital letter, and leave its other letters alone."""
     return text[:1].upper() + text[1:]
 
 
@@ -51,126 +71,235 @@ def counted(theme: Theme, number: float, noun: str) -> str:
     return f"{theme.count(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def figures_of(theme: Theme, row: Estimate, like: Estimate | None = None) -> tuple[str, str, str]:
-    """A row's estimate and limits, without a unit, as precisely as suits its interval or another row's."""
-    scale, values, model = row.measure.scale, (row.estimate, row.lower, row.upper), like or row
-    factor = 100 if scale in ("share", "points") else 1
-    if model.has_interval:
-        spread = factor * (model.upper - model.lower)
-    else:
-        spread = abs(model.estimate) * (
-            100 if factor > 1 else 0.1
-        )  # Two figures of a share, three of the rest.
-    decimals = max(decimals_for(spread) if spread else 0, int(factor > 1))
-    decimals = {"count": 0, "ratio": decimals - 1}.get(scale, min(decimals, 12))
+def verdict_name(theme: Theme, verdict: str | None) -> str:
+    """Name a verdict as a heading or a table's cell does."""
+    return theme.say(f"common.verdict.{verdict or Verdict.NONE}")
 
-    def printed(value: float, limit: bool) -> str:
+
+def figures_of(theme: Theme, row: Estimate, like: Estimate | None = None) -> tuple[str, str, str]:
+    """Print a row's estimate and limits, with no unit, as precisely as suits its interval or another's."""
+    scale, decimals = row.measure.scale, _decimals(row.measure, like or row)
+
+    def printed(value: float, is_limit: bool) -> str:
         if not math.isfinite(value):
-            return UNKNOWN if math.isnan(value) else "∞"
+            return theme.say("common.not_estimable") if math.isnan(value) else "∞"
         if scale == "probability":
             return theme.probability(value)
         if scale == "ratio":
-            return theme.ratio(value, decimals, limit=limit)
+            return theme.ratio(value, decimals, limit=is_limit)
         if scale == "share" and 0 <= value <= 1:
             return theme.percent(value, decimals)
-        text = theme.beside(factor * value, 0, decimals) if limit else theme.fixed(factor * value, decimals)
-        return text + "%" * (scale == "share")
+        value = 100 * value if scale in _IN_HUNDREDTHS else value
+        text = theme.beside(value, 0, decimals) if is_limit else theme.fixed(value, decimals)
+        return f"{text}%" if scale == "share" else text
 
-    return printed(values[0], False), printed(values[1], True), printed(values[2], True)
+    return printed(row.estimate, False), printed(row.lower, True), printed(row.upper, True)
 
 
-def brief(theme: Theme, row: Estimate) -> str:
-    """0.69 (0.55 to 0.87)"""
+def _decimals(measure: Measure, row: Estimate) -> int:
+    """Show two figures of the interval's width. Without one, show two of a share and three of the rest."""
+    is_percent = measure.scale in _IN_HUNDREDTHS
+    if row.has_interval:
+        spread = (row.upper - row.lower) * (100 if is_percent else 1)
+    else:
+        spread = abs(row.estimate) * (100 if is_percent else 0.1)
+    decimals = max(decimals_for(spread) if spread else 0, 1 if is_percent else 0)
+    return {"count": 0, "ratio": decimals - 1}.get(measure.scale, min(decimals, 12))
+
+
+def brief(theme: Theme, row: Estimate, *, stacked: bool = False) -> str:
+    """Print a row with no unit, as in "0.69 (0.55 to 0.87)". If stacked, the interval has its own line."""
     estimate, lower, upper = figures_of(theme, row)
-    return f"{estimate} ({theme.span(lower, upper)})" if row.has_interval else estimate
+    if not row.has_interval:
+        return estimate
+    key = "common.estimate.stacked" if stacked else "common.estimate.brief"
+    return theme.say(key, value=estimate, interval=theme.span(lower, upper))
 
 
 @dataclass(frozen=True)
 class ResultFormatter:
+    """Prints one comparison's names and numbers, and fills them into the catalogue's sentences."""
+
     comparison: Comparison
     theme: Theme
 
-    @property
-    def endpoint(self) -> str:
-        name, population = self.comparison.endpoint.name, self.comparison.selection
-        return f"{name}, in the “{population}” population" if population else name
+    def say(self, key: str, /, **slots: Text | int) -> str:
+        """Write a sentence. The slots `endpoint`, `treatment`, `control` and `ci` are already filled."""
+        names = {"endpoint": self.endpoint, "treatment": self.treatment, "control": self.control}
+        return self.theme.say(key, **(names | {"ci": self.ci} | slots))
 
-    @property
+    @cached_property
+    def endpoint(self) -> str:
+        """The endpoint's name, with the population if the comparison is confined to one."""
+        name, population = self.comparison.endpoint.name, self.comparison.selection
+        return (
+            self.theme.say("common.in_population", endpoint=name, population=population)
+            if population
+            else name
+        )
+
+    @cached_property
     def control(self) -> str:
         return self.theme.name(self.comparison.arms[0])
 
-    @property
+    @cached_property
     def treatment(self) -> str:
         return self.theme.name(self.comparison.arms[1])
 
     @property
     def versus(self) -> str:
-        return f"{self.treatment} against {self.control}"
+        """The two arms, as in "Aspirin against Placebo"."""
+        return self.say("common.versus")
 
-    @property
+    @cached_property
     def ci(self) -> str:
-        return f"{self.theme.level(self.comparison.interval_level)} CI"
+        """The name of a confidence interval, as in "95% CI"."""
+        return self.theme.say("common.ci", level=self.theme.level(self.comparison.interval_level))
 
     @property
     def credible(self) -> str:
-        return f"{self.theme.level(self.comparison.endpoint.level)} credible interval"
-
-    def unit(self, measure: Measure) -> str:
-        spec = self.comparison.endpoint
-        units = {"points": "percentage points", "time": spec.time_unit, "number": spec.value_unit}
-        return units.get(measure.scale, "")
-
-    def time(self, time: float) -> str:
-        """5 years"""
-        unit = self.comparison.endpoint.time_unit
-        number = self.theme.exact(time, max(3, len(str(int(time)))) if time != round(time, 2) else 8)
-        return f"{number} {unit.removesuffix('s') if number == '1' else unit}" if unit else f"time {number}"
-
-    def name(self, row: Estimate) -> str:
-        """difference in survival at 5 years"""
-        when = "" if row.time is None else f" {row.measure.when} {self.time(row.time)}"
-        label = f"unadjusted {row.measure.label}" if self.is_unadjusted(row) else row.measure.label
-        return label + when + (f" ({row.level})" if row.level and not row.variable else "")
-
-    def is_unadjusted(self, row: Estimate) -> bool:
-        """Whether a row ignores the covariates for which the primary effect is adjusted."""
-        return row.measure.crude and self.comparison.effect.measure.is_adjusted
-
-    def title(self, measure: Measure) -> str:
-        """For an axis or a column: Risk difference (percentage points)"""
-        return capital(measure.label) + (f" ({unit})" if (unit := self.unit(measure)) else "")
-
-    def value(self, row: Estimate, like: Estimate | None = None) -> str:
-        """The estimate alone, with its unit."""
-        estimate = figures_of(self.theme, row, like)[0]
-        return estimate if math.isnan(row.estimate) else sentences(estimate, self.unit(row.measure))
-
-    def chosen(self, measure: Measure, value: float) -> str:
-        """A limit, margin or threshold, with all its digits."""
-        return self.theme.exact(100 * value if measure.scale == "points" else value)
+        """The name of a posterior's interval, as in "95% credible interval"."""
+        return self.theme.say("common.credible", level=self.theme.level(self.comparison.endpoint.level))
 
     @property
     def limits(self) -> list[str]:
         """The equivalence limits, if there are any."""
-        spec = self.comparison.endpoint
-        return [self.chosen(spec.main, limit) for limit in spec.equivalence or ()]
+        endpoint = self.comparison.endpoint
+        return [self.chosen(endpoint.main, limit) for limit in endpoint.equivalence or ()]
 
     @property
     def bits(self) -> str:
+        """The primary effect's information against no effect, as in "7 bits"."""
         bits = self.comparison.effect.bits
-        return counted(self.theme, round(bits), "bit") if math.isfinite(bits) else "over 1,000 bits"
+        if math.isfinite(bits):
+            return self.theme.say("common.bits", count=round(bits))
+        return self.theme.say("common.over_bits", number=1000)
+
+    def label(self, measure: Measure | None = None) -> str:
+        """Name a measure, by default the primary effect's, as in "adjusted hazard ratio"."""
+        return self.theme.text((measure or self.comparison.effect.measure).label)
+
+    def verdict_name(self, verdict: str | None) -> str:
+        """Name a verdict as a heading or a table's cell does."""
+        return verdict_name(self.theme, verdict)
+
+    def unit(self, measure: Measure, *, short: bool = False) -> str:
+        """Give a measure's unit, or nothing if it has none. The short form suits a table's cell."""
+        if measure.scale == "points":
+            return self.theme.say("common.unit.points" if short else "common.unit.percentage_points")
+        endpoint = self.comparison.endpoint
+        return self.theme.text(
+            {"time": endpoint.time_unit, "number": endpoint.value_unit}.get(measure.scale, "")
+        )
+
+    def time(self, time: float) -> str:
+        """Print a time with its unit, as in "5 years"."""
+        unit = self.theme.text(self.comparison.endpoint.time_unit)
+        number = self.theme.exact(time, max(3, len(str(int(time)))) if time != round(time, 2) else 8)
+        if not unit:
+            return self.theme.say("common.time.without_unit", time=number)
+        if number == "1":
+            # A plan gives its unit in the plural.
+            return self.theme.say("common.time.singular", unit=unit.removesuffix("s"))
+        return self.theme.say("common.time.plural", time=number, unit=unit)
+
+    def name(self, row: Estimate) -> str:
+        """Name a row, as in "difference in survival at 5 years"."""
+        return self._with_notes(self._timed_label(row), _level(row))
+
+    def title(self, measure: Measure) -> str:
+        """Name a measure for an axis or a column, as in "Risk difference (percentage points)"."""
+        return self._with_notes(capital(self.label(measure)), self.unit(measure))
+
+    def row_title(self, row: Estimate, *, ci: bool = False) -> str:
+        """Name a row for an axis or a column, as in "Risk difference (percentage points, 95% CI)"."""
+        unit = self.unit(row.measure)
+        if ci:
+            return self._with_notes(capital(self._timed_label(row)), _level(row), unit, self.ci)
+        return self._with_notes(capital(self.name(row)), unit)
+
+    def is_unadjusted(self, row: Estimate) -> bool:
+        """Say whether a row ignores the covariates for which the primary effect is adjusted."""
+        return row.measure.crude and self.comparison.effect.measure.is_adjusted
+
+    def value(self, row: Estimate, like: Estimate | None = None, *, short: bool = False) -> str:
+        """Print the estimate alone, with its unit."""
+        estimate = figures_of(self.theme, row, like)[0]
+        return estimate if math.isnan(row.estimate) else self.with_unit(estimate, row.measure, short=short)
+
+    def with_unit(self, number: str, measure: Measure, *, short: bool = False) -> str:
+        """Follow a printed number with the measure's unit, if it has one."""
+        unit = self.unit(measure, short=short)
+        return self.theme.say("common.with_unit", value=number, unit=unit) if unit else number
+
+    def chosen(self, measure: Measure, value: float) -> str:
+        """Print a limit, margin or threshold that the user chose, with all its digits."""
+        return self.theme.exact(100 * value if measure.scale == "points" else value)
 
     def span(self, row: Estimate) -> str:
+        """Print a row's interval alone, as in "3.1 to 18.5"."""
         return self.theme.span(*figures_of(self.theme, row)[1:])
 
     def brief(self, row: Estimate) -> str:
-        """10.8 points (3.1 to 18.5)"""
-        value = self.value(row).replace("percentage ", "")
-        return f"{value} ({self.span(row)})" if row.has_interval else value
+        """Print a row without naming its interval, as in "10.8 points (3.1 to 18.5)"."""
+        value = self.value(row, short=True)
+        if not row.has_interval:
+            return value
+        return self.theme.say("common.estimate.brief", value=value, interval=self.span(row))
 
     def full(self, row: Estimate, *, p: bool = False) -> str:
-        """10.8 percentage points (95% CI 3.1 to 18.5)"""
+        """Print a row for a sentence, as in "10.8 percentage points (95% CI 3.1 to 18.5)"."""
         if not row.has_interval:
             return self.value(row)
-        test = f"; {self.theme.p(row.p)}" if p and not math.isnan(row.p) else ""
-        return f"{self.value(row)} ({self.credible if row.prior else self.ci} {self.span(row)}{test})"
+        slots = {
+            "value": self.value(row),
+            "ci": self.credible if row.prior else self.ci,
+            "interval": self.span(row),
+        }
+        if p and not math.isnan(row.p):
+            return self.theme.say("common.estimate.with_p", p=self.theme.p(row.p), **slots)
+        return self.theme.say("common.estimate.full", **slots)
+
+    def number_needed(self, row: Estimate) -> NumberNeeded | None:
+        """Give the reciprocal of a risk difference, with its interval (after Altman, 1998)."""
+        comparison, sign = self.comparison, self.comparison.toward_benefit
+        is_quoted = row.measure.of in (RISK, STANDARDIZED_RISK) and row is (
+            comparison.summary.absolute or row
+        )
+        if not (is_quoted and row.has_interval and comparison.gives_verdict and sign):
+            return None
+        # Near no effect two intervals can disagree, and a reciprocal would make much of that.
+        if side(row) != side(comparison.effect) or self.is_unadjusted(row):
+            return None
+        gain, (least, most) = sign * row.estimate, sorted((sign * row.lower, sign * row.upper))
+
+        def patients(difference: float) -> str:
+            return self.theme.count(math.ceil(1 / abs(difference) - 1e-9)) if abs(difference) > 1e-12 else "∞"
+
+        if least < 0 < most:
+            interval = self.theme.say(
+                "common.number_needed.through_infinity", benefit=patients(most), harm=patients(least)
+            )
+        else:
+            near, far = (most, least) if gain > 0 else (least, most)
+            interval = self.theme.span(patients(near), patients(far))
+        name = self.theme.say("common.number_needed.benefit" if gain >= 0 else "common.number_needed.harm")
+        return NumberNeeded(name, patients(gain), interval)
+
+    def _timed_label(self, row: Estimate) -> str:
+        label = self.label(row.measure)
+        if self.is_unadjusted(row):
+            label = self.theme.say("common.unadjusted", measure=label)
+        if row.time is None:
+            return label
+        return self.theme.say("common.at_time", measure=label, at=row.measure.when, time=self.time(row.time))
+
+    def _with_notes(self, label: str, *notes: Text) -> str:
+        """Follow a label with its notes, in one pair of brackets."""
+        joined = ", ".join(self.theme.text(note) for note in notes if note)
+        return self.theme.say("common.with_note", label=label, note=joined) if joined else label
+
+
+def _level(row: Estimate) -> Text:
+    """Give the outcome's level that a row is about. A subgroup's level is not part of a row's name."""
+    return row.level if row.level and not row.variable else ""
