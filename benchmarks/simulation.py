@@ -20,8 +20,8 @@ OUTCOMES = {
 
 
 def ours(outcome):
-    from betweenarms.planning.characteristics import Scenario
-    from betweenarms.planning.design import Design
+    from betweenarms.planning.design.characteristics import Scenario
+    from betweenarms.planning.design.design import Design
 
     design = Design(type=outcome, **OUTCOMES[outcome], patients=600, looks=5, efficacy=0.975, harm=0.95)
     start, simulator = time.process_time(), design.simulator

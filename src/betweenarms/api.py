@@ -38,8 +38,8 @@ from betweenarms.figures.power_curve import power_curve
 from betweenarms.figures.prior_posterior import prior_posterior
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
-from betweenarms.planning.design import Design
-from betweenarms.planning.monitoring import Monitoring
+from betweenarms.planning.design.design import Design
+from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.report.loading import read_plan
 from betweenarms.report.report import Report
 from betweenarms.report.sections.own import OwnSection

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import betweenarms as ba
-from betweenarms.analysis.flow import Count, Flow
+from betweenarms.analysis.flow import Flow, PatientCount
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.binary import Binary
 from betweenarms.errors import InputError
@@ -41,18 +41,21 @@ def trial(data=PEOPLE, **keys):
 def test_every_stage_worked_by_hand():
     flow = FLOW.of(trial(), CURED)
     assert (flow.screened, flow.randomized) == (11, 7)
-    assert flow.excluded == Count(4, (("Declined", 2), ("Too old", 1), ("No reason recorded", 1)))
+    assert flow.excluded == PatientCount(4, (("Declined", 2), ("Too old", 1), ("No reason recorded", 1)))
     placebo, drug = flow.branches
     assert (placebo.received, placebo.not_received) == (
-        Count(2),
-        Count(1, (("Given another intervention", 1),)),
+        PatientCount(2),
+        PatientCount(1, (("Given another intervention", 1),)),
     )
-    assert (drug.received, drug.not_received) == (Count(3), Count(1, (("Given no intervention", 1),)))
-    assert drug.discontinued == Count(3, (("Rash", 2), ("Refused", 1)))
-    assert (placebo.lost, drug.lost) == (Count(1), Count(0))
+    assert (drug.received, drug.not_received) == (
+        PatientCount(3),
+        PatientCount(1, (("Given no intervention", 1),)),
+    )
+    assert drug.discontinued == PatientCount(3, (("Rash", 2), ("Refused", 1)))
+    assert (placebo.lost, drug.lost) == (PatientCount(1), PatientCount(0))
     assert [(branch.analysed, branch.not_analysed) for branch in flow.branches] == [
-        (Count(2), Count(1)),
-        (Count(3), Count(1)),
+        (PatientCount(2), PatientCount(1)),
+        (PatientCount(3), PatientCount(1)),
     ]
     assert len({tuple(row.identity.items()) for row in flow.rows()}) == len(flow.rows())
 
@@ -75,7 +78,12 @@ def test_patients_whom_the_plan_leaves_out_were_still_randomized():
     selection = trial(where={"stopped": "yes"})
     flow = Flow().of(selection)
     assert selection.randomized == (3, 4)
-    assert (flow.screened, flow.randomized, flow.unselected, flow.in_other_arms) == (11, 7, Count(2), 0)
+    assert (flow.screened, flow.randomized, flow.unselected, flow.in_other_arms) == (
+        11,
+        7,
+        PatientCount(2),
+        0,
+    )
     assert "7 were randomized to these arms, of whom the plan selects 5" in ba.flow(flow).alt
     text = ba.Report(trial=selection).add(CURED).document
     assert "7 patients were randomized to these arms, of whom the plan selects 5" in repr(text)
@@ -100,12 +108,15 @@ def test_a_blinded_selection_is_not_called_the_randomized():
 
 
 def test_exclusions_from_numbers():
-    assert Flow(screened=20).of(trial()).excluded == Count(13)
+    assert Flow(screened=20).of(trial()).excluded == PatientCount(13)
     assert Flow(excluded={"Ineligible": 9, "Declined": 1}).of(trial()).screened == 17
 
 
 def test_a_column_of_yes_and_no_counts_only_yes():
-    assert [b.discontinued for b in Flow(discontinued="stopped").of(trial()).branches] == [Count(2), Count(3)]
+    assert [b.discontinued for b in Flow(discontinued="stopped").of(trial()).branches] == [
+        PatientCount(2),
+        PatientCount(3),
+    ]
 
 
 def test_a_stated_reason_for_not_receiving_is_preferred():
@@ -125,7 +136,11 @@ def test_arms_that_are_not_compared_are_still_counted():
 def test_a_blinded_trial_is_pooled_and_reads_no_arm():
     blinded = Trial(PEOPLE.drop(columns=["arm", "got"]), id="id", where={"randomized": 1}, blinded=True)
     (everyone,) = FLOW.of(blinded, CURED).branches
-    assert (everyone.received, everyone.discontinued.patients, everyone.analysed) == (None, 4, Count(5))
+    assert (everyone.received, everyone.discontinued.patients, everyone.analysed) == (
+        None,
+        4,
+        PatientCount(5),
+    )
 
 
 @pytest.mark.parametrize(

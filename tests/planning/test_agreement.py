@@ -10,8 +10,8 @@ from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.continuous import Continuous
 from betweenarms.endpoints.ordinal import Ordinal
 from betweenarms.endpoints.time_to_event import TimeToEvent
-from betweenarms.planning import tails
-from betweenarms.planning.design import Design
+from betweenarms.planning.design import tails
+from betweenarms.planning.design.design import Design
 
 
 def from_counts(design, trial, look):

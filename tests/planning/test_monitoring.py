@@ -9,7 +9,7 @@ from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.continuous import Continuous
 from betweenarms.endpoints.time_to_event import TimeToEvent
 from betweenarms.errors import InputError
-from betweenarms.planning.monitoring import Monitoring
+from betweenarms.planning.monitoring.monitoring import Monitoring
 
 DATES = ["2020-06-30", "2021-01-31", "2024-01-01"]
 DEATH = TimeToEvent("Death", time="days", event="died", unit="days", show_in="months", better="lower")

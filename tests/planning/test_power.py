@@ -8,7 +8,7 @@ from endpoints.trials import compare
 from scipy.stats import binom
 
 from betweenarms.errors import InputError
-from betweenarms.planning.design import Design
+from betweenarms.planning.design.design import Design
 
 R = json.loads(Path(__file__).with_name("reference.json").read_text())
 LEVELS = [0.1, 0.3, 0.2, 0.25, 0.15]

@@ -7,8 +7,8 @@ import pytest
 
 from betweenarms.bayes.priors import Prior
 from betweenarms.errors import InputError
-from betweenarms.planning.characteristics import Simulated
-from betweenarms.planning.design import Design
+from betweenarms.planning.design.characteristics import Simulated
+from betweenarms.planning.design.design import Design
 
 OUTCOMES = [
     {"type": "binary", "risk": 0.3},

@@ -29,7 +29,7 @@ Number = Annotated[int, Field(ge=0, le=10**9)]
 
 
 @dataclass(frozen=True)
-class Count:
+class PatientCount:
     """A number of patients, and how it divides among reasons."""
 
     patients: int
@@ -41,13 +41,13 @@ class Branch:
     """One arm's way through the trial. A stage that the plan does not describe is None."""
 
     arm: Arm
-    allocated: Count
-    received: Count | None = None
-    not_received: Count | None = None
-    discontinued: Count | None = None
-    lost: Count | None = None
-    analysed: Count | None = None
-    not_analysed: Count | None = None
+    allocated: PatientCount
+    received: PatientCount | None = None
+    not_received: PatientCount | None = None
+    discontinued: PatientCount | None = None
+    lost: PatientCount | None = None
+    analysed: PatientCount | None = None
+    not_analysed: PatientCount | None = None
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,13 @@ class Disposition(Tabular):
 
     randomized: int
     branches: tuple[Branch, ...]
-    excluded: Count | None
+    excluded: PatientCount | None
     """Before randomization."""
     was_screened: bool
     """False where all that is known of the excluded is that `where` left them out."""
     endpoint: str | None
     """The one for which patients were analysed."""
-    unselected: Count | None = None
+    unselected: PatientCount | None = None
     """Those who were randomized, but whom `where` leaves out."""
     is_pooled_selection: bool = False
     """The arms are not read and the plan gives no screening, so `randomized` is only those selected."""
@@ -81,11 +81,11 @@ class Disposition(Tabular):
         return self.randomized - (self.unselected.patients if self.unselected else 0)
 
     def rows(self) -> list[Estimate]:
-        rows = [*_rows("screened", Count(self.screened) if self.was_screened else None)]
+        rows = [*_rows("screened", PatientCount(self.screened) if self.was_screened else None)]
         rows += _rows("excluded" if self.was_screened else "not_selected", self.excluded)
-        rows += _rows("selected" if self.is_pooled_selection else "randomized", Count(self.randomized))
+        rows += _rows("selected" if self.is_pooled_selection else "randomized", PatientCount(self.randomized))
         rows += _rows("randomized_not_selected", self.unselected)
-        rows += _rows("in_other_arms", Count(self.in_other_arms) if self.in_other_arms else None)
+        rows += _rows("in_other_arms", PatientCount(self.in_other_arms) if self.in_other_arms else None)
         for branch in self.branches:
             stages = {stage: count for stage, count in vars(branch).items() if stage != "arm"}
             rows += [row for stage in stages.items() for row in _rows(*stage, arm=branch.arm.name)]
@@ -100,7 +100,7 @@ class _Marked:
     codes: Ints
     names: list[str]
 
-    def count(self, among: Bools | bool = True) -> Count:
+    def count(self, among: Bools | bool = True) -> PatientCount:
         """Reasons stand in one order for all arms: the commonest in the trial first."""
         every, own = (
             np.bincount(self.codes[rows], minlength=len(self.names))
@@ -108,7 +108,7 @@ class _Marked:
         )
         order = sorted(np.flatnonzero(own), key=lambda k: (self.names[k] == NO_REASON, -every[k]))
         known = any(self.names[k] != NO_REASON for k in np.flatnonzero(every))
-        return Count(int(own.sum()), tuple((self.names[k], int(own[k])) for k in order if known))
+        return PatientCount(int(own.sum()), tuple((self.names[k], int(own[k])) for k in order if known))
 
 
 class Departure(Spec):
@@ -206,14 +206,14 @@ class Flow(Spec):
         reasons = printable(trial, people, self.excluded, "flow.excluded", NO_REASON, MOST_REASONS)
         return _Marked(everyone, *reasons)
 
-    def _excluded(self, on_file: Count, randomized: int) -> Count | None:
+    def _excluded(self, on_file: PatientCount, randomized: int) -> PatientCount | None:
         """Those who were never randomized, of whom the data may hold some."""
         if isinstance(self.excluded, str):
             count = on_file
         elif self.excluded is not None:
-            count = Count(sum(self.excluded.values()), tuple(self.excluded.items()))
+            count = PatientCount(sum(self.excluded.values()), tuple(self.excluded.items()))
         elif self.screened is not None:
-            count = Count(max(self.screened - randomized, on_file.patients))
+            count = PatientCount(max(self.screened - randomized, on_file.patients))
         else:
             return on_file if on_file.patients else None
         if count.patients < on_file.patients:
@@ -255,11 +255,11 @@ def _branch(arm: Arm, rows: Bools, stages: dict[str, _Marked | None]) -> Branch:
     allocated = int(rows.sum())
     for stage in ("received", "analysed"):
         if others := counts.get(f"not_{stage}"):
-            counts[stage] = Count(allocated - others.patients)
-    return Branch(arm, Count(allocated), **counts)
+            counts[stage] = PatientCount(allocated - others.patients)
+    return Branch(arm, PatientCount(allocated), **counts)
 
 
-def _rows(stage: str, count: Count | None, **keys: Any) -> Iterator[Estimate]:
+def _rows(stage: str, count: PatientCount | None, **keys: Any) -> Iterator[Estimate]:
     if count:
         measure = Measure(f"flow_{stage}", f"patients {stage.replace('_', ' ')}", "count")
         yield measure.row(count.patients, **keys)

@@ -45,7 +45,7 @@ class Batch(Spec):
 
 
 @dataclass(frozen=True)
-class Stage:
+class BatchPosterior:
     """The beliefs after some batches. Tuples have an item for each arm, control first."""
 
     name: str
@@ -104,7 +104,7 @@ class Proportions(Spec, Tabular):
         return (Beta(*self.control_prior or self.prior), Beta(*self.prior))[-len(self.arms) :]
 
     @cached_property
-    def stages(self) -> tuple[Stage, ...]:
+    def stages(self) -> tuple[BatchPosterior, ...]:
         """One after each batch."""
         totals, stages = [(0, 0)] * len(self.arms), []
         for number, batch in enumerate(self.batches, 1):
@@ -127,7 +127,7 @@ class Proportions(Spec, Tabular):
             rows += [replace(row, endpoint=self.name, look=look) for row in own]
         return rows
 
-    def _stage(self, name: str, totals: list[tuple[int, int]]) -> Stage:
+    def _stage(self, name: str, totals: list[tuple[int, int]]) -> BatchPosterior:
         beliefs = tuple(prior.updated(*total) for prior, total in zip(self.priors, totals, strict=True))
         tails = [(1 - self.level) / 2, (1 + self.level) / 2]
         risks = tuple(
@@ -138,7 +138,9 @@ class Proportions(Spec, Tabular):
             BELOW.row(float(beliefs[-1].below(risk)), arm=self.treatment, threshold=risk)
             for risk in dict.fromkeys(self.thresholds)
         )
-        stage = Stage(name, tuple(ArmCounts(n, events) for events, n in totals), beliefs, risks, below)
+        stage = BatchPosterior(
+            name, tuple(ArmCounts(n, events) for events, n in totals), beliefs, risks, below
+        )
         if len(beliefs) == 1:
             return stage
         gap = Difference(beliefs[1], beliefs[0])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.proportions import Proportions, Stage
+from betweenarms.analysis.proportions import BatchPosterior, Proportions
 from betweenarms.arrays import Floats
 from betweenarms.bayes.beta import Beta
 from betweenarms.errors import InputError
@@ -121,7 +121,7 @@ def _table(proportions: Proportions, theme: Theme, risks: Axis) -> IntervalTable
     )
 
 
-def _entry(stage: Stage, theme: Theme) -> Entry:
+def _entry(stage: BatchPosterior, theme: Theme) -> Entry:
     row = stage.difference or stage.risks[0]
     counts = tuple(theme.fraction(events or 0, patients) for patients, events in stage.arm_counts[::-1])
     return Entry(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from betweenarms.analysis.flow import Branch, Count, Disposition
+from betweenarms.analysis.flow import Branch, Disposition, PatientCount
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.page import Box, Crowded, Ink
@@ -35,7 +35,7 @@ class _Card(NamedTuple):
     """What one box says."""
 
     name: str
-    lines: Sequence[tuple[str, Count]]
+    lines: Sequence[tuple[str, PatientCount]]
     arm: Arm | None = None
     """The arm that heads it."""
 
@@ -65,18 +65,23 @@ class _Diagram:
         flow = self.flow
         entered = "Selected" if flow.is_pooled_selection else "Randomized"
         root = [
-            _Card("randomized", [(entered if first else f"{entered} (continued)", Count(flow.randomized))])
+            _Card(
+                "randomized",
+                [(entered if first else f"{entered} (continued)", PatientCount(flow.randomized))],
+            )
         ]
         top = sheet.blank()
         if first and flow.excluded:
             everyone, excluded = prose.entry(flow)
-            _row(top, [_Card("screened", [(everyone, Count(flow.screened))])], snug=True)
+            _row(top, [_Card("screened", [(everyone, PatientCount(flow.screened))])], snug=True)
             _aside(top, _Card("excluded", [(excluded, flow.excluded)]))
         _row(top, root, snug=True)
         if first and flow.unselected:
             _aside(top, _Card("unselected", [("Not selected for this analysis", flow.unselected)]))
         if first and flow.in_other_arms:
-            _aside(top, _Card("in other arms", [("In arms not compared here", Count(flow.in_other_arms))]))
+            _aside(
+                top, _Card("in other arms", [("In arms not compared here", PatientCount(flow.in_other_arms))])
+            )
         yield top, None
         pooled = len(flow.branches) == 1
         above, names = sheet.blank(), sheet.blank()

@@ -17,8 +17,8 @@ from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, PAPER, Sheet, Text
-from betweenarms.planning.monitoring import Looks
-from betweenarms.planning.rules import Rule
+from betweenarms.planning.monitoring.looks import Looks
+from betweenarms.planning.rules import StoppingRule
 from betweenarms.prose import monitoring as prose
 from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.prose.priors import prior_name
@@ -107,13 +107,13 @@ class _Layout:
     def _column_width(self, sheet: Sheet, tick: float) -> float:
         return max(sheet.text(cell, small=True).width for cell in self._columns[tick].values())
 
-    def _zone_name(self, sheet: Sheet, rule: Rule) -> Text:
+    def _zone_name(self, sheet: Sheet, rule: StoppingRule) -> Text:
         level = sheet.theme.level
         side = f"<{level(1 - rule.threshold)}" if rule.conclusion == "harm" else f">{level(rule.threshold)}"
         return sheet.text(f"{capital(rule.conclusion)}\n{side}", small=True)
 
     def _panel(
-        self, sheet: Sheet, name: str, claim: str, chances: list[float], rules: Sequence[Rule]
+        self, sheet: Sheet, name: str, claim: str, chances: list[float], rules: Sequence[StoppingRule]
     ) -> Plot:
         theme, em, count = sheet.theme, sheet.em, len(self._columns)
         height = sheet.plot_height(0.3 if self.looks.plan.futility else 0.42, 10.5, 20)
@@ -146,7 +146,7 @@ class _Layout:
         plot.marker(at[passed], odds[passed], "diamond", 1.3 * size, Ink(fill=theme.ink), "passed")
         return plot
 
-    def _zone(self, plot: Plot, rule: Rule) -> None:
+    def _zone(self, plot: Plot, rule: StoppingRule) -> None:
         sheet, theme, low = plot.sheet, plot.sheet.theme, rule.conclusion == "harm"
         edge = self._odds([1 - rule.threshold if low else rule.threshold])[0]
         end = plot.y.low if low else plot.y.high

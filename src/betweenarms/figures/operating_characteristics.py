@@ -15,7 +15,7 @@ from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Marker, Sheet
 from betweenarms.figures.power_curve import true_effects_axis
-from betweenarms.planning.characteristics import OperatingCharacteristics, Simulated
+from betweenarms.planning.design.characteristics import OperatingCharacteristics, Simulated
 from betweenarms.prose import design as prose
 from betweenarms.prose.formatter import capital
 from betweenarms.style.theme import Theme

@@ -13,8 +13,8 @@ from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, Marker, Sheet
-from betweenarms.planning.design import Design
-from betweenarms.planning.power import Power
+from betweenarms.planning.design.power import Power
+from betweenarms.planning.design.settings import DesignSettings
 from betweenarms.prose import design as prose
 from betweenarms.style.theme import Theme
 
@@ -55,6 +55,6 @@ def power_curve(power: Power, *, theme: ThemeLike = None, width: float | None = 
     return Figure("power_curve", draw, prose.power_caption(look, power), numbers, look, width)
 
 
-def true_effects_axis(plot: Plot, design: Design) -> None:
+def true_effects_axis(plot: Plot, design: DesignSettings) -> None:
     x_axis(plot)
     favours(plot, design.main.null, Names().sides(design.toward_benefit))

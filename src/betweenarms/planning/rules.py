@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -10,45 +10,52 @@ from pydantic import Field, model_validator
 from betweenarms.arrays import Floats, Ints
 from betweenarms.bayes.priors import AnyPrior, Prior
 from betweenarms.endpoints.effect_spec import side_of
-from betweenarms.endpoints.measures import Measure
+from betweenarms.endpoints.measures import Measure, Verdict
 from betweenarms.errors import InputError
 from betweenarms.spec import Spec
 
 MOST_LOOKS = 100
 
 Threshold = Annotated[float, Field(gt=0.5, le=0.99999)]
-Conclusion = Literal["efficacy", "harm", "futility"]
 
 
 @dataclass(frozen=True)
-class Rule:
+class StoppingRule:
     """Stop when the effect is probably on one side of a boundary."""
 
-    conclusion: Conclusion
+    conclusion: Verdict
+    """It is efficacy, harm or futility."""
     threshold: float
+    """The posterior probability above which the trial stops."""
     effect: float
     """The boundary, on the measure's own scale."""
     boundary: float
-    """The same, on the log-ratio or difference scale."""
+    """The boundary, on the log-ratio or difference scale."""
     below: bool
     """Whether the conclusion claims an effect below the boundary."""
 
     def probability(self, below: Floats) -> Floats:
-        """Of the claim, from that of an effect below the boundary."""
+        """Return the probability of the rule's claim, from that of an effect below the boundary."""
         return below if self.below else 1 - below
 
 
-def first_met(rules: Sequence[Rule], probabilities: Floats) -> Ints:
-    """Each trial's first rule to be passed, or else `len(rules)`. Rules are on the first axis."""
+def first_met(rules: Sequence[StoppingRule], probabilities: Floats) -> Ints:
+    """Return the place of the first rule that each trial passes, or else `len(rules)`.
+
+    `probabilities` has a row for each rule.
+    """
     passed = [chance > rule.threshold for rule, chance in zip(rules, probabilities, strict=True)]
     return np.asarray(np.argmax([*passed, np.ones(probabilities.shape[1:], bool)], axis=0))
 
 
 class Stopping(Spec):
-    """A prior, and the posterior probabilities at which a trial stops."""
+    """These keys give a prior, and the posterior probabilities at which a trial stops."""
 
     prior: AnyPrior | None = None
-    """"flat", "skeptical" or your own. Defaults to an endpoint's first, or skeptical for a ratio, or flat."""
+    """The prior at every look: "flat", "skeptical" or your own.
+
+    Defaults to the endpoint's first prior, or else to skeptical for a ratio and flat for a difference.
+    """
     efficacy: Threshold | None = None
     """Stop when the probability of any benefit is above this."""
     harm: Threshold | None = None
@@ -59,7 +66,7 @@ class Stopping(Spec):
     """The smallest benefit worth having, on the measure's own scale. It goes with `futility`."""
 
     def faults(self) -> Iterator[str]:
-        """Rules that tie several keys together. Subclasses add theirs."""
+        """Yield a message for each fault that involves several keys. Subclasses add theirs."""
         if self.prior == "winners-curse":
             yield _MOVING_PRIOR
         if isinstance(self.prior, Prior) and "weight" in self.prior.given:
@@ -68,40 +75,42 @@ class Stopping(Spec):
             yield "`futility` is the probability of an effect short of `worthwhile`. Give both, or neither."
 
     def prior_for(self, main: Measure, usual: Sequence[AnyPrior] | None = None) -> AnyPrior:
+        """Return the prior given, or else the first of the endpoint's `usual` ones, or else the default."""
         prior = self.prior or (usual[0] if usual else "skeptical" if main.is_ratio else "flat")
         if prior == "winners-curse":
             raise InputError(_MOVING_PRIOR)
         return prior
 
     def direction(self, main: Measure) -> int:
-        """The sign of benefit that `worthwhile` shows, or 0 without it."""
+        """Return the sign of benefit that `worthwhile` shows, or 0 without it."""
         return side_of([] if self.worthwhile is None else [self.worthwhile], main)
 
-    def rules(self, main: Measure, toward_benefit: int) -> tuple[Rule, ...]:
-        """In order of precedence: a benefit that is clear but small is efficacy, not futility."""
+    def rules(self, main: Measure, toward_benefit: int) -> tuple[StoppingRule, ...]:
+        """Return the rules in order of precedence: a clear but small benefit is efficacy, not futility."""
+        self.require_worthwhile_benefit(main, toward_benefit)
         least = main.null if self.worthwhile is None else self.worthwhile
-        if self.worthwhile is not None and (
-            (least - main.null) * toward_benefit <= 0 or (main.is_ratio and least <= 0)
-        ):
-            side = (
-                f"above {main.null:g}"
-                if toward_benefit > 0
-                else "between 0 and 1"
-                if main.is_ratio
-                else "below 0"
-            )
-            raise InputError(f"worthwhile: {least:g} is not a benefit in the {main.label}. Put it {side}.")
-        lower = toward_benefit < 0
-        claims: list[tuple[Conclusion, float | None, float, bool]] = [
-            ("efficacy", self.efficacy, main.null, lower),
-            ("harm", self.harm, main.null, not lower),
-            ("futility", self.futility, least, not lower),
+        lower_is_better = toward_benefit < 0
+        claims = [
+            (Verdict.EFFICACY, self.efficacy, main.null, lower_is_better),
+            (Verdict.HARM, self.harm, main.null, not lower_is_better),
+            (Verdict.FUTILITY, self.futility, least, not lower_is_better),
         ]
         return tuple(
-            Rule(conclusion, threshold, effect, main.additive(effect), below)
+            StoppingRule(conclusion, threshold, effect, main.additive(effect), below)
             for conclusion, threshold, effect, below in claims
             if threshold is not None
         )
+
+    def require_worthwhile_benefit(self, main: Measure, toward_benefit: int) -> None:
+        """Refuse a `worthwhile` effect that is not on the side of benefit."""
+        least = self.worthwhile
+        if least is None or ((least - main.null) * toward_benefit > 0 and (least > 0 or not main.is_ratio)):
+            return
+        if toward_benefit > 0:
+            side = f"above {main.null:g}"
+        else:
+            side = "between 0 and 1" if main.is_ratio else "below 0"
+        raise InputError(f"worthwhile: {least:g} is not a benefit in the {main.label}. Put it {side}.")
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -3,9 +3,14 @@
 import math
 
 from betweenarms.bayes.priors import Mixture
-from betweenarms.planning.characteristics import INCONCLUSIVE, OperatingCharacteristics, Scenario, Simulated
-from betweenarms.planning.design import Design
-from betweenarms.planning.power import Power, Precision
+from betweenarms.planning.design.characteristics import (
+    INCONCLUSIVE,
+    OperatingCharacteristics,
+    Scenario,
+    Simulated,
+)
+from betweenarms.planning.design.power import Power, Precision
+from betweenarms.planning.design.settings import DesignSettings
 from betweenarms.prose.formatter import Caption, counted, figures_of, listed, sentences
 from betweenarms.prose.monitoring import conditions, one
 from betweenarms.prose.priors import prior_name, prior_statement
@@ -33,18 +38,18 @@ _DRAWN = {
 }
 
 
-def axis_title(design: Design) -> str:
+def axis_title(design: DesignSettings) -> str:
     return f"True {design.main.label}" + f" ({design.unit})" * bool(_unit(design))
 
 
-def effect(theme: Theme, design: Design, value: float, *, chosen: bool = True) -> str:
+def effect(theme: Theme, design: DesignSettings, value: float, *, chosen: bool = True) -> str:
     """a hazard ratio of 0.75. One that was computed is rounded by its distance from no effect."""
     main = design.main
     rounded = figures_of(theme, main.row(value), like=main.row(value, 0, abs(value - main.null)))[0]
     return sentences(f"{one(main.label)} of {theme.exact(value) if chosen else rounded}", _unit(design))
 
 
-def assumptions(theme: Theme, design: Design) -> str:
+def assumptions(theme: Theme, design: DesignSettings) -> str:
     def amount(value: float) -> str:
         return sentences(theme.exact(value), design.unit)
 
@@ -104,14 +109,14 @@ def precision(theme: Theme, needed: Precision) -> str:
     )
 
 
-def rules(theme: Theme, design: Design) -> str:
-    looks, simulator = [theme.count(size) for size in design.schedule], design.simulator
+def rules(theme: Theme, design: DesignSettings) -> str:
+    looks = [theme.count(size) for size in design.schedule]
     when = listed(looks) if len(looks) <= 10 else f"{', '.join(looks[:3])} and so on to {looks[-1]}"
     verb = "stops" if len(looks) > 1 else "concludes"
     return sentences(
         f"The data are analysed at {when} {design.assumed.counted}.",
-        f"The trial {verb} {conditions(theme, design.main, simulator.rules)}.",
-        prior_statement(theme, design.main, simulator.prior),
+        f"The trial {verb} {conditions(theme, design.main, design.stopping_rules)}.",
+        prior_statement(theme, design.main, design.analysis_prior),
     )
 
 
@@ -140,7 +145,7 @@ def reading(theme: Theme, found: OperatingCharacteristics) -> str:
     )
 
 
-def averaged(theme: Theme, design: Design, scenario: Scenario, prior: Mixture) -> str:
+def averaged(theme: Theme, design: DesignSettings, scenario: Scenario, prior: Mixture) -> str:
     right = [
         f"{simulated(theme, figure)} of those that conclude {name}"
         for name, figure in scenario.right.items()
@@ -149,7 +154,7 @@ def averaged(theme: Theme, design: Design, scenario: Scenario, prior: Mixture) -
     return sentences(
         _outlook(theme, f"With true effects drawn from {prior_name(prior.name)}", scenario),
         f"The conclusion is right in {listed(right)}." if right else None,
-        prior_statement(theme, design.main, prior) if prior != design.simulator.prior else None,
+        prior_statement(theme, design.main, prior) if prior != design.analysis_prior else None,
     )
 
 
@@ -164,7 +169,7 @@ def caption(theme: Theme, found: OperatingCharacteristics) -> Caption:
     return Caption(f"{design.name}: operating characteristics, by the true effect.", text, alt)
 
 
-def methods(theme: Theme, design: Design) -> str:
+def methods(theme: Theme, design: DesignSettings) -> str:
     rests_on = (
         f"Power comes from {(_POWER if design.textbook else _AS_ANALYSED)[design.type]}."
         if design.size
@@ -195,9 +200,9 @@ def _outlook(theme: Theme, case: str, scenario: Scenario, lead: str = "") -> str
     )
 
 
-def _gain(design: Design, scenario: Scenario) -> float:
+def _gain(design: DesignSettings, scenario: Scenario) -> float:
     return ((scenario.effect or 0) - design.main.null) * design.toward_benefit
 
 
-def _unit(design: Design) -> str:
+def _unit(design: DesignSettings) -> str:
     return "" if design.main.is_ratio else design.unit

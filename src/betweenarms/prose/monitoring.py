@@ -3,8 +3,8 @@
 import datetime
 
 from betweenarms.endpoints.measures import Measure
-from betweenarms.planning.monitoring import Look, Looks
-from betweenarms.planning.rules import Rule
+from betweenarms.planning.monitoring.looks import InterimLook, Looks
+from betweenarms.planning.rules import StoppingRule
 from betweenarms.prose.formatter import Caption, ResultFormatter, counted, listed, sentences
 from betweenarms.prose.priors import prior_name, prior_statement
 from betweenarms.style.theme import Theme
@@ -17,14 +17,14 @@ def day(date: datetime.date) -> str:
     return f"{date.day} {_MONTHS[date.month - 1]} {date.year}"
 
 
-def claim(theme: Theme, measure: Measure, rule: Rule) -> str:
+def claim(theme: Theme, measure: Measure, rule: StoppingRule) -> str:
     """What a rule weighs: any benefit; a hazard ratio above 0.8"""
     if rule.conclusion != "futility":
         return "any benefit" if rule.conclusion == "efficacy" else "any harm"
     return f"{one(measure.label)} {'below' if rule.below else 'above'} {theme.exact(rule.effect)}"
 
 
-def conditions(theme: Theme, measure: Measure, rules: tuple[Rule, ...]) -> str:
+def conditions(theme: Theme, measure: Measure, rules: tuple[StoppingRule, ...]) -> str:
     return listed(
         f"for {rule.conclusion} when the probability of {claim(theme, measure, rule)} is above "
         f"{theme.level(rule.threshold)}"
@@ -36,7 +36,7 @@ def one(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
-def chance(theme: Theme, probability: float, rules: tuple[Rule, ...]) -> str:
+def chance(theme: Theme, probability: float, rules: tuple[StoppingRule, ...]) -> str:
     """With enough digits to tell on which side of each threshold it lies."""
     strictest = max([0.999, *(rule.threshold for rule in rules)])
     if probability > strictest:
@@ -95,7 +95,7 @@ def methods(theme: Theme, looks: Looks) -> str:
     )
 
 
-def _when(theme: Theme, look: Look) -> str:
+def _when(theme: Theme, look: InterimLook) -> str:
     patients, events = counted(theme, look.patients, "patient"), look.events
     known = patients if events is None else f"{counted(theme, events, 'event')} in {patients}"
     return f"look {look.number} ({day(look.date)}; {known})"
@@ -107,7 +107,7 @@ def _first_passed(words: ResultFormatter, looks: Looks) -> str:
     return sentences(*(_passed(words, looks, look) for look in passed)) or "No threshold has been passed."
 
 
-def _passed(words: ResultFormatter, looks: Looks, look: Look) -> str:
+def _passed(words: ResultFormatter, looks: Looks, look: InterimLook) -> str:
     theme, rule = words.theme, next(rule for rule in looks.rules if rule.conclusion == look.passed)
     return (
         f"The threshold for {look.passed} was first passed at {_when(theme, look)}, when the probability of "

@@ -9,8 +9,8 @@ from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.errors import ErrorCollector
-from betweenarms.planning.design import Design
-from betweenarms.planning.monitoring import Monitoring
+from betweenarms.planning.design.design import Design
+from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.report import blinding
 from betweenarms.report.document import Paragraph, Section
 from betweenarms.report.sections import closing, endpoint, patients, summary

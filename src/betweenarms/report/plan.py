@@ -13,8 +13,8 @@ from betweenarms.analysis.trial import Setup
 from betweenarms.endpoint_types import AnyEndpoint, Published
 from betweenarms.endpoints.contract import Endpoint
 from betweenarms.endpoints.effect_spec import direction
-from betweenarms.planning.design import Design
-from betweenarms.planning.monitoring import Monitoring
+from betweenarms.planning.design.design import Design
+from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.report.sections.own import OwnSection
 from betweenarms.spec import Name, Spec
 from betweenarms.style.options import CurveOptions, ForestOptions

@@ -3,8 +3,8 @@
 from betweenarms.errors import InputError
 from betweenarms.figures.operating_characteristics import operating_characteristics
 from betweenarms.figures.power_curve import power_curve
-from betweenarms.planning.characteristics import OperatingCharacteristics, Scenario
-from betweenarms.planning.design import Design
+from betweenarms.planning.design.characteristics import OperatingCharacteristics, Scenario
+from betweenarms.planning.design.design import Design
 from betweenarms.prose import design as prose
 from betweenarms.prose.formatter import capital, listed, sentences
 from betweenarms.prose.priors import prior_name

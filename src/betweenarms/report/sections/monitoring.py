@@ -2,8 +2,9 @@
 
 from betweenarms.errors import InputError
 from betweenarms.figures.monitoring import monitoring
-from betweenarms.planning.monitoring import Look, Looks, Monitoring
-from betweenarms.planning.rules import Rule
+from betweenarms.planning.monitoring.looks import InterimLook, Looks
+from betweenarms.planning.monitoring.monitoring import Monitoring
+from betweenarms.planning.rules import StoppingRule
 from betweenarms.prose import monitoring as prose
 from betweenarms.prose.formatter import ResultFormatter, brief, capital, sentences
 from betweenarms.prose.priors import prior_name
@@ -66,7 +67,7 @@ def _table(words: ResultFormatter, looks: Looks) -> Table:
     return Table(f"{words.endpoint} at each look: {words.versus}.", header, lines, note)
 
 
-def _line(theme: Theme, looks: Looks, look: Look, futility: list[Rule]) -> Line:
+def _line(theme: Theme, looks: Looks, look: InterimLook, futility: list[StoppingRule]) -> Line:
     when = f"{look.number}\n{prose.day(look.date)}"
     counts = [theme.fraction(events, n) for n, events in look.arm_counts]
     cells = [when, theme.count(sum(look.randomized)), *counts[::-1]]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,10 +11,8 @@ from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Bools, Floats
 from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure, Scale
 from betweenarms.models.distributions import critical_value, wilson
-from betweenarms.planning.simulation import Endings, Simulator
-
-if TYPE_CHECKING:
-    from betweenarms.planning.design import Design
+from betweenarms.planning.design.settings import DesignSettings
+from betweenarms.planning.design.simulation import Endings, Simulator
 
 INCONCLUSIVE = "inconclusive"
 ERROR = Measure("monte_carlo_error", "Monte Carlo standard error")
@@ -97,7 +95,7 @@ class Scenario:
 class OperatingCharacteristics(Tabular):
     """What `Design.simulate` returns. In its rows `threshold` is the true effect."""
 
-    design: "Design"
+    design: DesignSettings
     scenarios: tuple[Scenario, ...]
     """By true effect, from low to high."""
     averaged: Scenario | None

@@ -1,8 +1,7 @@
-"""A trial that has yet to be run. It takes assumptions and never data, so it gives no post hoc power."""
+"""The keys of a design, what follows directly from them, and the checks on them."""
 
 import math
 from collections.abc import Iterator
-from concurrent.futures import Executor
 from dataclasses import fields
 from typing import Annotated, Literal
 
@@ -11,18 +10,17 @@ from pydantic import Field
 from betweenarms.bayes.priors import Mixture, Prior, resolve
 from betweenarms.endpoints.effect_spec import Direction, Level, side_of
 from betweenarms.endpoints.measures import Measure
-from betweenarms.errors import InputError
-from betweenarms.planning.characteristics import OperatingCharacteristics, Scenario
-from betweenarms.planning.outcomes import TYPES, Assumed
-from betweenarms.planning.power import Power, Precision
-from betweenarms.planning.rules import MOST_LOOKS, Stopping
-from betweenarms.planning.simulation import Simulator, Truth
+from betweenarms.planning.design.outcomes.categorical import AssumedBinary, AssumedOrdinal
+from betweenarms.planning.design.outcomes.continuous import AssumedContinuous
+from betweenarms.planning.design.outcomes.contract import AssumedOutcome
+from betweenarms.planning.design.outcomes.time_to_event import AssumedTimeToEvent
+from betweenarms.planning.rules import MOST_LOOKS, Stopping, StoppingRule
 from betweenarms.spec import Name, Several
 
 MOST_PATIENTS = 1_000_000
 MOST_TRIALS = 1_000_000
 MOST_WORK = 20_000_000_000
-_LARGEST_RATIO = 1000
+LARGEST_RATIO = 1000
 _WORK_OF_A_POSTERIOR = 200  # In patients of a time-to-event trial who take as long.
 
 Size = Annotated[int, Field(ge=4, le=MOST_PATIENTS)]
@@ -30,8 +28,21 @@ Share = Annotated[float, Field(ge=1e-6, le=1 - 1e-6)]
 Amount = Annotated[float, Field(ge=1e-9, le=1e9)]
 
 
-class Design(Stopping):
-    """A planned comparison of two arms: a plan's `[design]` table."""
+TYPES: dict[str, type[AssumedOutcome]] = {
+    "binary": AssumedBinary,
+    "ordinal": AssumedOrdinal,
+    "continuous": AssumedContinuous,
+    "time-to-event": AssumedTimeToEvent,
+}
+
+NO_RULE = (
+    "`looks`, `prior`, `design_prior`, `trials` and `seed` belong to a simulation, which needs a rule for "
+    "stopping. Add `efficacy`, `harm` or `futility`."
+)
+
+
+class DesignSettings(Stopping):
+    """These are the keys of a `Design`. Its results keep them, to say what was assumed."""
 
     name: Name = Field(default="Primary endpoint", kw_only=False)
     """What the report calls the outcome."""
@@ -40,31 +51,31 @@ class Design(Stopping):
     better: Direction | None = None
     """Whether a lower or a higher risk, level, mean or hazard is good. Only a hazard may leave it out."""
     risk: Share | None = None
-    """Binary: the risk of the event in the control arm."""
+    """For a binary outcome, the risk of the event in the control arm."""
     proportions: tuple[Share, ...] | None = Field(default=None, min_length=2, max_length=100)
-    """Ordinal: the control arm's share in each level, from low to high."""
+    """For an ordinal outcome, the control arm's share in each level, from low to high."""
     sd: Amount | None = None
-    """Continuous: the standard deviation within an arm, after any planned adjustment."""
+    """For a continuous outcome, the standard deviation within an arm, after any planned adjustment."""
     events: Size | None = None
-    """Time to event: the events in both arms at the last look."""
+    """For a time to an event, the number of events in both arms at the last look."""
     median: Amount | None = None
-    """Time to event, for a simulation: the median time to the event in the control arm."""
+    """To simulate a time to an event, its median in the control arm."""
     accrual: float | None = Field(default=None, ge=0, le=1e9)
-    """Time to event, for a simulation: the time from the first entry to the last, in the median's unit."""
+    """To simulate a time to an event, the time from the first entry to the last, in the median's unit."""
     unit: str = Field(default="", max_length=100)
-    """Printed with `sd` and differences, or with `median` and `accrual`."""
+    """The unit that is printed with `sd` and differences, or with `median` and `accrual`."""
     patients: Size | None = None
-    """The most patients, in both arms together."""
+    """The largest number of patients, in both arms together."""
     allocation: float = Field(default=1, ge=0.1, le=10)
-    """Treated patients for each control."""
+    """The number of treated patients for each control."""
     level: Level = 0.95
-    """Of the interval to which power and precision refer."""
+    """The confidence level of the interval to which power and precision refer."""
     textbook: bool = False
     """Give the textbook formula's power, in place of that of the analysis that this library would run."""
     effects: Several[Annotated[float, Field(ge=-1e12, le=1e12)]] = Field(default=(), max_length=30)
-    """True effects to consider, on the measure's own scale. No effect is always one. Defaults to a range."""
+    """The true effects to consider, on the measure's own scale. No effect is added. Defaults to a range."""
     within: Several[Amount] = Field(default=(), max_length=12)
-    """Precisions for which to give the size: a factor for a ratio, a distance for a difference."""
+    """The precisions for which to give the size: a factor for a ratio, a distance for a difference."""
     looks: (
         Annotated[int, Field(ge=1, le=MOST_LOOKS)] | Annotated[tuple[Size, ...], Field(max_length=MOST_LOOKS)]
     ) = 1
@@ -72,44 +83,19 @@ class Design(Stopping):
     design_prior: Literal["skeptical"] | Prior | None = None
     """What the true effect may be. With it, a simulation gives the chance that each conclusion is right."""
     trials: int = Field(default=5000, ge=100, le=MOST_TRIALS)
-    """Trials to simulate for each true effect, and for the design prior."""
+    """How many trials to simulate for each true effect, and for the design prior."""
     seed: int = Field(default=1, ge=0, lt=2**63)
-    """The same seed gives the same answer, however the work is divided."""
-
-    def power(self) -> Power:
-        """The chance of showing benefit in one analysis at the end, by true effect."""
-        if self.size is None:
-            raise InputError(f"Power needs the trial's size. Add `{self.assumed.counted}`.")
-        return Power(self, self.size)
-
-    def precision(self, within: float) -> Precision:
-        """The size at which the interval reaches `within` from the estimate: a factor, or a distance."""
-        return Precision(self, self.but(within=[within]).within[0])
-
-    def simulate(self, executor: Executor | None = None) -> OperatingCharacteristics:
-        """The chance of each conclusion and the expected size. An executor shares out the work."""
-        if not self.is_sequential:
-            raise InputError(_NO_RULE)
-        if executor is not None and not isinstance(executor, Executor):
-            raise InputError(
-                "Give a concurrent.futures.Executor. For a Dask client, use `client.get_executor()`."
-            )
-        simulator, effects = self.simulator, self.true_effects
-        truths: list[Truth] = [*map(self.main.additive, effects), *filter(None, [self.drawn_from])]
-        names = [*effects, None][: len(truths)]
-        runs = zip(names, simulator.run(truths, self.trials, executor), strict=True)
-        scenarios = [Scenario.of(effect, endings, simulator) for effect, endings in runs]
-        return OperatingCharacteristics(
-            self, tuple(scenarios[: len(effects)]), scenarios[-1] if self.drawn_from else None
-        )
+    """The seed of the simulation. The same seed gives the same answer, however the work is divided."""
 
     @property
-    def assumed(self) -> Assumed:
+    def assumed(self) -> AssumedOutcome:
+        """The assumptions about the outcome, which can work out its power and simulate it."""
         kind = TYPES[self.type]
         return kind(**{field.name: getattr(self, field.name) for field in fields(kind)})
 
     @property
     def main(self) -> Measure:
+        """The measure of the treatment effect, such as the odds ratio."""
         return TYPES[self.type].main
 
     @property
@@ -130,7 +116,7 @@ class Design(Stopping):
 
     @property
     def standard_error(self) -> float:
-        """Of the final estimate, if treatment has no effect."""
+        """The standard error of the final estimate, if treatment has no effect."""
         return math.sqrt(self.assumed.variance / (self.size or math.nan))
 
     @property
@@ -148,7 +134,7 @@ class Design(Stopping):
 
     @property
     def true_effects(self) -> tuple[float, ...]:
-        """Those given; or else round ones, about a standard error apart, from harm to clear benefit."""
+        """The effects given, or else round ones about a standard error apart, from harm to clear benefit."""
         main, effects = self.main, self.effects
         if not effects:
             step = min(self.standard_error, 0.6) if main.is_ratio else self.standard_error
@@ -164,19 +150,23 @@ class Design(Stopping):
         return resolve(self.design_prior, ratio=self.main.is_ratio) if self.design_prior else None
 
     @property
-    def simulator(self) -> Simulator:
-        prior = resolve(self.prior_for(self.main), ratio=self.main.is_ratio)
-        return Simulator(
-            self.assumed, self.schedule, prior, self.rules(self.main, self.toward_benefit), self.seed
-        )
+    def analysis_prior(self) -> Mixture:
+        """The prior with which each look is analysed, as a density."""
+        return resolve(self.prior_for(self.main), ratio=self.main.is_ratio)
+
+    @property
+    def stopping_rules(self) -> tuple[StoppingRule, ...]:
+        """The rules for stopping, in order of precedence."""
+        return self.rules(self.main, self.toward_benefit)
 
     def faults(self) -> Iterator[str]:
-        if found := [*super().faults(), *self._wrong_keys()]:
-            yield from found
+        """Yield a message for each fault in the keys. Nothing is simulated to find them."""
+        if faults := [*super().faults(), *self._wrong_keys()]:
+            yield from faults
             return
         yield from self.assumed.faults()
         if self.main.is_ratio and not all(
-            1 / _LARGEST_RATIO <= each <= _LARGEST_RATIO for each in self.effects
+            1 / LARGEST_RATIO <= effect <= LARGEST_RATIO for effect in self.effects
         ):
             yield f"`effects` are values of the {self.main.label}. Keep them between 0.001 and 1000."
         if self.main.is_ratio and min(self.within, default=2) <= 1:
@@ -184,42 +174,37 @@ class Design(Stopping):
         if self.is_sequential and not self.toward_benefit:
             yield 'stopping rules need to know which way is good. Add better = "lower" or better = "higher".'
         elif self.is_sequential:
-            yield from self._cannot_simulate()
+            yield from self._simulation_faults()
 
     def _wrong_keys(self) -> Iterator[str]:
         kind, given = TYPES[self.type], {key for key, value in self.given.items() if value not in (None, ())}
-        own = {"patients", *(field.name for field in fields(kind))}
-        others = {field.name for other in TYPES.values() for field in fields(other)} - own
-        yield from (
-            f"`{key}` does not apply to a {self.type} design. Remove it." for key in sorted(given & others)
-        )
-        needed = [*kind.needs, *["better"] * (kind.counted == "patients")]
-        needed += [kind.counted] * (self.is_sequential or bool(self.effects))
-        needed += kind.simulation_needs * self.is_sequential
+        applicable = {"patients", *(field.name for field in fields(kind))}
+        inapplicable = {field.name for other in TYPES.values() for field in fields(other)} - applicable
+        for key in sorted(given & inapplicable):
+            yield f"`{key}` does not apply to a {self.type} design. Remove it."
+        needed = list(kind.needs)
+        if self.is_sequential or self.effects:
+            needed.append(kind.counted)
+        if self.is_sequential:
+            needed += kind.simulation_needs
         yield from (f"this {self.type} design needs `{key}`. Add it." for key in needed if key not in given)
         if not self.is_sequential and given & {"looks", "prior", "design_prior", "trials", "seed"}:
-            yield _NO_RULE
+            yield NO_RULE
 
-    def _cannot_simulate(self) -> Iterator[str]:
-        simulator, counted = self.simulator, self.assumed.counted
-        looks = simulator.looks
+    def _simulation_faults(self) -> Iterator[str]:
+        looks, counted, prior = self.schedule, self.assumed.counted, self.analysis_prior
+        self.require_worthwhile_benefit(self.main, self.toward_benefit)
         if list(looks) != sorted(set(looks)):
             yield f"`looks` must keep rising, up to the {self.size:,} {counted}. Correct them."
         elif self.assumed.arms(looks)[:, 0].min() < 2:
             yield f"the first look, at {looks[0]} {counted}, leaves under 2 for an arm. Look later."
-        spreads = self.drawn_from.components if self.drawn_from and self.main.is_ratio else ()
-        if any(abs(mean) + 2 * sd > math.log(_LARGEST_RATIO) for _, mean, sd in spreads):
+        normals = self.drawn_from.components if self.drawn_from and self.main.is_ratio else ()
+        if any(abs(mean) + 2 * sd > math.log(LARGEST_RATIO) for _, mean, sd in normals):
             yield "`design_prior` reaches ratios past 1000. Narrow it to plausible effects."
-        runs = self.trials * (len(self.true_effects) + bool(self.drawn_from)) * len(looks)
-        each = self.assumed.width + _WORK_OF_A_POSTERIOR * max(1, len(simulator.prior.components))
-        if runs * each > MOST_WORK:
+        analyses = self.trials * (len(self.true_effects) + bool(self.drawn_from)) * len(looks)
+        work = self.assumed.width + _WORK_OF_A_POSTERIOR * max(1, len(prior.components))
+        if analyses * work > MOST_WORK:
             yield (
-                f"{runs:,} simulated analyses of this design are over the limit of {MOST_WORK // each:,}. "
-                "Use fewer `trials`, `effects` or `looks`."
+                f"{analyses:,} simulated analyses of this design are over the limit of "
+                f"{MOST_WORK // work:,}. Use fewer `trials`, `effects` or `looks`."
             )
-
-
-_NO_RULE = (
-    "`looks`, `prior`, `design_prior`, `trials` and `seed` belong to a simulation, which needs a rule for "
-    "stopping. Add `efficacy`, `harm` or `futility`."
-)

@@ -7,7 +7,7 @@ import numpy as np
 
 from betweenarms.arrays import Floats
 from betweenarms.bayes.priors import Mixture
-from betweenarms.planning.profiles import Likelihoods, parts_of
+from betweenarms.planning.design.profiles import Likelihoods, parts_of
 
 # Points are evenly spaced in asinh(z): close near the centre, yet reaching heavy tails or a misplaced peak.
 _REACH = 5.0

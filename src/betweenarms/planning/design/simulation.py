@@ -10,9 +10,9 @@ import numpy as np
 
 from betweenarms.arrays import Floats, Ints
 from betweenarms.bayes.priors import Mixture
-from betweenarms.planning import tails
-from betweenarms.planning.outcomes import Assumed, Data
-from betweenarms.planning.rules import Rule, first_met
+from betweenarms.planning.design import tails
+from betweenarms.planning.design.outcomes.contract import AssumedOutcome, SimulatedData
+from betweenarms.planning.rules import StoppingRule, first_met
 
 _MOST_IN_A_BLOCK = 1000
 _CELLS_IN_A_BLOCK = 150_000
@@ -37,10 +37,10 @@ class Endings(NamedTuple):
 
 @dataclass(frozen=True)
 class Simulator:
-    assumed: Assumed
+    assumed: AssumedOutcome
     looks: tuple[int, ...]
     prior: Mixture
-    rules: tuple[Rule, ...]
+    rules: tuple[StoppingRule, ...]
     seed: int
 
     def run(
@@ -66,7 +66,7 @@ class Simulator:
         )
         return self.follow(self.assumed.draw(random, effects, self.looks), effects)
 
-    def follow(self, data: Data, effects: Floats) -> Endings:
+    def follow(self, data: SimulatedData, effects: Floats) -> Endings:
         """Take each trial from look to look until a rule stops it."""
         running = np.arange(len(effects))
         rule, look = np.zeros((2, len(effects)), np.int8)

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +11,7 @@ from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Floats
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.models.distributions import critical_value
-
-if TYPE_CHECKING:
-    from betweenarms.planning.design import Design
+from betweenarms.planning.design.settings import DesignSettings
 
 POWER = Measure("power", "power", "probability")
 _CUSTOMARY = (0.8, 0.9)
@@ -25,7 +22,7 @@ _FARTHEST = 100  # In standard errors.
 class Power(Tabular):
     """What `Design.power` returns: the chance of the verdict "benefit", by the true effect."""
 
-    design: "Design"
+    design: DesignSettings
     size: int
 
     def at(self, effects: ArrayLike) -> Floats:
@@ -84,7 +81,7 @@ class Power(Tabular):
 class Precision(Tabular):
     """What `Design.precision` returns: the size at which the interval reaches so far from the estimate."""
 
-    design: "Design"
+    design: DesignSettings
     within: float
     """A factor for a ratio, and a distance for a difference."""
 

@@ -14,7 +14,7 @@ _NEARLY_ALL = 0.9
 
 
 def first_day_of(sample: Sample, entry: Floats) -> int:
-    """0 or 1, by the column of dates on which follow-up ends. Where there is none, ADaM's AVAL has 1."""
+    """Return 0 or 1, by the column of dates on which follow-up ends. Without one, ADaM's AVAL has 1."""
     endpoint, table = sample.endpoint, sample.table.outcome_rows or sample.table
     if not (isinstance(endpoint, TimeToEvent) and endpoint.time and endpoint.unit):
         return 0

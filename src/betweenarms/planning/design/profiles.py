@@ -35,7 +35,7 @@ class Likelihoods(Protocol):
 
 
 @dataclass(frozen=True)
-class Students:
+class StudentLikelihoods:
     """Student's t around each trial's difference in means."""
 
     estimate: Floats
@@ -46,7 +46,7 @@ class Students:
         return student_log((effect - self.estimate) / self.se, self.df)
 
 
-class Profiles:
+class ProfileLikelihoods:
     """Exact at knots that all trials share and cubic between them, as far out as any posterior reaches."""
 
     def __init__(self, at: Slice, prior: Mixture) -> None:
@@ -107,7 +107,7 @@ def cox(treated_share: Floats, treated_events: Floats) -> Slice:
     return at
 
 
-class ProportionalOdds:
+class ProportionalOddsProfile:
     """From counts by arm, level and trial. At each effect the cuts are refitted from the nearest."""
 
     def __init__(self, counts: Floats) -> None:

@@ -1,0 +1,1 @@
+"""What a design assumes about each type of outcome: its precision, its power, and how to simulate it."""
