@@ -8,8 +8,9 @@ from typing import Annotated
 from pydantic import Field
 
 from betweenarms.analysis import published
-from betweenarms.endpoints import binary, continuous, count, ordinal, time_to_event
+from betweenarms.endpoints import binary, continuous, count, ordinal
 from betweenarms.endpoints.longitudinal import endpoint as longitudinal
+from betweenarms.endpoints.survival import endpoint as time_to_event
 from betweenarms.spec import Spec
 from betweenarms.style.options import CurveOptions, ForestOptions
 

@@ -15,7 +15,7 @@ from betweenarms.analysis.tabular import distinct
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.continuous import Continuous
-from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.endpoints.survival.endpoint import TimeToEvent
 from betweenarms.errors import InputError
 
 

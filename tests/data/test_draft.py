@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from betweenarms.data.draft import draft_plan
-from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.endpoints.survival.endpoint import TimeToEvent
 
 IDS = [f"SECRET-{k}" for k in range(8)]
 

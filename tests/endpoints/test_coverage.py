@@ -10,7 +10,7 @@ from pytest import approx
 from scipy.special import expit
 
 from betweenarms.analysis.trial import Trial
-from betweenarms.endpoints.curves import Curves
+from betweenarms.endpoints.survival.curves import Curves
 from betweenarms.models.product_limit import Curve
 
 TRIALS, SIZE = 500, 160

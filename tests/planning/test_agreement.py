@@ -9,7 +9,7 @@ from betweenarms.bayes.priors import Prior
 from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.continuous import Continuous
 from betweenarms.endpoints.ordinal import Ordinal
-from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.endpoints.survival.endpoint import TimeToEvent
 from betweenarms.planning.design import tails
 from betweenarms.planning.design.design import Design
 

@@ -7,7 +7,7 @@ import pytest
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.continuous import Continuous
-from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.endpoints.survival.endpoint import TimeToEvent
 from betweenarms.errors import InputError
 from betweenarms.planning.monitoring.monitoring import Monitoring
 

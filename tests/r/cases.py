@@ -10,7 +10,7 @@ from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.continuous import Continuous
 from betweenarms.endpoints.count import Count
 from betweenarms.endpoints.ordinal import Ordinal
-from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.endpoints.survival.endpoint import TimeToEvent
 
 HERE = Path(__file__).parent
 COLON = files("betweenarms") / "demo" / "colon.csv"

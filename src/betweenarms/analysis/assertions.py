@@ -22,12 +22,13 @@ from betweenarms.errors import ErrorCollector, InputError, nearest, quoted
 from betweenarms.models.likelihoods import Profile
 from betweenarms.spec import Name, Value
 from betweenarms.style.theme import Arm
+from betweenarms.wording.phrase import Phrase
 
 _MOST_ENDPOINTS = 20
 
-ASSERTION = Measure("probability_assertion", "the assertion", "probability")
-CLAIM = Measure("probability_claim", "the claim", "probability")
-CORRELATION = Measure("correlation", "correlation of the estimates")
+ASSERTION = Measure("probability_assertion", Phrase("measures.probability_assertion"), "probability")
+CLAIM = Measure("probability_claim", Phrase("measures.probability_claim"), "probability")
+CORRELATION = Measure("correlation", Phrase("measures.correlation"))
 
 
 class Assertion(Claim):

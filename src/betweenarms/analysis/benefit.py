@@ -9,14 +9,15 @@ from betweenarms.analysis.tabular import Tabular
 from betweenarms.endpoints.measures import EffectCurve, Estimate, Measure
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
+from betweenarms.wording.phrase import Phrase
 
 if TYPE_CHECKING:
     from betweenarms.analysis.result import Result
 
-MEAN_BENEFIT = Measure("mean_individual_benefit", "mean individual benefit", "points")
-MEDIAN_BENEFIT = Measure("median_individual_benefit", "median individual benefit", "points")
-MEAN_CHANGE = Measure("mean_individual_change", "mean individual change in risk", "points")
-MEDIAN_CHANGE = Measure("median_individual_change", "median individual change in risk", "points")
+MEAN_BENEFIT = Measure("mean_individual_benefit", Phrase("measures.mean_individual_benefit"), "points")
+MEDIAN_BENEFIT = Measure("median_individual_benefit", Phrase("measures.median_individual_benefit"), "points")
+MEAN_CHANGE = Measure("mean_individual_change", Phrase("measures.mean_individual_change"), "points")
+MEDIAN_CHANGE = Measure("median_individual_change", Phrase("measures.median_individual_change"), "points")
 
 
 @dataclass(frozen=True)

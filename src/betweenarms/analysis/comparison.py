@@ -16,9 +16,9 @@ from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Floats
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.spelling import spelled
-from betweenarms.endpoints.contract import Summary
 from betweenarms.endpoints.effect_spec import EffectSpec, Margin, side_of
-from betweenarms.endpoints.measures import EVENTS, PATIENTS, ArmCounts, Estimate, Measure
+from betweenarms.endpoints.measures import EVENTS, PATIENTS, ArmCounts, Estimate, Measure, Verdict
+from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.models.distributions import two_sided_p
 from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
@@ -216,16 +216,16 @@ class Comparison(Tabular):
     def _posteriors(self) -> Posteriors:
         return Posteriors.of(self, self.chosen_priors)
 
-    def _verdict(self, primary: Estimate) -> str | None:
+    def _verdict(self, primary: Estimate) -> Verdict | None:
         if primary.has_interval and not self.gives_verdict:
             return None
         if self.endpoint.toward_benefit and self.contradictions:
-            return "mixed"
+            return Verdict.MIXED
         return verdicts.verdict(primary, self.endpoint)
 
     def _named(self, margin: Margin) -> Estimate:
         """The row that a margin names."""
-        rows = [row for row in (*self.estimates, *self.summary.rows) if _is_contrast(row.measure)]
+        rows = [row for row in (*self.estimates, *self.summary.rows) if row.measure.is_contrast]
         if not (named := [row for row in rows if row.measure.name == margin.measure]):
             remedy = nearest(margin.measure, [row.measure.name for row in rows])
             raise InputError(f'margin: "{margin.measure}" is not one of its measures. {remedy}')
@@ -242,7 +242,3 @@ class Comparison(Tabular):
             remedy = f"Set `time` to one of {times}." if times else "It has no times, so remove `time`."
             raise InputError(f"margin: this does not pick out one {margin.measure}. {remedy}")
         return timed[0]
-
-
-def _is_contrast(measure: Measure) -> bool:
-    return measure.name.endswith(("ratio", "difference")) and "lower" in measure.holds

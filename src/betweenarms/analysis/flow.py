@@ -15,7 +15,7 @@ from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.spelling import spelled
 from betweenarms.data.vocabulary import FLAGS
-from betweenarms.endpoints.contract import Endpoint
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.spec import Name, Several, Spec, Value

@@ -8,11 +8,11 @@ import numpy as np
 
 from betweenarms.analysis.covariates import Spline, require_printable
 from betweenarms.analysis.sample import MOST_TERMS, Sample, design_of, size_of
-from betweenarms.analysis.subgroups import Level, Variable
+from betweenarms.analysis.subgroups import EffectRow, Variable
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.factor import Factor
 from betweenarms.data.terms import Term
-from betweenarms.endpoints.contract import Fitted
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import Indicator, Regressor
@@ -57,7 +57,7 @@ def joint_test(sample: Sample, primary: Fitted, terms: Sequence[Term]) -> float:
 def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, primary: Fitted) -> Variable:
     codes = {factor.levels[k]: k for k in np.flatnonzero(factor.counts()).tolist()}
     arm_counts = {name: sample.arm_counts(factor.codes == code) for name, code in codes.items()}
-    levels = {name: Level(name, primary.measure.row(), math.nan, arm_counts[name]) for name in codes}
+    levels = {name: EffectRow(name, primary.measure.row(), math.nan, arm_counts[name]) for name in codes}
     # In a level that lacks an arm, a treatment term would measure the level and not the treatment.
     compared = [name for name in codes if all(tally.patients for tally in arm_counts[name])]
     if not compared:
@@ -72,7 +72,7 @@ def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, pr
         shared = np.c_[finite, np.eye(len(effects))[:, ~finite]]
         p = _nested(primary, model, names, shared)[2] if finite.sum() > 1 else math.nan
     for k, name in enumerate(compared):
-        levels[name] = Level(name, full.effect(k), full.coefficient(k)[1], arm_counts[name])
+        levels[name] = EffectRow(name, full.effect(k), full.coefficient(k)[1], arm_counts[name])
     return replace(variable, levels=tuple(levels.values()), interaction=p, common=common)
 
 

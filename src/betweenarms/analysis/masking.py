@@ -9,8 +9,8 @@ import numpy as np
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.bayes.priors import resolve
 from betweenarms.data.factor import Factor
-from betweenarms.endpoints.contract import Outcome
 from betweenarms.endpoints.effect_spec import EffectSpec
+from betweenarms.endpoints.outcome import Outcome
 from betweenarms.errors import InputError
 
 _TIMES_AS_COMMON = 10

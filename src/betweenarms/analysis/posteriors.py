@@ -15,17 +15,18 @@ from betweenarms.bayes.priors import AnyPrior, overturning_sd, resolve
 from betweenarms.endpoints.effect_spec import EffectSpec
 from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
 from betweenarms.models.distributions import critical_value
+from betweenarms.wording.phrase import Phrase
 
 if TYPE_CHECKING:
     from betweenarms.analysis.comparison import Comparison
 
-BENEFIT = Measure("probability_benefit", "any benefit", "probability")
-HARM = Measure("probability_harm", "any harm", "probability")
-LOWER = Measure("probability_lower", "a lower value with treatment", "probability")
-HIGHER = Measure("probability_higher", "a higher value with treatment", "probability")
-SIMILAR = Measure("probability_similar", "a similar effect", "probability")
-BEYOND = Measure("probability_beyond", "an effect better than", "probability")
-NON_INFERIOR = Measure("probability_non_inferior", "non-inferiority", "probability")
+BENEFIT = Measure("probability_benefit", Phrase("measures.probability_benefit"), "probability")
+HARM = Measure("probability_harm", Phrase("measures.probability_harm"), "probability")
+LOWER = Measure("probability_lower", Phrase("measures.probability_lower"), "probability")
+HIGHER = Measure("probability_higher", Phrase("measures.probability_higher"), "probability")
+SIMILAR = Measure("probability_similar", Phrase("measures.probability_similar"), "probability")
+BEYOND = Measure("probability_beyond", Phrase("measures.probability_beyond"), "probability")
+NON_INFERIOR = Measure("probability_non_inferior", Phrase("measures.probability_non_inferior"), "probability")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class PosteriorSummary:
     @property
     def effect(self) -> Estimate:
         """The median, with an equal-tailed interval."""
-        measure = Measure("posterior", "posterior median", self.spec.main.scale, INTERVAL)
+        measure = Measure("posterior", Phrase("measures.posterior"), self.spec.main.scale, INTERVAL)
         return measure.row(*measure.natural(self.posterior.interval(self.spec.level)), prior=self.prior)
 
     @property
@@ -131,12 +132,16 @@ class Posteriors(Tabular):
         wald, spec = self.comparison.wald, self.comparison.endpoint
         if math.isnan(sd := overturning_sd(wald.estimate, wald.se, spec.level)):
             return None
-        measure = Measure("overturning_prior", "overturning prior", spec.main.scale, ("lower", "upper"))
+        measure = Measure(
+            "overturning_prior", Phrase("measures.overturning_prior"), spec.main.scale, ("lower", "upper")
+        )
         half = critical_value(spec.level) * sd
         return measure.row(math.nan, measure.natural(-half), measure.natural(half))
 
     def rows(self) -> list[Estimate]:
-        mean = Measure("posterior_mean", "posterior mean", self.comparison.endpoint.main.scale)
+        mean = Measure(
+            "posterior_mean", Phrase("measures.posterior_mean"), self.comparison.endpoint.main.scale
+        )
         rows = []
         for belief in self.beliefs:
             rows += [belief.effect, *belief.probabilities()]

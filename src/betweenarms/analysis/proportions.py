@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.bayes.beta import Beta, Difference
-from betweenarms.endpoints.effect_spec import Level
+from betweenarms.endpoints.effect_spec import ConfidenceLevel
 from betweenarms.endpoints.measures import EVENTS, INTERVAL, PATIENTS, ArmCounts, Estimate, Measure
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Probability, Several, Spec
@@ -73,7 +73,7 @@ class Proportions(Spec, Tabular):
     """The control's, if it differs."""
     thresholds: Several[Probability] = Field(default=(), max_length=12)
     """Risks for which to give the probability that the risk under treatment is lower still."""
-    level: Level = 0.95
+    level: ConfidenceLevel = 0.95
     """Of intervals."""
     treatment: Name = "treatment"
     """The treatment's name."""

@@ -8,14 +8,12 @@ from typing import Any, Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from betweenarms.analysis.comparison import Comparison
-from betweenarms.analysis.subgroups import Level as Subgroup
-from betweenarms.analysis.subgroups import Subgroups, Variable
+from betweenarms.analysis.subgroups import EffectRow, Subgroups, Variable
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.files import read
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints import binary
-from betweenarms.endpoints.contract import Summary
-from betweenarms.endpoints.effect_spec import EffectSpec, Level
+from betweenarms.endpoints.effect_spec import ConfidenceLevel, EffectSpec
 from betweenarms.endpoints.measures import (
     HAZARD_RATIO,
     INTERVAL,
@@ -27,6 +25,7 @@ from betweenarms.endpoints.measures import (
     Estimate,
     Measure,
 )
+from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.models.distributions import critical_value, two_sided_p
 from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
@@ -60,7 +59,7 @@ class Reported(Spec):
     """Its upper limit."""
 
 
-class Counts(Spec):
+class PublishedCounts(Spec):
     """A 2x2 table, as events and then patients in each arm."""
 
     treatment: tuple[NonNegativeInt, PositiveInt]
@@ -83,9 +82,9 @@ class Published(EffectSpec, Comparison):
     """The interval's lower limit."""
     upper: float | None = None
     """Its upper limit."""
-    counts: Counts | None = None
+    counts: PublishedCounts | None = None
     """In place of those three, for a binary outcome: the 2x2 counts."""
-    reported_level: Level = 0.95
+    reported_level: ConfidenceLevel = 0.95
     """The level of the printed interval."""
     reported: tuple[Reported, ...] = Field(default=(), max_length=500)
     """The paper's subgroup rows."""
@@ -183,10 +182,10 @@ class Published(EffectSpec, Comparison):
 
     def subgroups(self) -> Subgroups:
         """The paper's subgroup rows, read against the zone."""
-        levels: dict[str, list[Subgroup]] = {}
+        levels: dict[str, list[EffectRow]] = {}
         for row in self.reported:
             effect = self.main.row(row.estimate, row.lower, row.upper)
-            level = Subgroup(spelled(row.level), effect, self._se(effect, self.reported_level))
+            level = EffectRow(spelled(row.level), effect, self._se(effect, self.reported_level))
             levels.setdefault(row.variable, []).append(level)
         variables = [Variable(name, name, tuple(own)) for name, own in levels.items()]
         return Subgroups.of(self, variables, scale=0.5)

@@ -19,9 +19,11 @@ from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.dataset import Rule
-from betweenarms.endpoints.contract import Alternative, Endpoint, Fitted, Summary
 from betweenarms.endpoints.effect_spec import direction
-from betweenarms.endpoints.measures import MISSING, ArmCounts, Estimate
+from betweenarms.endpoints.endpoint import Alternative, Endpoint
+from betweenarms.endpoints.fitted import Fitted
+from betweenarms.endpoints.measures import MISSING, ArmCounts, Estimate, Verdict
+from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import ErrorCollector, InputError, nearest
 from betweenarms.models.firth import Firth
 from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
@@ -221,7 +223,7 @@ class Result(Comparison):
     def __repr__(self) -> str:
         return f"Result({self.effect!r})"
 
-    def _verdict(self, primary: Estimate) -> str | None:
+    def _verdict(self, primary: Estimate) -> Verdict | None:
         return None if self.population else super()._verdict(primary)
 
     @cached_property

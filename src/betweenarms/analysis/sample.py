@@ -13,8 +13,10 @@ from betweenarms.arrays import Bools, Ints
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor
 from betweenarms.data.terms import Term
-from betweenarms.endpoints.contract import HOPELESS, Endpoint, Fitted, Outcome, Related
+from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.fitted import HOPELESS, Fitted
 from betweenarms.endpoints.measures import ArmCounts, Estimate
+from betweenarms.endpoints.outcome import Outcome, Related
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix, Indicator, Regressor
 from betweenarms.models.firth import Firth

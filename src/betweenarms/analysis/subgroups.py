@@ -10,21 +10,24 @@ import numpy as np
 from betweenarms.analysis import verdicts
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.bayes.shrinkage import shrink
-from betweenarms.endpoints.measures import INTERVAL, ArmCounts, EffectCurve, Estimate, Measure
+from betweenarms.endpoints.measures import INTERVAL, ArmCounts, EffectCurve, Estimate, Measure, Verdict
 from betweenarms.endpoints.spread import Histogram
+from betweenarms.wording.phrase import Phrase, Text
 
 if TYPE_CHECKING:
     from betweenarms.analysis.comparison import Comparison
 
-INTERACTION = Measure("interaction", "interaction", holds=("p",))
-COMMON = Measure("common_effect", "common effect, stratified by the variable")
-JOINT_INTERACTION = Measure("joint_interaction", "all interactions", holds=("p",))
-UNKNOWN = Measure("variable_missing", "patients who lack the variable", "count")
+INTERACTION = Measure("interaction", Phrase("measures.interaction"), holds=("p",))
+COMMON = Measure("common_effect", Phrase("measures.common_effect"))
+JOINT_INTERACTION = Measure("joint_interaction", Phrase("measures.joint_interaction"), holds=("p",))
+UNKNOWN = Measure("variable_missing", Phrase("measures.variable_missing"), "count")
 
 
 @dataclass(frozen=True)
-class Level:
-    name: str
+class EffectRow:
+    """One row of a forest: the effect in a subgroup, or in a sensitivity analysis."""
+
+    name: Text
     effect: Estimate
     se: float
     """On the log-ratio or difference scale."""
@@ -38,7 +41,7 @@ class Variable:
 
     name: str
     label: str
-    levels: tuple[Level, ...] = ()
+    levels: tuple[EffectRow, ...] = ()
     curve: EffectCurve | None = None
     histogram: Histogram | None = None
     interaction: float | None = None
@@ -65,7 +68,7 @@ class Subgroups(Tabular):
         zone = verdicts.zone(comparison.effect, comparison.endpoint)
         read = []
         for variable in variables:
-            levels: Sequence[Level] = variable.levels
+            levels: Sequence[EffectRow] = variable.levels
             if comparison.endpoint.shrink:
                 levels = _shrunk(levels, scale, comparison)
             judged = (_judged(level, variable, comparison, zone) for level in levels)
@@ -78,9 +81,11 @@ class Subgroups(Tabular):
         return self.zone if self.zone and self.zone.has_interval else None
 
     @property
-    def flagged(self) -> list[tuple[Variable, Level]]:
+    def flagged(self) -> list[tuple[Variable, EffectRow]]:
         pairs = [(variable, level) for variable in self.variables for level in variable.levels]
-        return [(variable, level) for variable, level in pairs if level.effect.verdict == "heterogeneous"]
+        return [
+            (variable, level) for variable, level in pairs if level.effect.verdict == Verdict.HETEROGENEOUS
+        ]
 
     @property
     def shifted(self) -> list[Variable]:
@@ -90,7 +95,7 @@ class Subgroups(Tabular):
             variable
             for variable in self.variables
             if any(
-                verdicts.excludes(level.effect, overall) and level.effect.verdict != "heterogeneous"
+                verdicts.excludes(level.effect, overall) and level.effect.verdict != Verdict.HETEROGENEOUS
                 for level in variable.levels
             )
         ]
@@ -104,7 +109,7 @@ class Subgroups(Tabular):
 
 def _rows(variable: Variable) -> Iterator[Estimate]:
     for level in variable.levels:
-        yield from (replace(row, level=level.name) for row in (level.effect, level.shrunk) if row)
+        yield from (replace(row, level=str(level.name)) for row in (level.effect, level.shrunk) if row)
     if not math.isnan(variable.common):
         yield COMMON.row(variable.common)
     if variable.interaction is not None:
@@ -112,7 +117,9 @@ def _rows(variable: Variable) -> Iterator[Estimate]:
         yield UNKNOWN.row(variable.missing)
 
 
-def _judged(level: Level, variable: Variable, comparison: "Comparison", zone: Estimate | None) -> Level:
+def _judged(
+    level: EffectRow, variable: Variable, comparison: "Comparison", zone: Estimate | None
+) -> EffectRow:
     # A level has no P value of its own: that invites the question "does it work in this group?".
     effect = replace(level.effect, measure=replace(level.effect.measure, holds=INTERVAL), p=math.nan)
     verdict = (
@@ -123,8 +130,10 @@ def _judged(level: Level, variable: Variable, comparison: "Comparison", zone: Es
     return replace(level, effect=replace(effect, verdict=verdict))
 
 
-def _shrunk(levels: Sequence[Level], scale: float, comparison: "Comparison") -> list[Level]:
-    measure = Measure("shrunk_effect", "shrunken estimate", comparison.effect.measure.scale, INTERVAL)
+def _shrunk(levels: Sequence[EffectRow], scale: float, comparison: "Comparison") -> list[EffectRow]:
+    measure = Measure(
+        "shrunk_effect", Phrase("measures.shrunk_effect"), comparison.effect.measure.scale, INTERVAL
+    )
     known = [level for level in levels if level.effect.has_interval]
     if not known:
         return list(levels)

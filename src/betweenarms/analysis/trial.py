@@ -23,8 +23,9 @@ from betweenarms.data.dataset import Dataset
 from betweenarms.data.files import read
 from betweenarms.data.patients import per_patient, require_a_patient_per_row
 from betweenarms.data.spelling import BLANKS, spelled
-from betweenarms.endpoints.contract import Endpoint, Outcome
-from betweenarms.endpoints.effect_spec import Level
+from betweenarms.endpoints.effect_spec import ConfidenceLevel
+from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.outcome import Outcome
 from betweenarms.errors import ErrorCollector, InputError, nearest, quoted
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.theme import Arm
@@ -60,7 +61,7 @@ class Setup(Spec):
     """The arm with which the others are compared."""
     treatments: Several[Value] | None = Field(default=None, min_length=1)
     """The arms to compare with it, in order. Defaults to all the others."""
-    level: Level = 0.95
+    level: ConfidenceLevel = 0.95
     """Of intervals."""
     baseline: Several[str] = Field(default=(), max_length=300)
     """Columns of the baseline table."""

@@ -3,22 +3,23 @@
 import math
 
 from betweenarms.endpoints.effect_spec import EffectSpec
-from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
+from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure, Verdict
 from betweenarms.errors import InputError
+from betweenarms.wording.phrase import Phrase
 
 CONVENTIONAL = (0.8, 1.25)
-NON_INFERIORITY = Measure("non_inferiority", "non-inferiority", holds=INTERVAL)
-ZONE = Measure("indifference_zone", "indifference zone", holds=("lower", "upper"))
+NON_INFERIORITY = Measure("non_inferiority", Phrase("measures.non_inferiority"), holds=INTERVAL)
+ZONE = Measure("indifference_zone", Phrase("measures.indifference_zone"), holds=("lower", "upper"))
 
 
-def verdict(effect: Estimate, spec: EffectSpec) -> str:
+def verdict(effect: Estimate, spec: EffectSpec) -> Verdict:
     if not effect.has_interval:
-        return "not-estimable"
+        return Verdict.NOT_ESTIMABLE
     if side(effect) and spec.toward_benefit:
-        return "benefit" if side(effect) == spec.toward_benefit else "harm"
+        return Verdict.BENEFIT if side(effect) == spec.toward_benefit else Verdict.HARM
     if within(effect, spec.equivalence):
-        return "equivalent"
-    return {-1: "lower", 0: "inconclusive", 1: "higher"}[side(effect)]
+        return Verdict.EQUIVALENT
+    return {-1: Verdict.LOWER, 0: Verdict.INCONCLUSIVE, 1: Verdict.HIGHER}[side(effect)]
 
 
 def side(row: Estimate) -> int:
@@ -44,13 +45,17 @@ def within(effect: Estimate, limits: tuple[float, float] | None) -> bool:
     return limits is not None and limits[0] <= effect.lower and effect.upper <= limits[1]
 
 
-def against_margin(effect: Estimate, margin: float) -> str:
+def against_margin(effect: Estimate, margin: float) -> Verdict:
     """The margin lies on the side of harm, so no effect shows which side is the good one."""
     if not effect.has_interval:
-        return "not-estimable"
+        return Verdict.NOT_ESTIMABLE
     if effect.lower <= margin <= effect.upper:
-        return "inconclusive"
-    return "non-inferior" if (effect.upper < margin) == (effect.measure.null < margin) else "inferior"
+        return Verdict.INCONCLUSIVE
+    return (
+        Verdict.NON_INFERIOR
+        if (effect.upper < margin) == (effect.measure.null < margin)
+        else Verdict.INFERIOR
+    )
 
 
 def require_harmful(margin: float, measure: Measure, spec: EffectSpec) -> None:
@@ -84,10 +89,10 @@ def zone(overall: Estimate, spec: EffectSpec) -> Estimate | None:
     return ZONE.row(math.nan, overall.lower + limits[0], overall.upper + limits[1])
 
 
-def against_zone(level: Estimate, overall: Estimate, common: float, zone: Estimate | None) -> str:
+def against_zone(level: Estimate, overall: Estimate, common: float, zone: Estimate | None) -> Verdict:
     """`common` is the one effect that fits all the variable's levels, once each has its own prognosis."""
     if not level.has_interval:
-        return "not-estimable"
+        return Verdict.NOT_ESTIMABLE
     if excludes(level, overall.estimate) and (math.isnan(common) or excludes(level, common)):
-        return "heterogeneous"
-    return "homogeneous" if zone and within(level, (zone.lower, zone.upper)) else "inconclusive"
+        return Verdict.HETEROGENEOUS
+    return Verdict.HOMOGENEOUS if zone and within(level, (zone.lower, zone.upper)) else Verdict.INCONCLUSIVE

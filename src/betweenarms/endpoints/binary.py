@@ -11,54 +11,56 @@ from pydantic import Field
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_events
-from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome, Summary
+from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, TESTED, Estimate, Measure
+from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import critical_value, expit, two_sided_p, wilson
 from betweenarms.models.ordinal import ProportionalOdds
 from betweenarms.spec import Several, Value
+from betweenarms.wording.phrase import Phrase, Text
 
-RISK = Measure("risk", "risk", "share")
+RISK = Measure("risk", Phrase("measures.risk"), "share")
 RISK_DIFFERENCE = Measure(
     "risk_difference",
-    "risk difference",
+    Phrase("measures.risk_difference"),
     "points",
     INTERVAL,
-    "The risk difference has Newcombe's score interval, and the number needed to treat is its reciprocal.",
+    Phrase("measures.method.risk_difference"),
     RISK,
-    quantity="risk",
+    quantity=Phrase("measures.quantity.risk"),
     crude=True,
 )
 RISK_RATIO = Measure(
     "risk_ratio",
-    "risk ratio",
+    Phrase("measures.risk_ratio"),
     "ratio",
     TESTED,
-    "The risk ratio has a Wald interval on the log scale.",
-    quantity="risk",
+    Phrase("measures.method.risk_ratio"),
+    quantity=Phrase("measures.quantity.risk"),
     crude=True,
 )
-STANDARDIZED_RISK = Measure("standardized_risk", "standardized risk", "share")
+STANDARDIZED_RISK = Measure("standardized_risk", Phrase("measures.standardized_risk"), "share")
 STANDARDIZED = Measure(
     "standardized_risk_difference",
-    "standardized risk difference",
+    Phrase("measures.standardized_risk_difference"),
     "points",
     INTERVAL,
-    "The standardized risk difference is the mean of each patient's predicted risk under treatment minus "
-    "under control. Its variance is that of its influence function, times n/(n − p) for n patients and p "
-    "coefficients, with t on n − p degrees of freedom.",
+    Phrase("measures.method.standardized_risk_difference"),
     STANDARDIZED_RISK,
 )
 MEDIAN_INDIVIDUAL = Measure(
-    "median_individual_risk_difference", "median individual risk difference", "points"
+    "median_individual_risk_difference", Phrase("measures.median_individual_risk_difference"), "points"
 )
 
 
 class Binary(Endpoint):
     """An event that happens or does not, compared by logistic regression and by the difference in risks."""
 
-    model_name: ClassVar[str] = "a logistic regression"
+    model_name: ClassVar[Text] = Phrase("models.name.logistic")
 
     type: Literal["binary"] = "binary"
     outcome: str
@@ -119,18 +121,18 @@ class Events(Outcome):
     def risk_under(self, ratio: float, risk: Floats) -> Floats:
         return np.asarray(ratio * risk / (1 - risk + ratio * risk))
 
-    def extremes(self, treated: Bools, toward_benefit: int) -> Mapping[str, Self]:
+    def extremes(self, treated: Bools, toward_benefit: int) -> Mapping[Text, Self]:
         if self.observed.all():
             return {}
         if not toward_benefit:
             return {
-                "Missing outcomes, fewest events with treatment": self._filled(~treated),
-                "Missing outcomes, most events with treatment": self._filled(treated),
+                Phrase("analyses.missing.fewest_events"): self._filled(~treated),
+                Phrase("analyses.missing.most_events"): self._filled(treated),
             }
         best = treated == (toward_benefit > 0)
         return {
-            "Missing outcomes, best case for treatment": self._filled(best),
-            "Missing outcomes, worst case for treatment": self._filled(~best),
+            Phrase("analyses.missing.best_case"): self._filled(best),
+            Phrase("analyses.missing.worst_case"): self._filled(~best),
         }
 
     def _filled(self, happened: Bools) -> Self:

@@ -8,21 +8,24 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.dataset import Dataset
-from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome
+from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import MEAN, MEAN_DIFFERENCE, Estimate, Measure
+from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.models.linear import LeastSquares
+from betweenarms.wording.phrase import Phrase, Text
 
-SD = Measure("sd", "standard deviation")
+SD = Measure("sd", Phrase("measures.sd"))
 
 
 class Continuous(Endpoint):
     """A measurement, compared by the difference in means."""
 
-    model_name: ClassVar[str] = "a least-squares regression, with t intervals"
-    sandwich_name: ClassVar[str] = "HC2 sandwich estimates, with Bell and McCaffrey’s degrees of freedom"
+    model_name: ClassVar[Text] = Phrase("models.name.least_squares")
+    sandwich_name: ClassVar[Text] = Phrase("models.errors.hc2")
 
     type: Literal["continuous"] = "continuous"
     outcome: str

@@ -8,11 +8,14 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.dataset import Dataset
-from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome
+from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import RATE_RATIO, Measure
+from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.negative_binomial import NegativeBinomial
+from betweenarms.wording.phrase import Phrase, Text
 
 _LARGEST = 1_000_000
 
@@ -20,8 +23,8 @@ _LARGEST = 1_000_000
 class Count(Endpoint):
     """Events that can recur, compared by the ratio of their rates."""
 
-    model_name: ClassVar[str] = "a negative binomial regression"
-    sandwich_name: ClassVar[str] = "HC3 sandwich estimates, with t on the residual degrees of freedom"
+    model_name: ClassVar[Text] = Phrase("models.name.negative_binomial")
+    sandwich_name: ClassVar[Text] = Phrase("models.errors.hc3")
 
     type: Literal["count"] = "count"
     outcome: str
@@ -41,16 +44,18 @@ class Count(Endpoint):
         rule = f"a count is a whole number from 0 to {_LARGEST:,}. Correct it, or use a continuous endpoint."
         column.refuse((count < 0) | (count % 1 > 0) | (count > _LARGEST), rule)
         if not self.exposure:
-            return EventCounts(count, np.ones(len(count)), self.name, "patient")
+            return EventCounts(count, np.ones(len(count)), self.name, Phrase("measures.rate.per_patient"))
         column = table.column(self.exposure, "exposure")
         rule = "exposure must be above 0. Correct it, or leave it empty."
         column.refuse((column.numbers <= 0) & (count >= 0), rule)
-        return EventCounts(count, column.numbers, self.name, _per(column.label))
+        return EventCounts(count, column.numbers, self.name, _rate_per(column.label))
 
 
-def _per(label: str) -> str:
-    units = ("hours", "days", "weeks", "months", "years")
-    return label.lower().removesuffix("s") if label.lower() in units else f"unit of {label}"
+def _rate_per(exposure: str) -> Phrase:
+    """Name the rate after the label of the exposure's column."""
+    if (unit := exposure.lower()) in ("hours", "days", "weeks", "months", "years"):
+        return Phrase(f"measures.rate.per_{unit[:-1]}")
+    return Phrase("measures.rate.per_unit", exposure=exposure)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +63,7 @@ class EventCounts(Outcome):
     count: Floats
     exposure: Floats
     label: str
-    per: str
+    rate_label: Text
 
     @property
     def observed(self) -> Bools:
@@ -75,8 +80,8 @@ class EventCounts(Outcome):
         return NegativeBinomial(self.count.astype(int), self.exposure, design)
 
     def summarize(self, fitted: Fitted) -> SpreadSummary:
-        rate = Measure("rate", f"event rate per {self.per}")
-        method = "Rates are events over total exposure, and their difference has a sandwich standard error."
+        rate = Measure("rate", self.rate_label)
+        method = Phrase("measures.method.rate_difference")
         measure = rate.difference(method=method, crude=True)
         rows, variance = [], 0.0
         for arm, own in fitted.groups:

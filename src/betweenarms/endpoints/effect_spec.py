@@ -10,7 +10,7 @@ from betweenarms.endpoints.measures import Measure
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Several, Spec, Value
 
-Level = Annotated[float, Field(ge=0.5, le=0.99999)]
+ConfidenceLevel = Annotated[float, Field(ge=0.5, le=0.99999)]
 Direction = Literal["lower", "higher", "neither"]
 
 
@@ -32,7 +32,7 @@ class EffectSpec(Spec):
     """What the report calls it."""
     better: Direction
     """Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither"."""
-    level: Level = 0.95
+    level: ConfidenceLevel = 0.95
     """Of intervals. Defaults to the trial's."""
     priors: Several[AnyPrior] | None = Field(default=None, max_length=12)
     """Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from betweenarms.arrays import Floats
 from betweenarms.models.distributions import critical_value, two_sided_p
+from betweenarms.wording.phrase import Phrase, Text
 
 Scale = Literal["ratio", "number", "count", "share", "points", "time", "probability"]
 """How a value is printed. A share is printed as a percentage, and a difference of shares in points."""
@@ -19,6 +20,7 @@ INTERVAL = ("estimate", "lower", "upper")
 TESTED = (*INTERVAL, "p")
 KEYS = ("endpoint", "population", "analysis", "look", "treatment", "arm", "measure")
 IDENTITY = (*KEYS, "time", "variable", "level", "prior", "threshold")
+_AT, _VALUE = Phrase("measures.when.at"), Phrase("measures.quantity.value")
 
 
 class Verdict(StrEnum):
@@ -51,27 +53,36 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Measure:
+    """A quantity that can be estimated, such as a hazard ratio, with all that is needed to report it."""
+
     name: str
-    """In results.json."""
-    label: str
-    """In sentences."""
+    """Its name in results.json."""
+    label: Text
+    """Its name in sentences."""
     scale: Scale = "number"
     holds: tuple[str, ...] = ("estimate",)
     """The fields of a row that apply to it."""
-    method: str = ""
+    method: Text = ""
     """Its sentence in the methods section."""
     of: "Measure | None" = None
     """The measure within each arm that this one compares."""
-    when: str = "at"
+    when: Text = _AT
     """The word before its time."""
     opposes: bool = False
     """True where it falls as the main measure rises, as survival does with the hazard."""
-    quantity: str = "value"
+    quantity: Text = _VALUE
     """What an effect on this measure raises or lowers, such as the hazard."""
     crude: bool = False
     """True where it takes no account of covariates, which must be said beside an adjusted effect."""
     is_adjusted: bool = False
     """True for a model's measure with covariates or strata in the model."""
+    local_label: Text | None = None
+    """Its name at a single cut or time, where that differs from `label`."""
+
+    @property
+    def is_contrast(self) -> bool:
+        """Whether it sets treatment against control, with an interval."""
+        return "lower" in self.holds and (self.is_ratio or self.of is not None)
 
     @property
     def is_ratio(self) -> bool:
@@ -88,12 +99,14 @@ class Measure:
         return {"ratio": (0, math.inf), "points": (-1, 1)}.get(self.scale, (-math.inf, math.inf))
 
     def adjusted(self) -> "Measure":
-        name, label, of = f"adjusted_{self.name}", f"adjusted {self.label}", self.of and self.of.adjusted()
+        """Return the same measure from a model with covariates or strata."""
+        name, label = f"adjusted_{self.name}", Phrase("measures.adjusted", measure=self.label)
+        of = self.of and self.of.adjusted()
         return replace(self, name=name, label=label, of=of, is_adjusted=True)
 
-    def difference(self, *, method: str = "", opposes: bool = False, crude: bool = False) -> "Measure":
+    def difference(self, *, method: Text = "", opposes: bool = False, crude: bool = False) -> "Measure":
         """Treatment minus control in this measure."""
-        name, label = f"{self.name}_difference", f"difference in {self.label}"
+        name, label = f"{self.name}_difference", Phrase("measures.difference", measure=self.label)
         scale: Scale = "points" if self.scale == "share" else self.scale
         return Measure(name, label, scale, INTERVAL, method, self, self.when, opposes, crude=crude)
 
@@ -140,7 +153,7 @@ class Estimate:
     lower: float = math.nan
     upper: float = math.nan
     p: float = math.nan
-    verdict: str | None = None
+    verdict: Verdict | None = None
     endpoint: str | None = None
     population: str | None = None
     analysis: str | None = None
@@ -154,6 +167,8 @@ class Estimate:
     threshold: float | None = None
     penalized: bool = False
     """True for Firth's estimate, which stands in where the usual one is infinite."""
+    level_label: Text | None = None
+    """What a reader sees in place of `level`, where that is in the library's words."""
 
     @property
     def bits(self) -> float:
@@ -196,16 +211,46 @@ class EffectCurve:
     estimate: Floats
     lower: Floats
     upper: Floats
-    names: tuple[str, ...] = ()
-    """Where the points are separate, what each is called."""
+    cuts: tuple[str, ...] = ()
+    """Where the points are cuts of an ordinal scale, the level just below each."""
+
+    @property
+    def names(self) -> tuple[Text, ...]:
+        """What each cut is called."""
+        return tuple(map(above, self.cuts))
+
+    def __repr__(self) -> str:
+        return f"EffectCurve(along {self.axis!r}, {len(self.at)} points)"
 
 
-PATIENTS = Measure("patients", "patients analysed", "count")
-EVENTS = Measure("events", "events", "count")
-MISSING = Measure("missing", "outcome missing", "count")
+def above(level: str) -> Phrase:
+    """Name the cut of an ordinal scale that lies just above a level."""
+    return Phrase("measures.above", level=level)
 
-HAZARD_RATIO = Measure("hazard_ratio", "hazard ratio", "ratio", TESTED, quantity="hazard")
-ODDS_RATIO = Measure("odds_ratio", "odds ratio", "ratio", TESTED, quantity="odds")
-RATE_RATIO = Measure("rate_ratio", "rate ratio", "ratio", TESTED, quantity="rate")
-MEAN = Measure("mean", "mean")
-MEAN_DIFFERENCE = Measure("mean_difference", "mean difference", "number", TESTED, of=MEAN, quantity="mean")
+
+PATIENTS = Measure("patients", Phrase("measures.patients"), "count")
+EVENTS = Measure("events", Phrase("measures.events"), "count")
+MISSING = Measure("missing", Phrase("measures.missing"), "count")
+
+HAZARD_RATIO = Measure(
+    "hazard_ratio",
+    Phrase("measures.hazard_ratio"),
+    "ratio",
+    TESTED,
+    quantity=Phrase("measures.quantity.hazard"),
+)
+ODDS_RATIO = Measure(
+    "odds_ratio", Phrase("measures.odds_ratio"), "ratio", TESTED, quantity=Phrase("measures.quantity.odds")
+)
+RATE_RATIO = Measure(
+    "rate_ratio", Phrase("measures.rate_ratio"), "ratio", TESTED, quantity=Phrase("measures.quantity.rate")
+)
+MEAN = Measure("mean", Phrase("measures.mean"))
+MEAN_DIFFERENCE = Measure(
+    "mean_difference",
+    Phrase("measures.mean_difference"),
+    "number",
+    TESTED,
+    of=MEAN,
+    quantity=Phrase("measures.quantity.mean"),
+)

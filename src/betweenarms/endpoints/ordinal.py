@@ -12,41 +12,48 @@ from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.limits import MOST_LEVELS
 from betweenarms.data.spelling import spelled
-from betweenarms.endpoints.contract import Endpoint, Fitted, Outcome, Summary
+from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, EffectCurve, Estimate, Measure
+from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.summary import Summary
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import chi_square_tail, expit
 from betweenarms.models.matrices import invert
 from betweenarms.models.ordinal import ProportionalOdds
 from betweenarms.spec import Value
+from betweenarms.wording.phrase import Phrase, Text
 
 _MOST_CUTS = 8
 _FEWEST_AT_A_CUT = 5
 
-COMMON_ODDS_RATIO = replace(ODDS_RATIO, label="common odds ratio", quantity="level")
-PROPORTION = Measure("proportion", "proportion", "share")
+COMMON_ODDS_RATIO = replace(
+    ODDS_RATIO,
+    label=Phrase("measures.common_odds_ratio"),
+    quantity=Phrase("measures.quantity.level"),
+    local_label=ODDS_RATIO.label,
+)
+PROPORTION = Measure("proportion", Phrase("measures.proportion"), "share")
 CONCORDANCE = Measure(
     "concordance",
-    "concordance",
+    Phrase("measures.concordance"),
     "share",
     INTERVAL,
-    "Concordance is the chance that a treated patient has a higher level than a control patient, counting "
-    "half the ties, so that 50% is no effect. It has DeLong's standard error, on the logit scale.",
+    Phrase("measures.method.concordance"),
     crude=True,
 )
 PROPORTIONAL_ODDS = Measure(
     "proportional_odds",
-    "proportional odds",
+    Phrase("measures.proportional_odds"),
     holds=("p",),
-    method="Proportional odds were checked by a Wald test that the odds ratio is the same at each cut "
-    "of the scale.",
+    method=Phrase("measures.method.proportional_odds"),
 )
 
 
 class Ordinal(Endpoint):
     """Ordered levels, compared by the common odds ratio of a higher level."""
 
-    model_name: ClassVar[str] = "a proportional-odds model for the odds of a higher level"
+    model_name: ClassVar[Text] = Phrase("models.name.proportional_odds")
 
     type: Literal["ordinal"] = "ordinal"
     outcome: str
@@ -78,7 +85,7 @@ def level_faults(levels: Sequence[Value]) -> Iterator[str]:
         yield "`levels` run downward, which would turn `better` around. List them from low to high."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class OrdinalSummary(Summary):
     levels: tuple[str, ...] = field(kw_only=True)
     counts: Floats = field(kw_only=True)
@@ -119,7 +126,7 @@ class Ranks(Outcome):
         course = fitted.measure.course(
             "cut", np.arange(len(cuts), dtype=float), estimates, errors, fitted.level
         )
-        return replace(course, names=tuple(cuts))
+        return replace(course, cuts=tuple(cuts))
 
     def _counts(self, fitted: Fitted) -> Floats:
         ranks = (self.rank[rows].astype(int) for _, rows in fitted.groups)
@@ -132,7 +139,7 @@ class Ranks(Outcome):
         for k in _usable_cuts(self._counts(fitted)):
             model = ProportionalOdds((self.rank > k).astype(int), fitted.model.design)
             if (fit := model.fit(model.start(slopes))).estimable[0]:
-                cuts[f"Above {self.levels[k]}"] = replace(fitted, model=model, fit=fit)
+                cuts[self.levels[k]] = replace(fitted, model=model, fit=fit)
         return cuts
 
 

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
-from betweenarms.endpoints.contract import Fitted, Summary
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import Estimate
+from betweenarms.endpoints.summary import Summary
 
 _MOST_BINS = 30
 
@@ -34,7 +35,7 @@ class Histogram:
         return cls(edges, np.array(counts, float))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SpreadSummary(Summary):
     label: str = field(kw_only=True)
     """Of the outcome's column."""

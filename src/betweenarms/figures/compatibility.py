@@ -44,7 +44,12 @@ def _draw(sheet: Sheet, formatter: ResultFormatter, axis: Axis, at: Floats, p: F
     theme, effect, cut = sheet.theme, formatter.comparison.effect, 1 - formatter.comparison.interval_level
     y = Axis(0, 1, f"{theme.p_letter} value", steps=(0.25,))
     plot = framed(sheet, "compatibility", axis, y, sheet.plot_height(0.48, most=16), right=3.2 * sheet.em)
-    meanings = [Meaning(f"{capital(effect.measure.label)} {formatter.full(effect)}", sheet.curve(theme.ink))]
+    meanings = [
+        Meaning(
+            f"{capital(sheet.theme.text(effect.measure.label))} {formatter.full(effect)}",
+            sheet.curve(theme.ink),
+        )
+    ]
     if limits := formatter.comparison.endpoint.equivalence:
         plot.bars(*limits, 0, 1, Ink(fill=theme.zone, behind=True), "equivalence")
         meanings.append(equivalence_meaning(formatter))

@@ -90,7 +90,7 @@ def _height(sheet: Sheet) -> float:
 def _course(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve) -> None:
     effect, endpoint = formatter.comparison.effect, formatter.comparison.endpoint
     if course.names:
-        names = [name.removeprefix("Above ") for name in course.names]
+        names = list(course.cuts)
         short = sum(sheet.text(name).width + sheet.em for name in names) < 0.6 * sheet.width
         ticks = {float(k): name if short else str(k + 1) for k, name in enumerate(names)}
         x = Axis(-0.5, len(names) - 0.5, "Cut above level" if short else "Cut", names=ticks)
@@ -100,13 +100,21 @@ def _course(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve) -> No
         sheet,
         "effect",
         x,
-        course_axis(course, effect, capital(endpoint.main.label.removeprefix("common "))),
+        course_axis(
+            course, effect, capital(sheet.theme.text(endpoint.main.local_label or endpoint.main.label))
+        ),
         _height(sheet),
     )
     draw_course(plot, course, effect)
     x_axis(plot)
     if not short:
-        key(sheet, [Meaning(f"{k}: {name[0].lower()}{name[1:]}") for k, name in enumerate(course.names, 1)])
+        key(
+            sheet,
+            [
+                Meaning(sheet.theme.say("measures.numbered_cut", number=k, level=name))
+                for k, name in enumerate(course.cuts, 1)
+            ],
+        )
 
 
 def _outlines(sheet: Sheet, result: Result, histogram: Histogram, title: str) -> None:

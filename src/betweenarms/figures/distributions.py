@@ -55,7 +55,7 @@ def _histograms(sheet: Sheet, formatter: ResultFormatter, summary: SpreadSummary
 def _effect(sheet: Sheet, formatter: ResultFormatter) -> None:
     theme, effect = sheet.theme, formatter.comparison.effect
     meanings = [Meaning("Mean in the arm", sheet.curve(theme.ink))]
-    heading(sheet, f"{capital(effect.measure.label)} {formatter.full(effect)}")
+    heading(sheet, f"{capital(sheet.theme.text(effect.measure.label))} {formatter.full(effect)}")
     if not effect.has_interval:
         key(sheet, meanings)
         return

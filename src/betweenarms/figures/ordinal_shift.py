@@ -60,7 +60,9 @@ def _draw(sheet: Sheet, formatter: ResultFormatter, summary: OrdinalSummary, sha
         sheet.text(f"{theme.name(arm)} ({counted(theme, patients, 'patient')})", sheet.width - 2 * em)
         for arm, patients in zip(result.arms, summary.counts.sum(axis=1), strict=True)
     )
-    heading(sheet, f"{capital(result.effect.measure.label)} {formatter.full(result.effect)}")
+    heading(
+        sheet, f"{capital(sheet.theme.text(result.effect.measure.label))} {formatter.full(result.effect)}"
+    )
     sheet.bottom += 0.5 * em + treatment.height + 2
     height = (2 * _BAR + _BETWEEN + 0.6) * em + control.height
     plot = framed(sheet, "shift", Axis(0, 1, "Patients (%)", percent=True), None, height)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from betweenarms.analysis.comparison import Comparison
-from betweenarms.endpoints.contract import Summary
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.endpoints.ordinal import OrdinalSummary
 from betweenarms.endpoints.spread import SpreadSummary
-from betweenarms.endpoints.survival import SurvivalSummary
+from betweenarms.endpoints.summary import Summary
+from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.figures.distributions import distributions
 from betweenarms.figures.figure import Figure
 from betweenarms.figures.ordinal_shift import ordinal_shift

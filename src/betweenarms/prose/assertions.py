@@ -94,7 +94,10 @@ def _single(words: ResultFormatter, claim: Claim) -> str:
     limits = [limit for limit in (low, high) if math.isfinite(limit)]
     side = "between" if len(limits) > 1 else "below" if math.isinf(low) else "above"
     extent = sentences(
-        measure.label, side, listed(words.chosen(measure, x) for x in limits), words.unit(measure)
+        words.theme.text(measure.label),
+        side,
+        listed(words.chosen(measure, x) for x in limits),
+        words.unit(measure),
     )
     noun = {"non-inferior": "non-inferiority", "similar": "similarity"}.get(claim.kind)
     return f"{noun} on {name} ({extent})" if noun else f"{extent} on {name}"

@@ -1,6 +1,7 @@
 """Words for the event that competes with a time-to-event endpoint's own."""
 
-from betweenarms.endpoints.survival import COMPETING, SurvivalSummary
+from betweenarms.endpoints.survival.measures import COMPETING
+from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.prose.formatter import EndpointText, ResultFormatter, counted, sentences
 
 

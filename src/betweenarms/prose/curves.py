@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from betweenarms.endpoints.survival import SurvivalSummary
+from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.prose import findings
 from betweenarms.prose.formatter import Caption, ResultFormatter, listed, sentences
 from betweenarms.style.options import CurveOptions

@@ -46,7 +46,9 @@ def effect(theme: Theme, design: DesignSettings, value: float, *, chosen: bool =
     """a hazard ratio of 0.75. One that was computed is rounded by its distance from no effect."""
     main = design.main
     rounded = figures_of(theme, main.row(value), like=main.row(value, 0, abs(value - main.null)))[0]
-    return sentences(f"{one(main.label)} of {theme.exact(value) if chosen else rounded}", _unit(design))
+    return sentences(
+        f"{one(theme.text(main.label))} of {theme.exact(value) if chosen else rounded}", _unit(design)
+    )
 
 
 def assumptions(theme: Theme, design: DesignSettings) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from betweenarms.endpoints.contract import Summary
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
-from betweenarms.endpoints.survival import SurvivalSummary
+from betweenarms.endpoints.summary import Summary
+from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.prose import competing, occupancy
 from betweenarms.prose.formatter import EndpointText, ResultFormatter
 

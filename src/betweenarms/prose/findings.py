@@ -150,7 +150,7 @@ def absolute(words: ResultFormatter) -> str | None:
     return sentences(
         f"{levels}, {kind} difference of {words.full(row)}.",
         needed and f"The {needed[0]} is {needed[1]}.",
-        comparison.summary.qualification,
+        words.theme.text(comparison.summary.qualification or ""),
     )
 
 

@@ -302,4 +302,4 @@ class ResultFormatter:
 
 def _level(row: Estimate) -> Text:
     """Give the outcome's level that a row is about. A subgroup's level is not part of a row's name."""
-    return row.level if row.level and not row.variable else ""
+    return (row.level_label or row.level) if row.level and not row.variable else ""

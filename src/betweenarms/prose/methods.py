@@ -6,7 +6,7 @@ from betweenarms.analysis.result import Result
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor
 from betweenarms.data.terms import Term, read_term
-from betweenarms.endpoints.contract import Endpoint
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.models.likelihoods import WaldLikelihood
 from betweenarms.prose.formatter import ResultFormatter, listed, sentences
 
@@ -56,7 +56,9 @@ _POSTERIORS = (
 def of_endpoint(words: ResultFormatter) -> str:
     result = words.comparison
     own = [*result.summary.rows, *filter(None, [result.summary.assumption])]
-    measures = [*result.summary.remarks, *dict.fromkeys(row.measure.method for row in own)]
+    measures = map(
+        words.theme.text, [*result.summary.remarks, *dict.fromkeys(row.measure.method for row in own)]
+    )
     if isinstance(result, Result):
         return sentences(*_model(result), *measures, _likelihood(result))
     if result.arm_counts:

@@ -21,7 +21,7 @@ def claim(theme: Theme, measure: Measure, rule: StoppingRule) -> str:
     """What a rule weighs: any benefit; a hazard ratio above 0.8"""
     if rule.conclusion != "futility":
         return "any benefit" if rule.conclusion == "efficacy" else "any harm"
-    return f"{one(measure.label)} {'below' if rule.below else 'above'} {theme.exact(rule.effect)}"
+    return f"{one(theme.text(measure.label))} {'below' if rule.below else 'above'} {theme.exact(rule.effect)}"
 
 
 def conditions(theme: Theme, measure: Measure, rules: tuple[StoppingRule, ...]) -> str:

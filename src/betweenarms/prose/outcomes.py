@@ -42,7 +42,7 @@ def margins_caption(words: ResultFormatter) -> Caption:
 
 def diagnostics_caption(words: ResultFormatter, result: Result) -> Caption:
     course = result.diagnostics.course
-    label = result.endpoint.main.label.removeprefix("common ")
+    label = words.theme.text(result.endpoint.main.local_label or result.endpoint.main.label)
     letter = words.theme.letter
     along = "at each cut of the scale" if course and course.names else "over time, smoothed"
     first = f"The {label} {along}, with its pointwise {words.ci}. The model assumes the dashed line."

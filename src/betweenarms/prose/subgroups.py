@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import Subgroups
+from betweenarms.endpoints.measures import Verdict
 from betweenarms.prose.formatter import Caption, ResultFormatter, brief, capital, counted, listed, sentences
 
 VERDICTS = {
@@ -36,7 +37,9 @@ def _tally(subgroups: Subgroups) -> str | None:
         "heterogeneous": f"an interval that excludes the overall estimate ({flagged})",
     }
     parts = [
-        f"{n} {'has' if n == 1 else 'have'} {text}" for kind, text in kinds.items() if (n := verdicts[kind])
+        f"{n} {'has' if n == 1 else 'have'} {text}"
+        for kind, text in kinds.items()
+        if (n := verdicts[Verdict(kind)])
     ]
     chance = "Chance alone often flags some, so this is a hypothesis for another trial, not a finding."
     ending = chance if flagged else "No subgroup is flagged as differing from the rest."

@@ -7,7 +7,7 @@ from typing import Any
 
 from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.trial import Setup, Trial
-from betweenarms.endpoints.contract import Endpoint
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.report.plan import Plan
 from betweenarms.spec import read_text, read_toml

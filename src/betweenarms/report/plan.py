@@ -11,7 +11,6 @@ from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.analysis.trial import Setup
 from betweenarms.endpoint_types import AnyEndpoint, Published
-from betweenarms.endpoints.contract import Endpoint
 from betweenarms.endpoints.effect_spec import direction
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.trial import Trial
-from betweenarms.endpoints.contract import Endpoint
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.errors import ErrorCollector, InputError, nearest
 from betweenarms.figures.figure import FORMATS as FIGURE_FORMATS
 from betweenarms.prose.formatter import ResultFormatter

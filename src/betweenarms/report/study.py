@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.trial import Trial
-from betweenarms.endpoints.contract import Endpoint
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.errors import InputError, nearest
 from betweenarms.report.document import TALLEST, TEXT_WIDTH
 from betweenarms.style.theme import Theme

@@ -7,29 +7,32 @@ from pydantic import Field
 
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.spelling import spelled
-from betweenarms.endpoints.contract import Endpoint, Outcome
 from betweenarms.endpoints.effect_spec import Margin
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.longitudinal.histories import Histories, ModelKeys
+from betweenarms.endpoints.longitudinal.occupancy import OCCUPANCY, TIME, VISITS
 from betweenarms.endpoints.longitudinal.states import StateScale
 from betweenarms.endpoints.longitudinal.transitions import Variation, is_too_large
 from betweenarms.endpoints.longitudinal.visits import MOST_VISITS, VisitKeys, read_visits
 from betweenarms.endpoints.measures import TESTED, Measure
 from betweenarms.endpoints.ordinal import level_faults
+from betweenarms.endpoints.outcome import Outcome
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.spec import Name, Several, Value
+from betweenarms.wording.phrase import Phrase, Text
 
-TRANSITION_ODDS_RATIO = Measure("transition_odds_ratio", "transition odds ratio", "ratio", TESTED)
+TRANSITION_ODDS_RATIO = Measure(
+    "transition_odds_ratio", Phrase("measures.transition_odds_ratio"), "ratio", TESTED
+)
 MOST_STATES = 30
+_OF_STATES = [measure.difference().name for measure in (OCCUPANCY, TIME, VISITS)]
 
 
 class LongitudinalOrdinal(Endpoint):
     """Ordered states followed over visits, compared by a Markov model and by the time spent in each state."""
 
-    model_name: ClassVar[str] = (
-        "a first-order Markov proportional-odds model for the odds of a higher state at a visit, "
-        "given the visit and the state at the visit before"
-    )
-    sandwich_name: ClassVar[str] = "sandwich estimates clustered by patient, with a small-sample correction"
+    model_name: ClassVar[Text] = Phrase("models.name.markov")
+    sandwich_name: ClassVar[Text] = Phrase("models.errors.clustered_by_patient")
 
     type: Literal["longitudinal-ordinal"] = "longitudinal-ordinal"
     outcome: str
@@ -75,7 +78,7 @@ class LongitudinalOrdinal(Endpoint):
             yield f'state_sets: "{name}" is already the name of a level. Give the set another.'
         if self.visits and min(self.visits) <= self.baseline_visit:
             yield f"`visits` are those after `baseline_visit`, {self.baseline_visit:g}. Remove the others."
-        if isinstance(self.margin, Margin) and self.margin.measure.endswith("difference") and not unsound:
+        if isinstance(self.margin, Margin) and self.margin.measure in _OF_STATES and not unsound:
             yield from self._margin_faults(self.margin)
 
     def _set_faults(self) -> Iterator[str]:

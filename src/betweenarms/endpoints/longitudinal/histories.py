@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from betweenarms.arrays import Bools, Ints
-from betweenarms.endpoints.contract import Fitted, Outcome, Summary
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.longitudinal import remarks
 from betweenarms.endpoints.longitudinal.deaths import death_recording
 from betweenarms.endpoints.longitudinal.occupancy import Compared, Occupancy
@@ -24,15 +24,18 @@ from betweenarms.endpoints.longitudinal.states import StateScale
 from betweenarms.endpoints.longitudinal.steps import Steps
 from betweenarms.endpoints.longitudinal.transitions import FollowUp, Transitions, Variation, is_too_large
 from betweenarms.endpoints.longitudinal.visits import Visits
-from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Estimate, Measure
+from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Estimate, Measure, above
+from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.summary import Summary, joined
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import critical_value
 from betweenarms.spec import Several, Value
+from betweenarms.wording.phrase import Phrase, Text
 
-USED = Measure("transitions", "transitions analysed", "count")
-MISSED = Measure("transitions_lost", "visits missed", "count")
-LEFT_OUT = Measure("unscheduled_records", "records left out", "count")
+USED = Measure("transitions", Phrase("measures.transitions"), "count")
+MISSED = Measure("transitions_lost", Phrase("measures.transitions_lost"), "count")
+LEFT_OUT = Measure("unscheduled_records", Phrase("measures.unscheduled_records"), "count")
 
 # The models that occupancy tries in turn, unless the plan gives `vary`.
 _DEFAULT_MODELS: tuple[tuple[Variation, ...], ...] = (("previous-state",), ("treatment-by-cut",), ())
@@ -55,7 +58,7 @@ class Attendance(NamedTuple):
     left_out: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class OccupancySummary(Summary):
     """Where no occupancy can be estimated there is nothing to draw, and a plain `Summary` holds the rows."""
 
@@ -154,8 +157,9 @@ class Histories(Outcome):
         if not (rows := [row for row in rows if row.has_interval]):
             return None
         estimate, lower, upper = np.transpose([(row.estimate, row.lower, row.upper) for row in rows])
-        names = tuple(row.level or "" for row in rows)
-        return EffectCurve("cut", np.arange(len(rows), dtype=float), estimate, lower, upper, names)
+        below = {str(above(name)): name for name in self.scale.names}
+        cuts = tuple(below[row.level or ""] for row in rows)
+        return EffectCurve("cut", np.arange(len(rows), dtype=float), estimate, lower, upper, cuts)
 
     @cached_property
     def _extras(self) -> Ints:
@@ -277,11 +281,12 @@ class Histories(Outcome):
             for measure, count in zip(measures, counts, strict=False)
         ]
 
-    def _remarks(self, model: Transitions, simplified: bool) -> Iterator[str]:
-        absorbing = " or ".join(f"“{self.scale.names[k]}”" for k in model.reached if self.scale.absorbs[k])
-        yield f"The previous state is categorical, and the visit enters as “{self.keys.visit}”."
+    def _remarks(self, model: Transitions, simplified: bool) -> Iterator[Text]:
+        ends = [f"“{self.scale.names[k]}”" for k in model.reached if self.scale.absorbs[k]]
+        absorbing = joined("common.list.or", ends) if ends else ""
+        yield Phrase("models.markov.terms", visit=self.keys.visit)
         if absorbing:
-            yield f"Nobody leaves {absorbing}."
+            yield Phrase("models.markov.absorbing", states=absorbing)
         if not self._at_visits.steps.is_direct.all():
             yield from remarks.on_missed_visits(absorbing, self._at_visits.deaths)
         yield from remarks.on_strays(int(self._extras.sum()))

@@ -12,10 +12,11 @@ from betweenarms.endpoints.longitudinal.schedule import Schedule
 from betweenarms.endpoints.longitudinal.states import StateScale
 from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
 from betweenarms.models.distributions import expit
+from betweenarms.wording.phrase import Phrase
 
-OCCUPANCY = Measure("occupancy", "state occupancy", "share", INTERVAL)
-VISITS = Measure("visits_in_state", "mean number of visits in the state", holds=INTERVAL)
-TIME = Measure("time_in_state", "mean time in the state", "time", INTERVAL)
+OCCUPANCY = Measure("occupancy", Phrase("measures.occupancy"), "share", INTERVAL)
+VISITS = Measure("visits_in_state", Phrase("measures.visits_in_state"), holds=INTERVAL)
+TIME = Measure("time_in_state", Phrase("measures.time_in_state"), "time", INTERVAL)
 _NOTHING = 1e-5
 
 

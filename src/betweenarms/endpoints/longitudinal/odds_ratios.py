@@ -7,21 +7,23 @@ from dataclasses import replace
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
-from betweenarms.endpoints.contract import Fitted
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.longitudinal.transitions import Transitions
-from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
+from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure, above
 from betweenarms.models.distributions import chi_square_tail
 from betweenarms.models.matrices import invert
+from betweenarms.wording.phrase import Phrase
 
-VARYING = Measure("varying_odds_ratio", "transition odds ratio", "ratio", INTERVAL)
-_CHECKED = (
-    "Proportional odds were checked by {} that the treatment’s odds ratio is the same at each cut of the "
-    "scale."
-)
+VARYING = Measure("varying_odds_ratio", Phrase("measures.varying_odds_ratio"), "ratio", INTERVAL)
 LIKELIHOOD_RATIO = Measure(
-    "proportional_odds", "proportional odds", holds=("p",), method=_CHECKED.format("a likelihood-ratio test")
+    "proportional_odds",
+    Phrase("measures.proportional_odds"),
+    holds=("p",),
+    method=Phrase("measures.method.proportional_odds_likelihood_ratio"),
 )
-CLUSTERED_SCORE = replace(LIKELIHOOD_RATIO, method=_CHECKED.format("a score test, clustered by patient,"))
+CLUSTERED_SCORE = replace(
+    LIKELIHOOD_RATIO, method=Phrase("measures.method.proportional_odds_clustered_score")
+)
 
 
 def varying_odds_ratios(
@@ -44,8 +46,9 @@ def varying_odds_ratios(
             row = VARYING.wald(
                 estimate, abs(contrast @ covariance @ contrast) ** 0.5, fitted.level, fitted.df()
             )
-            level = f"Above {names[state]}" if by_cut else None
-            rows.append(replace(row, p=math.nan, time=time if by_visit else None, level=level))
+            if by_cut:
+                row = replace(row, level=str(above(names[state])), level_label=above(names[state]))
+            rows.append(replace(row, p=math.nan, time=time if by_visit else None))
     return rows
 
 

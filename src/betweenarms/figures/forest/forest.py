@@ -8,7 +8,7 @@ from typing import Any
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.sensitivity import Sensitivity
-from betweenarms.analysis.subgroups import Level, Subgroups, Variable
+from betweenarms.analysis.subgroups import EffectRow, Subgroups, Variable
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError
@@ -64,7 +64,10 @@ def _several(results: Sequence[Comparison], theme: Theme, options: dict[str, Any
 
 
 def _sensitivity(sensitivity: Sensitivity, formatter: ResultFormatter, options: dict[str, Any]) -> _Drawn:
-    others = [entry_of(formatter.theme, own.name, own.effect, own.arm_counts) for own in sensitivity.analyses]
+    others = [
+        entry_of(formatter.theme, formatter.theme.text(own.name), own.effect, own.arm_counts)
+        for own in sensitivity.analyses
+    ]
     chosen = _without_interactions(ForestOptions.of(formatter.comparison.endpoint), options)
     table = Estimates([overall_entry(formatter, "Primary analysis"), *others], formatter, chosen).table(
         "Analysis"
@@ -106,11 +109,11 @@ def _interaction(theme: Theme, variable: Variable) -> str:
     return "" if math.isnan(variable.interaction) else theme.p_value(variable.interaction)
 
 
-def _level(theme: Theme, level: Level, best: float) -> Iterator[Entry]:
+def _level(theme: Theme, level: EffectRow, best: float) -> Iterator[Entry]:
     """A marker's area follows its precision, down to the least size at which its shape can be told."""
     ink, marker = _look(theme, level.effect.verdict)
     size = max(0.42 if marker == "triangle" else 0.26, 0.72 * best / level.se if level.se > 0 else 0)
-    entry = entry_of(theme, level.name, level.effect, level.arm_counts)
+    entry = entry_of(theme, theme.text(level.name), level.effect, level.arm_counts)
     yield replace(entry, ink=ink, marker=marker, size=size, indented=True)
     if level.shrunk:
         ink, marker = _look(theme, "shrunk")
@@ -118,7 +121,9 @@ def _level(theme: Theme, level: Level, best: float) -> Iterator[Entry]:
         yield replace(entry, ink=ink, marker=marker, size=0.36, indented=True, attached=True)
 
 
-def _meanings(formatter: ResultFormatter, zone: Estimate | None, levels: list[Level]) -> Iterator[Meaning]:
+def _meanings(
+    formatter: ResultFormatter, zone: Estimate | None, levels: list[EffectRow]
+) -> Iterator[Meaning]:
     theme, present = formatter.theme, {level.effect.verdict for level in levels}
     if zone:
         yield Meaning(f"Indifference zone, {formatter.span(zone)}", Ink(fill=theme.zone))

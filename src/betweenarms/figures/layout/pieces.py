@@ -64,7 +64,7 @@ def shares(histogram: Histogram) -> Floats:
 
 
 def course_table(course: EffectCurve, name: str) -> pd.DataFrame:
-    place = {"level": course.names} if course.names else {"at": course.at}
+    place = {"level": list(map(str, course.names))} if course.names else {"at": course.at}
     return pd.DataFrame(
         {"part": name, **place, "estimate": course.estimate, "lower": course.lower, "upper": course.upper}
     )

@@ -11,7 +11,8 @@ import pandas as pd
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.arrays import Floats
 from betweenarms.endpoints.measures import Estimate
-from betweenarms.endpoints.survival import CURVES_END, SURVIVAL, SurvivalSummary
+from betweenarms.endpoints.survival.measures import CURVES_END, SURVIVAL
+from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.errors import InputError
 from betweenarms.style.options import CurveOptions
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from betweenarms.bayes.priors import Mixture, Prior, resolve
-from betweenarms.endpoints.effect_spec import Direction, Level, side_of
+from betweenarms.endpoints.effect_spec import ConfidenceLevel, Direction, side_of
 from betweenarms.endpoints.measures import Measure
 from betweenarms.planning.design.outcomes.categorical import AssumedBinary, AssumedOrdinal
 from betweenarms.planning.design.outcomes.continuous import AssumedContinuous
@@ -68,7 +68,7 @@ class DesignSettings(Stopping):
     """The largest number of patients, in both arms together."""
     allocation: float = Field(default=1, ge=0.1, le=10)
     """The number of treated patients for each control."""
-    level: Level = 0.95
+    level: ConfidenceLevel = 0.95
     """The confidence level of the interval to which power and precision refer."""
     textbook: bool = False
     """Give the textbook formula's power, in place of that of the analysis that this library would run."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from betweenarms.analysis.sample import Sample
 from betweenarms.arrays import Floats
-from betweenarms.endpoints.survival import DAYS
-from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.endpoints.survival.endpoint import TimeToEvent
+from betweenarms.endpoints.survival.outcome import DAYS
 from betweenarms.errors import InputError
 
 _NEARLY_ALL = 0.9

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from betweenarms.analysis.posteriors import BENEFIT, HARM, SIMILAR, Posteriors
 from betweenarms.analysis.result import Result
-from betweenarms.endpoints.contract import Estimand
+from betweenarms.endpoints.endpoint import Estimand
 from betweenarms.endpoints.measures import EVENTS, MISSING, PATIENTS, Estimate
-from betweenarms.endpoints.survival import AT_RISK, BAND, CURVES_END, FOLLOW_UP, MEDIAN
+from betweenarms.endpoints.survival.measures import AT_RISK, BAND, CURVES_END, FOLLOW_UP, MEDIAN
 from betweenarms.prose import findings
 from betweenarms.prose.formatter import ResultFormatter, brief, capital, figures_of, sentences
 from betweenarms.prose.priors import prior_name
@@ -99,7 +99,11 @@ def posteriors(words: ResultFormatter, posteriors: Posteriors) -> Table:
         hidden += [BENEFIT, HARM]
     for row in posteriors[0].probabilities():
         threshold = None if row.threshold is None else words.chosen(measure, row.threshold)
-        header += [] if row.measure in hidden else [capital(sentences(row.measure.label, threshold))]
+        header += (
+            []
+            if row.measure in hidden
+            else [capital(sentences(words.theme.text(row.measure.label), threshold))]
+        )
     lines = []
     for belief in posteriors.beliefs:
         chances = (words.value(row) for row in belief.probabilities() if row.measure not in hidden)

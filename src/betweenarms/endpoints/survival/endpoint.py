@@ -10,24 +10,29 @@ from pydantic import Field
 from betweenarms.arrays import Floats
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_censoring, read_events
-from betweenarms.endpoints.contract import Endpoint, Outcome
 from betweenarms.endpoints.effect_spec import Direction, Margin
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.measures import HAZARD_RATIO, Measure
-from betweenarms.endpoints.survival import DAYS, Survival, Unit
-from betweenarms.endpoints.weighted_log_rank import Weighting
+from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.summary import joined
+from betweenarms.endpoints.survival.measures import INCIDENCE, SURVIVAL
+from betweenarms.endpoints.survival.outcome import DAYS, Survival, SurvivalKeys, Unit
+from betweenarms.endpoints.survival.weighted_log_rank import Weighting
 from betweenarms.errors import InputError
 from betweenarms.models.risk_sets import without_near_ties
 from betweenarms.spec import Positive, Several, Value
+from betweenarms.wording.phrase import Phrase, Text
 
 _FARTHEST = 25
-_CAUSE_SPECIFIC = replace(HAZARD_RATIO, label="cause-specific hazard ratio")
+_AT_MILESTONES = (SURVIVAL.difference().name, INCIDENCE.difference().name)
+_CAUSE_SPECIFIC = replace(HAZARD_RATIO, label=Phrase("measures.cause_specific_hazard_ratio"))
 
 
 class TimeToEvent(Endpoint):
     """Time from randomization to an event, compared by a Cox model and by Kaplan-Meier curves."""
 
-    model_name: ClassVar[str] = "a Cox proportional-hazards model with Efron's method for ties"
-    strata_role: ClassVar[str] = "as strata"
+    model_name: ClassVar[Text] = Phrase("models.name.cox")
+    strata_role: ClassVar[Text] = Phrase("models.strata.as_strata")
 
     type: Literal["time-to-event"] = "time-to-event"
     better: Direction = "neither"
@@ -85,9 +90,7 @@ class TimeToEvent(Endpoint):
             yield "`competing` needs `event_value`, to name the event of interest. Add it."
         if self.show_in and not self._unit:
             yield "`show_in` needs `unit`, the unit of the time column. Add it."
-        at_a_time = isinstance(self.margin, Margin) and self.margin.measure.startswith(
-            ("survival", "incidence")
-        )
+        at_a_time = isinstance(self.margin, Margin) and self.margin.measure in _AT_MILESTONES
         if at_a_time and not self.milestones:
             yield "a `margin` on the curves needs a time that was fixed in advance. Give it in `milestones`."
 
@@ -97,7 +100,17 @@ class TimeToEvent(Endpoint):
             time = time * DAYS[self._unit] / DAYS[self.show_in]
         self._require_within_reach(time)
         codes = np.where(np.isnan(time + cause), -1, cause).astype(np.int8)
-        return Survival(self, time, codes, tuple(self._coding(table, cause)))
+        keys = SurvivalKeys(
+            self.name,
+            self.time_unit,
+            self.milestones,
+            self.horizon,
+            bool(self.competing),
+            bool(self.strata),
+            self.weighted_log_rank,
+            self.sandwich,
+        )
+        return Survival(keys, time, codes, tuple(self._coding(table, cause)))
 
     def _require_within_reach(self, time: Floats) -> None:
         """A trial that is still running may fall far short of its milestones, but not this far."""
@@ -108,20 +121,18 @@ class TimeToEvent(Endpoint):
                 f"Is {latest:g} in {self._unit}? Convert it."
             )
 
-    def _coding(self, table: Dataset, cause: Floats) -> Iterator[str]:
+    def _coding(self, table: Dataset, cause: Floats) -> Iterator[Text]:
         """A sentence on how the event's column was read."""
         if not (self.event and self.event_value):
             return
         factor = table.column(self.event, "event").categories
-        roles = {"the event": 1, "a competing event": 2, "censoring": 0}
-        values = {
-            role: [f"“{factor.levels[k]}”" for k in np.unique(factor.codes[cause == code])]
-            for role, code in roles.items()
-        }
-        yield (
-            "In the data, "
-            f"{'; '.join(f'{role} is ' + ' or '.join(own) for role, own in values.items() if own)}."
-        )
+        clauses = []
+        for role, code in (("event", 1), ("competing", 2), ("censoring", 0)):
+            values = [f"“{factor.levels[k]}”" for k in np.unique(factor.codes[cause == code])]
+            if values:
+                clauses.append(Phrase(f"models.coding.{role}", values=joined("common.list.or", values)))
+        if clauses:
+            yield Phrase("models.coding.sentence", clauses=joined("models.coding.and", clauses))
 
     def _cause(self, table: Dataset) -> Floats:
         """1 for the event, 2 for a competing event and 0 for censoring."""

@@ -8,15 +8,16 @@ from pydantic import Field
 from betweenarms.arrays import Bools, Floats
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.errors import InputError
+from betweenarms.wording.phrase import Phrase
 
 _Power = Annotated[float, Field(ge=0, le=10)]
 Weighting = Literal["wilcoxon", "tarone-ware", "peto"] | tuple[_Power, _Power]
 
 WEIGHTED_LOG_RANK = Measure(
     "weighted_log_rank",
-    "weighted log-rank test",
+    Phrase("measures.weighted_log_rank"),
     holds=("estimate", "p"),
-    method="Weighted log-rank tests, which are not stratified, were computed with lifelines.",
+    method=Phrase("measures.method.weighted_log_rank"),
 )
 
 

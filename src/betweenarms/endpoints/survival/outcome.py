@@ -4,74 +4,51 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Literal, Self, cast
+from typing import ClassVar, Literal, NamedTuple, Self, cast
 
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.factor import Factor, crossed
-from betweenarms.endpoints.contract import Fitted, Outcome, Related, Summary
-from betweenarms.endpoints.curves import Curves
-from betweenarms.endpoints.measures import CLEARLY, TESTED, EffectCurve, Estimate, Measure
-from betweenarms.endpoints.weighted_log_rank import weighted_log_rank
+from betweenarms.endpoints.fitted import Fitted
+from betweenarms.endpoints.measures import CLEARLY, EffectCurve, Estimate, Measure
+from betweenarms.endpoints.outcome import Outcome, Related
+from betweenarms.endpoints.summary import Summary
+from betweenarms.endpoints.survival.curves import Curves
+from betweenarms.endpoints.survival.measures import (
+    AT_RISK,
+    BAND,
+    COMPETING,
+    COMPETING_HAZARD,
+    EVENT_FREE,
+    FOLLOW_UP,
+    INCIDENCE,
+    LOG_RANK,
+    MEDIAN,
+    PROPORTIONAL_HAZARDS,
+    SUBDISTRIBUTION,
+    SURVIVAL,
+)
+from betweenarms.endpoints.survival.weighted_log_rank import Weighting, weighted_log_rank
 from betweenarms.errors import InputError
 from betweenarms.models.cox import Cox, FineGray
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import chi_square_tail
 from betweenarms.models.product_limit import ROUNDING, Curve
 from betweenarms.models.risk_sets import latest_first
-
-if TYPE_CHECKING:
-    from betweenarms.endpoints.time_to_event import TimeToEvent
+from betweenarms.wording.phrase import Phrase, Text
 
 Unit = Literal["hours", "days", "weeks", "months", "years"]
 DAYS = {"hours": 1 / 24, "days": 1.0, "weeks": 7.0, "months": 30.4375, "years": 365.25}
 _WINDOW = 0.15  # The SD of the smoothing window, as a share of the events.
 
-AT_RISK = Measure("at_risk", "at risk", "count")
-SURVIVAL = Measure("survival", "survival", "share")
-EVENT_FREE = Measure("survival", "freedom from the event", "share")
-INCIDENCE = Measure("incidence", "cumulative incidence", "share")
-BAND = Measure("band", "band for the difference", "share", ("lower", "upper"))
-CURVES_END = Measure("curves_end", "end of the curves", "time")
-MEDIAN = Measure("median", "median time to the event", "time")
-FOLLOW_UP = Measure(
-    "median_follow_up",
-    "median follow-up",
-    "time",
-    method="Follow-up was measured by the reverse Kaplan-Meier method.",
-)
-SUBDISTRIBUTION = Measure(
-    "subdistribution_hazard_ratio",
-    "subdistribution hazard ratio",
-    "ratio",
-    TESTED,
-    "The subdistribution hazard ratio is Fine and Gray’s, with a sandwich standard error. It compares the "
-    "cumulative incidence, on which the competing event bears too.",
-    quantity="cumulative incidence",
-)
-COMPETING_HAZARD = Measure("competing_hazard_ratio", "hazard ratio of the competing event", "ratio", TESTED)
-COMPETING = Measure("competing_events", "competing events", "count")
-LOG_RANK = Measure("log_rank", "log-rank test", holds=("estimate", "p"))
-PROPORTIONAL_HAZARDS = Measure(
-    "proportional_hazards",
-    "proportional hazards",
-    holds=("p",),
-    method="Proportional hazards were checked by a score test for a trend in the treatment effect "
-    "along the pooled Kaplan-Meier curve (Grambsch and Therneau).",
-)
-_KAPLAN_MEIER = "Curves are Kaplan-Meier estimates, and their differences have Greenwood standard errors."
-_NOT_PLANNED = "The plan did not name this time."
-_UNPLANNED = (
-    "No milestone was planned, so the curves are compared at the last round time that all arms reach."
-)
-_AALEN_JOHANSEN = (
-    "Cumulative incidence is the Aalen-Johansen estimate, with its delta-method variance. "
-    "The cause-specific hazard ratio censors patients at a competing event."
-)
+_KAPLAN_MEIER = Phrase("models.curves.kaplan_meier")
+_NOT_PLANNED = Phrase("models.curves.time_not_planned")
+_UNPLANNED = Phrase("models.curves.no_milestone")
+_AALEN_JOHANSEN = Phrase("models.curves.aalen_johansen")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SurvivalSummary(Summary):
     curves: Curves = field(kw_only=True)
     value: Measure = field(kw_only=True)
@@ -80,15 +57,28 @@ class SurvivalSummary(Summary):
     """With competing events: the subdistribution hazard ratio, then that of the competing event."""
 
 
+class SurvivalKeys(NamedTuple):
+    """The keys of a time-to-event endpoint that its analysis needs."""
+
+    name: str
+    time_unit: str
+    milestones: Sequence[float]
+    horizon: float | None
+    competing: bool
+    is_stratified: bool
+    weighted_log_rank: Sequence[Weighting]
+    sandwich: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Survival(Outcome):
     has_strata: ClassVar[bool] = True
 
-    endpoint: "TimeToEvent"
+    keys: SurvivalKeys
     time: Floats
     cause: Ints
     """1 for the event, 2 for a competing event, 0 for censoring, and -1 where it or the time is missing."""
-    coding: tuple[str, ...] = ()
+    coding: tuple[Text, ...] = ()
     """For the methods section: how the event's column was read."""
 
     supported: float = math.inf
@@ -118,12 +108,12 @@ class Survival(Outcome):
         return replace(self, supported=float(min(ends, default=0)))
 
     def related(self) -> Sequence[Related]:
-        if not self.endpoint.competing:
+        if not self.keys.competing:
             return ()
         other_cause = replace(self, cause=np.where(self.cause > 0, 3 - self.cause, 0))
         return [
-            Related(SUBDISTRIBUTION, _Subdistribution(self.endpoint, self.time, self.cause), sandwich=True),
-            Related(COMPETING_HAZARD, other_cause, self.endpoint.sandwich),
+            Related(SUBDISTRIBUTION, _Subdistribution(self.keys, self.time, self.cause), sandwich=True),
+            Related(COMPETING_HAZARD, other_cause, self.keys.sandwich),
         ]
 
     def likelihood(self, design: DesignMatrix) -> Cox:
@@ -133,17 +123,17 @@ class Survival(Outcome):
         return Cox(self.time, self.failed, design, crossed(strata))
 
     def summarize(self, fitted: Fitted) -> SurvivalSummary:
-        endpoint = self.endpoint
+        keys = self.keys
         control, treatment = (Curve.fit(self.time[rows], self.cause[rows]) for _, rows in fitted.groups)
-        curves = Curves(control, treatment, fitted.level, bool(endpoint.competing))
-        free = SURVIVAL if "surviv" in endpoint.name.lower() else EVENT_FREE
+        curves = Curves(control, treatment, fitted.level, bool(keys.competing))
+        free = SURVIVAL if "surviv" in keys.name.lower() else EVENT_FREE
         value, trend = INCIDENCE if curves.competing else free, self._trend(fitted)
         # Page one quotes the last milestone that all the trial's curves reach, whatever its result.
         supported = min(self.supported, float(self.time.max()))
-        milestones = sorted(set(endpoint.milestones)) or [_round_down(supported)]
+        milestones = sorted(set(keys.milestones)) or [_round_down(supported)]
         main = max((time for time in milestones if time <= supported * (1 + ROUNDING)), default=milestones[0])
         # One time cannot speak for curves that may cross, so the area between them is given too.
-        horizon = endpoint.horizon or (main if curves.competing or trend.p < CLEARLY else None)
+        horizon = keys.horizon or (main if curves.competing or trend.p < CLEARLY else None)
 
         at_times = [row for time in milestones for row in _milestone(fitted, curves, value, time)]
         areas = _restricted_means(fitted, curves, horizon) if horizon else []
@@ -151,17 +141,17 @@ class Survival(Outcome):
         rows += [*fitted.related, *at_times, *areas, *self._log_ranks(fitted)]
 
         (at_main,) = (row for row in at_times if row.measure.of and row.time == main)
-        quoted = [at_main, *areas[2:]] if endpoint.milestones or not endpoint.horizon else areas[2:]
+        quoted = [at_main, *areas[2:]] if keys.milestones or not keys.horizon else areas[2:]
         known = (row for row in quoted if not math.isnan(row.estimate) and (row.time or 0) <= self.time.max())
         remarks = [_AALEN_JOHANSEN if curves.competing else _KAPLAN_MEIER]
-        if not endpoint.milestones:
+        if not keys.milestones:
             remarks.append(_UNPLANNED)
         return SurvivalSummary(
             rows,
             next(known, None),
             trend,
             [*remarks, *self.coding],
-            qualification=None if endpoint.milestones or endpoint.horizon else _NOT_PLANNED,
+            qualification=None if keys.milestones or keys.horizon else _NOT_PLANNED,
             second_opinions=[*fitted.related[:1], *([at_main] if trend.p < CLEARLY else [])],
             related=fitted.related,
             curves=curves,
@@ -179,11 +169,11 @@ class Survival(Outcome):
         progress, centres = (np.cumsum(events) - events / 2) / events.sum(), np.linspace(0.025, 0.975, 60)
         steps, se = np.transpose([_local_step(progress - centre, score, information) for centre in centres])
         at = np.interp(centres, progress, cox.sets.times[order])
-        axis = self.endpoint.time_unit or "time"
+        axis = self.keys.time_unit or "time"
         return fitted.measure.course(axis, at, coefficient + steps, se, fitted.level)
 
     def risks(self, fitted: Fitted, time: float | None) -> Floats:
-        if self.endpoint.competing:
+        if self.keys.competing:
             return super().risks(fitted, time)
         if time is None or not 0 < time <= self.time.max():
             end = self.time.max()
@@ -195,9 +185,9 @@ class Survival(Outcome):
         return 1 - (1 - risk) ** ratio
 
     def after(self, days: Floats) -> Self:
-        if not self.endpoint.time_unit:
-            raise InputError(f'To cut "{self.endpoint.name}" at a date, its times need a `unit`. Add it.')
-        elapsed = days / DAYS[self.endpoint.time_unit]
+        if not self.keys.time_unit:
+            raise InputError(f'To cut "{self.keys.name}" at a date, its times need a `unit`. Add it.')
+        elapsed = days / DAYS[self.keys.time_unit]
         later = self.observed & (self.time > elapsed * (1 + ROUNDING))
         return replace(self, time=np.where(later, elapsed, self.time), cause=np.where(later, 0, self.cause))
 
@@ -211,9 +201,13 @@ class Survival(Outcome):
 
     def _log_ranks(self, fitted: Fitted) -> Iterator[Estimate]:
         chi_square = cast(Cox, fitted.model).log_rank_statistic()
-        measure = replace(LOG_RANK, label="stratified log-rank test") if self.endpoint.strata else LOG_RANK
+        measure = (
+            replace(LOG_RANK, label=Phrase("measures.stratified_log_rank"))
+            if self.keys.is_stratified
+            else LOG_RANK
+        )
         yield measure.row(chi_square, p=chi_square_tail(chi_square, 1))
-        for weighting in dict.fromkeys(self.endpoint.weighted_log_rank):
+        for weighting in dict.fromkeys(self.keys.weighted_log_rank):
             yield weighted_log_rank(self.time, self.failed, fitted.treated, weighting)
 
     def _trend(self, fitted: Fitted) -> Estimate:
@@ -245,13 +239,15 @@ def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> I
 
 def _restricted_means(fitted: Fitted, curves: Curves, horizon: float) -> list[Estimate]:
     areas, variances = np.transpose([curve.restricted_mean(horizon) for curve in curves.arms])
-    mean = Measure("restricted_mean", "restricted mean time without the event", "time", when="to")
+    mean = Measure(
+        "restricted_mean", Phrase("measures.restricted_mean"), "time", when=Phrase("measures.when.to")
+    )
     if curves.competing:
         mean, areas = (
-            Measure("time_lost", "restricted mean time after the event", "time", when="to"),
+            Measure("time_lost", Phrase("measures.time_lost"), "time", when=Phrase("measures.when.to")),
             horizon - areas,
         )
-    method = f"The {mean.label} is the area under the curve up to the horizon."
+    method = Phrase("measures.method.restricted_mean", measure=mean.label)
     difference = mean.difference(method=method, opposes=not curves.competing, crude=True)
     return [
         *(mean.row(area, arm=arm.name, time=horizon) for arm, area in zip(fitted.arms, areas, strict=True)),

@@ -1,0 +1,102 @@
+"""The keys that every endpoint has, and what each type of endpoint must supply."""
+
+from abc import abstractmethod
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from betweenarms.data.dataset import Dataset
+from betweenarms.endpoints.effect_spec import EffectSpec
+from betweenarms.endpoints.outcome import Outcome
+from betweenarms.spec import Name, Several, Spec, Value
+from betweenarms.wording.phrase import Phrase, Text
+
+
+class Alternative(Spec):
+    """Another adjustment, for a sensitivity analysis."""
+
+    name: Name = Field(kw_only=False)
+    """Its row in the forest."""
+    adjust: Several[str] | None = None
+    """Terms, in place of the endpoint's. They default to the endpoint's; an empty list removes them."""
+    strata: Several[str] | None = None
+    """Strata, in place of the endpoint's. They default to the endpoint's; an empty list removes them."""
+
+    def applied_to(self, endpoint: "Endpoint") -> "Endpoint":
+        """The endpoint with the keys that this alternative gives, and all its others as they were."""
+        changes = {"adjust": self.adjust, "strata": self.strata}
+        return endpoint.but(**{key: terms for key, terms in changes.items() if terms is not None})
+
+
+class Estimand(Spec):
+    """What an endpoint estimates, by the attributes of ICH E9(R1). The report prints it as written."""
+
+    population: str = ""
+    """The patients whom the question concerns."""
+    treatment: str = ""
+    """The treatment conditions compared."""
+    variable: str = ""
+    """What is measured on each patient."""
+    intercurrent_events: dict[str, str] = Field(default_factory=dict)
+    """Each event after randomization that bears on the outcome, with the strategy for it."""
+    summary: str = ""
+    """The population-level summary."""
+
+
+class Endpoint(EffectSpec):
+    """An outcome measured on the trial's patients, and how to analyse it."""
+
+    model_name: ClassVar[Text]
+    """For the methods section."""
+    strata_role: ClassVar[Text] = Phrase("models.strata.as_terms")
+    sandwich_name: ClassVar[Text] = Phrase("models.errors.sandwich")
+
+    adjust: Several[str] = Field(default=(), max_length=100)
+    """Terms of the primary model. Defaults to the trial's; an empty list switches them off."""
+    strata: Several[str] = Field(default=(), max_length=20)
+    """Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's."""
+    subgroups: Several[str] = Field(default=(), max_length=100)
+    """Variables along which to look at the effect. Defaults to the trial's."""
+    populations: Several[str] = ()
+    """Names of the trial's populations in which to repeat the main analysis."""
+    sensitivity: bool | tuple[Alternative, ...] = False
+    """True for a sensitivity forest, or a list of other adjustments to add to it."""
+    sandwich: bool = False
+    """Use sandwich (robust) standard errors."""
+    diagnostics: bool = False
+    """Put the figure of diagnostics in the report even when no check fails."""
+    individual_benefit: bool = False
+    """Put the figure of individual benefit in the report. An adjusted binary endpoint has it by default."""
+    post_hoc: bool = False
+    """Report it apart from the prespecified endpoints."""
+    estimand: Estimand | None = None
+    """Printed with the endpoint."""
+    data: Path | Any = None
+    """Its own file or frame, joined to the trial's by `id`."""
+    sheet: str | None = None
+    """The sheet, if that file is a workbook."""
+    encoding: str | None = None
+    """That file's encoding, such as "windows-1250", if it is text and is not read right unaided."""
+    where: dict[str, Several[Value]] = Field(default_factory=dict)
+    """Which rows of its data to use, such as one PARAMCD."""
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The covariates of the primary model."""
+        return self.adjust
+
+    @property
+    def shows_individual_benefit(self) -> bool:
+        return self.individual_benefit
+
+    @abstractmethod
+    def read(self, table: Dataset) -> Outcome:
+        """The outcome of every patient, from a table with a row for each."""
+
+    def load(self, records: Dataset, patients: Dataset, id: str | None) -> tuple[Dataset, Outcome]:
+        """A row for each of the trial's patients, and their outcomes, from this endpoint's records."""
+        if id is None or records is patients:
+            return records, self.read(records)
+        rows = records.aligned_to(patients, id)
+        return rows.described_by(patients), self.read(rows)

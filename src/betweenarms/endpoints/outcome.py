@@ -1,0 +1,111 @@
+"""What a type of outcome gives the analysis. All that works for every type is written against this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from betweenarms.arrays import Bools, Floats, Ints
+from betweenarms.data.factor import Factor
+from betweenarms.endpoints.fitted import Fitted
+from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Measure
+from betweenarms.endpoints.summary import Summary
+from betweenarms.errors import InputError
+from betweenarms.models.design_matrix import DesignMatrix
+from betweenarms.models.likelihoods import Likelihood, Profile
+from betweenarms.models.newton import Model
+from betweenarms.wording.phrase import Text
+
+
+class Related(NamedTuple):
+    """Another outcome of the same patients, to which the primary model's terms are fitted too."""
+
+    measure: Measure
+    outcome: "Outcome"
+    sandwich: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome(ABC):
+    """The outcomes of some patients. Every array field has a patient on its first axis."""
+
+    has_strata: ClassVar[bool] = False
+    """Whether its `model` can take strata. If not, they come as further terms of the design."""
+
+    @property
+    @abstractmethod
+    def observed(self) -> Bools: ...
+
+    @property
+    def events(self) -> Floats | None:
+        """Each patient's number of events, if the outcome has events."""
+        return None
+
+    @abstractmethod
+    def likelihood(self, design: DesignMatrix) -> Model: ...
+
+    @abstractmethod
+    def summarize(self, fitted: Fitted) -> Summary: ...
+
+    def take(self, rows: Ints | Bools) -> Self:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {name: value[rows] for name, value in values.items() if isinstance(value, np.ndarray)}
+        return replace(self, **arrays)
+
+    def across(self, allocation: Ints) -> Self:
+        """The same outcomes, with whatever all comparisons must share settled from all the arms."""
+        return self
+
+    def related(self) -> Sequence[Related]:
+        """The other outcomes whose effects `summarize` is given, as `Fitted.related`."""
+        return ()
+
+    @property
+    def varies(self) -> bool:
+        """Whether the outcomes hold anything to compare, as they do not if nobody had an event."""
+        return self.effective_size() > 0
+
+    def order(self) -> Ints:
+        """The order in which its model wants the patients."""
+        return np.arange(len(self.observed))
+
+    def model(self, design: DesignMatrix, strata: Sequence[Factor]) -> Model:
+        """The model for any design, and for strata if it `has_strata`."""
+        return self.likelihood(design)
+
+    def counts_among(self, rows: Bools) -> ArmCounts:
+        events = self.events
+        return ArmCounts(int(np.count_nonzero(rows)), None if events is None else int(events @ rows))
+
+    def effective_size(self) -> float:
+        """What limits the number of terms that a model can bear: events, or their like."""
+        return len(self.observed)
+
+    def effect_likelihood(self, fitted: Fitted) -> Likelihood:
+        return Profile(fitted.model, fitted.fit)
+
+    def shrinkage_scale(self, fitted: Fitted) -> float:
+        """The scale of the prior for how much subgroups' true effects differ."""
+        return 0.5
+
+    def course(self, fitted: Fitted) -> EffectCurve | None:
+        """The effect along whatever the model assumes it to be constant over."""
+        return None
+
+    def extremes(self, treated: Bools, toward_benefit: int) -> Mapping[Text, Self]:
+        """Named ways to fill in the missing outcomes, if the outcome has a best and a worst."""
+        return {}
+
+    def risks(self, fitted: Fitted, time: float | None) -> Floats:
+        """Each patient's predicted risk under control (row 0) and under treatment (row 1)."""
+        raise InputError("Individual risks need a binary outcome, or survival without competing events.")
+
+    def risk_under(self, ratio: float, risk: Floats) -> Floats:
+        """What a risk under control becomes at this value of the main measure. Goes with `risks`."""
+        raise NotImplementedError
+
+    def after(self, days: Floats) -> Self | None:
+        """The outcomes as they stood so many days after each entry, if they build up over follow-up."""
+        return None

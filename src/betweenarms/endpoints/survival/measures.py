@@ -1,0 +1,37 @@
+"""The measures of time to an event."""
+
+from betweenarms.endpoints.measures import TESTED, Measure
+from betweenarms.wording.phrase import Phrase
+
+AT_RISK = Measure("at_risk", Phrase("measures.at_risk"), "count")
+SURVIVAL = Measure("survival", Phrase("measures.survival"), "share")
+EVENT_FREE = Measure("survival", Phrase("measures.event_free"), "share")
+INCIDENCE = Measure("incidence", Phrase("measures.incidence"), "share")
+BAND = Measure("band", Phrase("measures.band"), "share", ("lower", "upper"))
+CURVES_END = Measure("curves_end", Phrase("measures.curves_end"), "time")
+MEDIAN = Measure("median", Phrase("measures.median"), "time")
+FOLLOW_UP = Measure(
+    "median_follow_up",
+    Phrase("measures.median_follow_up"),
+    "time",
+    method=Phrase("measures.method.median_follow_up"),
+)
+SUBDISTRIBUTION = Measure(
+    "subdistribution_hazard_ratio",
+    Phrase("measures.subdistribution_hazard_ratio"),
+    "ratio",
+    TESTED,
+    Phrase("measures.method.subdistribution_hazard_ratio"),
+    quantity=Phrase("measures.quantity.cumulative_incidence"),
+)
+COMPETING_HAZARD = Measure(
+    "competing_hazard_ratio", Phrase("measures.competing_hazard_ratio"), "ratio", TESTED
+)
+COMPETING = Measure("competing_events", Phrase("measures.competing_events"), "count")
+LOG_RANK = Measure("log_rank", Phrase("measures.log_rank"), holds=("estimate", "p"))
+PROPORTIONAL_HAZARDS = Measure(
+    "proportional_hazards",
+    Phrase("measures.proportional_hazards"),
+    holds=("p",),
+    method=Phrase("measures.method.proportional_hazards"),
+)
