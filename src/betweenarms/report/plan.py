@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, Field
 
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
