@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, Field
 
-from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
@@ -13,6 +12,7 @@ from betweenarms.analysis.proportions import Proportions
 from betweenarms.analysis.trial import Setup
 from betweenarms.endpoint_types import AnyEndpoint, Published
 from betweenarms.endpoints.effect_spec import direction
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.report.sections.own import OwnSection

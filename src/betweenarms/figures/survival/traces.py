@@ -115,7 +115,7 @@ class Traces:
         shaded = arms if self.options.arm_bands else ("band",)
         edges = np.sort(np.reshape(self.shading, (len(shaded), 2, -1)), axis=1)
         columns: dict[str, Any] = {role: arm.name for role, arm in zip(arms, self.result.arms, strict=True)}
-        columns |= {"band": self.options.band, "compared": self.summary.value.label, "time": self.times}
+        columns |= {"band": self.options.band, "compared": str(self.summary.value.label), "time": self.times}
         for role, values, curve in zip(arms, self.values, curves.arms, strict=True):
             columns[f"{role}_estimate"] = values
             columns[f"{role}_at_risk"] = curve.remaining(self.times)
