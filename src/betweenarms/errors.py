@@ -6,14 +6,41 @@ from difflib import get_close_matches
 from typing import Self
 
 
+class Fault(str):
+    """One broken rule. It is the text of its message, and keeps the message's parts as attributes."""
+
+    place: tuple[str, ...]
+    """Where the fault is, from the outside in, as in ("endpoints[1]", "margin")."""
+    problem: str
+    """What is wrong. A fault that was raised as plain text has all of that text here."""
+    remedy: str
+    """What to do about it."""
+    unknown_key: str | None
+    """The key, if the fault is that there is no such key."""
+
+    def __new__(
+        cls, problem: str, remedy: str = "", *, place: Iterable[str] = (), unknown_key: str | None = None
+    ) -> Self:
+        place = tuple(filter(None, place))
+        fault = super().__new__(cls, ": ".join([*place, f"{problem} {remedy}" if remedy else problem]))
+        fault.place, fault.problem, fault.remedy, fault.unknown_key = place, problem, remedy, unknown_key
+        return fault
+
+    def within(self, place: str) -> "Fault":
+        """Return the same fault as it is seen from the table or the endpoint that holds it."""
+        return Fault(self.problem, self.remedy, place=(place, *self.place), unknown_key=self.unknown_key)
+
+
 class InputError(ValueError):
     """A plan, a file or an argument breaks a rule. Each fault gives the input, the rule and the remedy."""
 
     def __init__(self, *faults: str) -> None:
-        super().__init__(*dict.fromkeys(faults))
+        distinct = dict.fromkeys(faults)
+        super().__init__(*(fault if isinstance(fault, Fault) else Fault(fault) for fault in distinct))
 
     @property
-    def faults(self) -> tuple[str, ...]:
+    def faults(self) -> tuple[Fault, ...]:
+        """One message for each fault."""
         return self.args
 
     def __str__(self) -> str:
@@ -39,21 +66,22 @@ class ErrorCollector:
 
     @contextmanager
     def catch(self, place: str = "") -> Iterator[None]:
+        """Note the faults that a block raises, under the name of their place, and carry on."""
         try:
             yield
         except InputError as error:
-            self.found += [f"{place}: {fault}" if place else fault for fault in error.faults]
+            self.found += [fault.within(place) for fault in error.faults]
 
 
 def quoted(values: Iterable[object], most: int = 8) -> str:
-    """A list of values short enough for a message."""
+    """List some values in quotation marks, briefly enough for a message."""
     texts = [f'"{str(value)[:80]}"' for value in values]
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
 
 
 def nearest(given: object, choices: Iterable[str]) -> str:
-    """The remedy for an unknown name: its nearest match, or else the choices."""
+    """Return the remedy for an unknown name: its nearest match, or else the choices."""
     known = {choice.casefold(): choice for choice in choices}
     if match := get_close_matches(str(given).casefold()[:200], known, n=1):
         return f'Did you mean "{known[match[0]]}"?'

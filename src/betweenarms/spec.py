@@ -1,14 +1,17 @@
 """Checked settings. One class validates a call in Python and a table in a plan, with the same keys."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from betweenarms.display import short_repr
 from betweenarms.encoding import decoded
-from betweenarms.errors import InputError, nearest, quoted
+from betweenarms.errors import InputError
+from betweenarms.signatures import SelfDescribing
+from betweenarms.validation import faults_of
 
 T = TypeVar("T")
 
@@ -29,8 +32,15 @@ Name = Annotated[str, Field(min_length=1, max_length=300)]
 
 _LARGEST_FILE = 1_000_000
 
+if TYPE_CHECKING:  # A type checker cannot follow the metaclass, which changes no types.
+    _Model = BaseModel
+else:
 
-class Spec(BaseModel):
+    class _Model(BaseModel, metaclass=SelfDescribing):
+        model_config = ConfigDict(defer_build=True)
+
+
+class Spec(_Model):
     """Frozen settings whose faults are raised as one `InputError`.
 
     A field declared with `kw_only=False` may be given by position.
@@ -46,7 +56,7 @@ class Spec(BaseModel):
         try:
             super().__init__(**keys)
         except ValidationError as error:
-            raise InputError(*_faults(type(self), keys, error)) from None
+            raise InputError(*faults_of(error, type(self), keys)) from None
 
     @property
     def given(self) -> dict[str, Any]:
@@ -56,22 +66,32 @@ class Spec(BaseModel):
         }
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some keys changed, and checked again."""
+        """Return a copy with some keys changed, which is checked again."""
         return type(self)(**self.given | changes) if changes else self
+
+    def __repr__(self) -> str:
+        return short_repr(self, self.given)
+
+    __str__ = __repr__
 
 
 def read_text(path: Path) -> str:
+    """Read a text file in whichever encoding it has."""
+    return decoded(_content(path), str(path))[0]
+
+
+def read_utf8(path: Path) -> str:
+    """Read a file that must be UTF-8, as TOML must. A byte-order mark is allowed."""
     try:
-        if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
-            raise InputError(f"{path} is not a file, or is over the limit of 1 MB for text. Check the path.")
-        return decoded(path.read_bytes(), str(path))[0]
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
+        return _content(path).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text, as TOML must be. Save it again as UTF-8.") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Read the keys of a plan or a theme."""
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(read_utf8(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Put text in straight quotes, use ordinary spaces, and write "
@@ -79,47 +99,10 @@ def read_toml(path: Path) -> dict[str, Any]:
         ) from None
 
 
-def _faults(owner: type[Spec], keys: dict[str, Any], error: ValidationError) -> Iterator[str]:
-    """One message for each faulty key, though a key with several allowed forms fails once per form."""
-    by_place: dict[str, list[Any]] = {}
-    for detail in error.errors(include_url=False):
-        by_place.setdefault(_place(keys, detail["loc"]), []).append(detail)
-    for place, details in by_place.items():
-        first, prefix = details[0], f"{place}: " if place else ""
-        causes = [d["ctx"]["error"] for d in details if d["type"] == "value_error"]
-        if causes:
-            yield from (prefix + fault for fault in causes[0].args)
-        elif first["type"] == "extra_forbidden":
-            yield f'"{place}" is not a known key. {nearest(place, owner.model_fields)}'
-        elif first["type"] == "missing":
-            yield f'"{place}" is required{_choices(owner, place)}. Add it.'
-        elif first["type"] == "union_tag_not_found":
-            yield f'{prefix}"type" is required. Add it.'
-        elif first["type"] == "union_tag_invalid":
-            tag, tags = first["ctx"]["tag"], first["ctx"]["expected_tags"].replace("'", "").split(", ")
-            yield f'{prefix}type "{tag}" is not known. {nearest(tag, tags)}'
-        elif not any(other.startswith((f"{place}.", f"{place}[")) for other in by_place):
-            rules = dict.fromkeys(_rule(detail["msg"]) for detail in details)
-            yield f"{prefix}{repr(first['input'])[:80]} is not allowed. It should {', or '.join(rules)}."
-
-
-def _rule(message: str) -> str:
-    rule = message.partition("should ")[2] or message
-    return rule.replace("valid tuple", "list").replace(" after validation", "").split(", unable")[0]
-
-
-def _choices(owner: type[Spec], key: str) -> str:
-    field = owner.model_fields.get(key)
-    choices = [choice for choice in get_args(field and field.annotation) if isinstance(choice, str)]
-    return f", as one of {quoted(choices)}" if choices else ""
-
-
-def _place(given: Any, steps: tuple[int | str, ...]) -> str:
-    """The path to a key as its writer sees it: counted from 1, without pydantic's names for forms."""
-    place = ""
-    for step in steps:
-        if isinstance(step, int) and isinstance(given, list | tuple) and step < len(given):
-            place, given = f"{place}[{step + 1}]", given[step]
-        elif isinstance(given, Mapping) and (step in given or not place):
-            place, given = f"{place}.{step}", given.get(step)
-    return place.removeprefix(".")
+def _content(path: Path) -> bytes:
+    try:
+        if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
+            raise InputError(f"{path} is not a file, or is over the limit of 1 MB for text. Check the path.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None

@@ -1,4 +1,4 @@
-"""A plan's file, read so that one fault hides as few others as possible."""
+"""Reads a plan's file so that one fault hides as few others as possible."""
 
 import re
 from contextlib import suppress
@@ -8,9 +8,9 @@ from typing import Any
 from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.trial import Setup, Trial
 from betweenarms.endpoints.endpoint import Endpoint
-from betweenarms.errors import ErrorCollector, InputError
+from betweenarms.errors import ErrorCollector, Fault, InputError
 from betweenarms.report.plan import Plan
-from betweenarms.spec import read_text, read_toml
+from betweenarms.spec import read_utf8, read_toml
 
 _PATHS = {
     "": ("data", "templates"),
@@ -33,7 +33,7 @@ _FOR_READING = (
 
 
 def read_plan(path: Path, faults: ErrorCollector) -> Plan:
-    """The plan; or if it has faults, those of its keys and endpoints that have none."""
+    """Return the plan. If it has faults, note them and return the keys and endpoints that have none."""
     keys = _with_paths(read_toml(path), path.parent)
     with faults.catch():
         plan = _validated(keys)
@@ -41,12 +41,12 @@ def read_plan(path: Path, faults: ErrorCollector) -> Plan:
             raise InputError("The plan has nothing to report. Add an [[endpoints]] table.")
         return plan
     if isinstance(keys.get("endpoints"), list):
-        keys["endpoints"] = [own for own in keys["endpoints"] if _is_valid("endpoints", [own])]
+        keys["endpoints"] = [table for table in keys["endpoints"] if _is_valid("endpoints", [table])]
     return Plan(**{key: value for key, value in keys.items() if _is_valid(key, value)})
 
 
 def read_trial(plan: Plan, faults: ErrorCollector) -> Trial | None:
-    """The plan's trial; or if it has faults, as much of it as lets the endpoints' columns be checked."""
+    """Return the plan's trial. If it has faults, note them and return enough of it to check the endpoints."""
     keys = plan.part(Setup)
     with faults.catch():
         trial = Trial(**keys)
@@ -61,14 +61,14 @@ def read_trial(plan: Plan, faults: ErrorCollector) -> Trial | None:
 
 
 def unconfirmed(path: Path) -> list[str]:
-    """Most faults of a drafted plan have one cause, which is worth naming."""
-    keys = re.findall(r"(?m)^# (\w+) = .*# CONFIRM", read_text(path))
+    """Name a draft's lines that are still to be confirmed, since they cause most of its faults."""
+    keys = re.findall(r"(?m)^# (\w+) = .*# CONFIRM", read_utf8(path))
     remedy = "Correct each value if need be, and remove the # before it."
     return [f"{path.name} still has lines marked CONFIRM: {', '.join(keys)}. {remedy}"] if keys else []
 
 
 def _validated(keys: dict[str, Any]) -> Plan:
-    """Two slips of TOML itself are common, and the usual messages for them would not help."""
+    """Check the keys, with messages of their own for two common slips in writing TOML."""
     for name in _LISTS:
         if isinstance(keys.get(name), dict):
             raise InputError(f"[{name}] needs double brackets, as there can be several. Write [[{name}]].")
@@ -78,10 +78,15 @@ def _validated(keys: dict[str, Any]) -> Plan:
         raise InputError(*map(_where_it_belongs, error.faults)) from None
 
 
-def _where_it_belongs(fault: str) -> str:
-    unknown = re.fullmatch(r'(.+: "(\w+)" is not a known key)\. .*', fault)
-    if unknown and unknown[2] in Plan.model_fields:
-        return f"{unknown[1]} there. It is the whole plan's, so move it to the top, above the first [table]."
+def _where_it_belongs(fault: Fault) -> Fault:
+    """Explain a key of the whole plan that was written below a table's heading, and so fell into it."""
+    if fault.place and fault.unknown_key in Plan.model_fields:
+        return Fault(
+            f'"{fault.unknown_key}" is not a known key there.',
+            "It is the whole plan's, so move it to the top, above the first [table].",
+            place=fault.place,
+            unknown_key=fault.unknown_key,
+        )
     return fault
 
 
@@ -92,11 +97,12 @@ def _is_valid(key: str, value: Any) -> bool:
 
 
 def _with_paths(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
-    for table, names in _PATHS.items():
-        found = keys.get(table) if table else keys
-        for own in found if isinstance(found, list) else [found]:
-            if isinstance(own, dict):
-                own |= {name: folder / own[name] for name in names if isinstance(own.get(name), str)}
+    """Make the paths in a plan start from the plan's own folder."""
+    for heading, names in _PATHS.items():
+        tables = keys.get(heading) if heading else keys
+        for table in tables if isinstance(tables, list) else [tables]:
+            if isinstance(table, dict):
+                table |= {name: folder / table[name] for name in names if isinstance(table.get(name), str)}
     theme = keys.get("theme")
     holder, key = (theme, "base") if isinstance(theme, dict) else (keys, "theme")
     if str(holder.get(key)).endswith(".toml"):
