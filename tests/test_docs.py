@@ -103,6 +103,7 @@ def test_a_wrong_example_fails(language, example, failure, capsys):
         run(f"```{language}\n{example}\n```", "page", capsys)
 
 
-def test_the_plan_reference_is_current():
-    script = runpy.run_path(str(ROOT / "docs/hooks/plan_reference.py"))
-    assert script["PAGE"].read_text(encoding="utf-8") == script["current"](), "Run that script."
+def test_the_generated_files_are_current(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "docs/hooks")
+    for path, text in runpy.run_path(str(ROOT / "docs/hooks/regenerate.py"))["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, "Run docs/hooks/regenerate.py."

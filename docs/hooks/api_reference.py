@@ -1,11 +1,12 @@
-"""Every public name, from its signature and its docstring."""
+"""Writes the reference for every public name, from its signature and its docstring."""
 
 import inspect
+import re
 
 from plan_reference import tables
 
 import betweenarms as ba
-from betweenarms.analysis.result import Result
+from betweenarms.signatures import written_docstring
 from betweenarms.spec import Spec
 
 # What users call on each class. Their other members serve the layers below.
@@ -20,7 +21,9 @@ MEMBERS = {
     ba.Design: "power precision simulate",
     ba.Figure: "save table figure axes draw_into",
     ba.Report: "from_plan add save write",
-    Result: "effect against_margin table subgroups posterior within sensitivity individual_benefit missing",
+    ba.Result: (
+        "effect against_margin table subgroups posterior within sensitivity individual_benefit missing"
+    ),
 }
 _GROUPS = {"figures": "Figures", "style": "Figures", "report": "Reports", "errors": "Errors"}
 
@@ -28,31 +31,35 @@ _GROUPS = {"figures": "Figures", "style": "Figures", "report": "Reports", "error
 def page():
     groups = {}
     for name in ba.__all__:
-        thing = getattr(ba, name)
-        group = _GROUPS.get(thing.__module__.split(".")[1], "Trials and analyses")
-        groups.setdefault(group, []).append(_entry(name, thing, "ba."))
-    groups["Trials and analyses"].insert(1, _entry("Result", Result, ""))
+        public = getattr(ba, name)
+        group = _GROUPS.get(public.__module__.split(".")[1], "Trials and analyses")
+        groups.setdefault(group, []).append(_entry(name, public))
     return "\n\n".join(f"## {group}\n\n" + "\n\n".join(entries) for group, entries in groups.items())
 
 
-def _entry(name, thing, prefix):
+def _entry(name, public):
     parts = [f"### {name}"]
-    if call := _call(thing):
-        parts.append(f"```python\n{prefix}{name}{call}\n```")
-    parts.append(inspect.getdoc(thing))
-    if inspect.isclass(thing) and issubclass(thing, Spec):
-        parts.append(f"Its keywords are [those of a plan](plan.md#{_anchor(name, thing)}).")
-    if members := [_member(thing, member) for member in MEMBERS.get(thing, "").split()]:
+    if call := _call(public):
+        parts.append(f"```python\nba.{name}{call}\n```")
+    is_spec = inspect.isclass(public) and issubclass(public, Spec)
+    parts.append(_as_markdown(written_docstring(public) if is_spec else inspect.getdoc(public)))
+    if is_spec:
+        parts.append(f"Its keywords are [those of a plan](plan.md#{_anchor(name, public)}).")
+    if members := [_member(public, member) for member in MEMBERS.get(public, "").split()]:
         parts.append("\n".join(["| Member | Meaning |", "|---|---|", *members]))
     return "\n\n".join(parts)
 
 
-def _call(thing):
-    """Its parameters, if users call it."""
-    if inspect.isclass(thing) and issubclass(thing, Spec):
-        leading = [name for name, field in thing.model_fields.items() if field.kw_only is False]
-        return f"({', '.join([*leading, '**keys'])})"
-    return _parameters(thing) if inspect.isfunction(thing) or thing is ba.Report else ""
+def _as_markdown(docstring):
+    """Keep the layout of a docstring's sections, such as Parameters, whose underlines would make headings."""
+    opening, *sections = re.split(r"\n\n(?=\w[\w ]*\n-{3,}\n)", docstring, maxsplit=1)
+    return "\n\n".join([opening, *(f"```text\n{text}\n```" for text in sections)])
+
+
+def _call(public):
+    """Return its parameters, if users call it."""
+    is_called = inspect.isfunction(public) or public is ba.Report or issubclass(public, Spec)
+    return _parameters(public) if is_called else ""
 
 
 def _parameters(function):
@@ -63,8 +70,9 @@ def _parameters(function):
 def _member(owner, name):
     member = getattr(owner, name)
     call = _parameters(member) if inspect.isfunction(member) or inspect.ismethod(member) else ""
-    return f"| **{name}**{f'`{call}`' if call else ''} | {' '.join((inspect.getdoc(member) or '').split())} |"
+    summary = (inspect.getdoc(member) or "").partition("\n\n")[0]
+    return f"| **{name}**{f'`{call}`' if call else ''} | {' '.join(summary.split())} |"
 
 
-def _anchor(name, thing):
-    return name.lower() if name in tables() else {ba.Trial: "the-trial"}[thing]
+def _anchor(name, public):
+    return name.lower() if name in tables() else {ba.Trial: "the-trial"}[public]

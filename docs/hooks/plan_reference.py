@@ -1,4 +1,4 @@
-"""Every key of a plan, from the same JSON Schema that editors get."""
+"""Writes the reference for every key of a plan, from the same JSON Schema that editors get."""
 
 import json
 from functools import cache
@@ -15,15 +15,15 @@ _BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusi
 
 @cache
 def tables():
-    """Each table's schema by the name of its class, in the order in which a plan leads to them."""
+    """Return each table's schema by the name of its class, in the order in which a plan leads to them."""
     plan = plan_schema()
-    found, waiting = {"Plan": plan}, [plan["properties"]]
+    schemas, waiting = {"Plan": plan}, [plan["properties"]]
     while waiting:
         for name in _references(waiting.pop(0)):
-            if name not in found:
-                found[name] = plan["$defs"][name]
-                waiting.append(found[name])
-    return found
+            if name not in schemas:
+                schemas[name] = plan["$defs"][name]
+                waiting.append(schemas[name])
+    return schemas
 
 
 def page():
@@ -41,19 +41,19 @@ def page():
         ),
         _section("## Endpoints with data", "All types but `published`.", _without(measured, every)),
         *(
-            _section(f"## {name}", f"{own['description']} {_ALSO}", _without(_rows(own), measured))
-            for name, own in types.items()
+            _section(f"## {name}", f"{schema['description']} {_ALSO}", _without(_rows(schema), measured))
+            for name, schema in types.items()
         ),
         *(
-            _section(f"## {name}", own.get("description", ""), _rows(own))
-            for name, own in sorted(rest.items())
+            _section(f"## {name}", schema.get("description", ""), _rows(schema))
+            for name, schema in sorted(rest.items())
         ),
     ]
     return "\n".join(sections)
 
 
 def current():
-    """The page's own introduction, then the keys. It is kept in git, to be read without the site."""
+    """The page's schema introduction, then the keys. It is kept in git, to be read without the site."""
     introduction, mark, _ = PAGE.read_text(encoding="utf-8").partition("-->\n")
     return f"{introduction}{mark}\n{page()}"
 
@@ -82,13 +82,14 @@ def _section(heading, text, rows):
 
 
 def _rows(schema):
-    def row(key, own):
-        default = own.get("default")
+    def row(key, described):
+        default = described.get("default")
         usual = "" if default in (None, "", []) else _code(default)
-        required = key in schema.get("required", ()) or "const" in own
-        return f"| `{key}` | {_value(own)} | {'Required' if required else usual} | {own['description']} |"
+        required = key in schema.get("required", ()) or "const" in described
+        cells = (f"`{key}`", _value(described), "Required" if required else usual, described["description"])
+        return f"| {' | '.join(cells)} |"
 
-    return [row(key, own) for key, own in schema["properties"].items()]
+    return [row(key, described) for key, described in schema["properties"].items()]
 
 
 def _value(schema):

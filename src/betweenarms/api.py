@@ -1,11 +1,15 @@
-"""The public names."""
+"""The public names. After changing them, run docs/hooks/regenerate.py."""
 
 from pathlib import Path
 
 from betweenarms.analysis.assertions import Assertion
-from betweenarms.analysis.flow import Flow
+from betweenarms.analysis.claims import Claim
+from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.flow import Departure, Flow
 from betweenarms.analysis.harms import Harms
-from betweenarms.analysis.proportions import Proportions
+from betweenarms.analysis.proportions import Batch, Proportions
+from betweenarms.analysis.published import PublishedCounts, Reported
+from betweenarms.analysis.result import Result
 from betweenarms.analysis.trial import Setup, Trial
 from betweenarms.bayes.priors import Prior
 from betweenarms.endpoint_types import (
@@ -17,6 +21,9 @@ from betweenarms.endpoint_types import (
     Published,
     TimeToEvent,
 )
+from betweenarms.endpoints.effect_spec import Margin
+from betweenarms.endpoints.endpoint import Alternative, Estimand
+from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.errors import ErrorCollector, InputError, LayoutError
 from betweenarms.external.lifelines import from_lifelines
 from betweenarms.figures.beta_updating import beta_updating
@@ -43,12 +50,18 @@ from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.report.loading import read_plan
 from betweenarms.report.report import Report
 from betweenarms.report.sections.own import OwnSection
+from betweenarms.style.options import CurveOptions, End, ForestOptions
 from betweenarms.style.theme import Theme
 
 __all__ = [  # noqa: RUF022
     # The trial, and its endpoints
     "Trial", "demo_trial", "Published", "from_lifelines", "Prior",
     "TimeToEvent", "Binary", "Ordinal", "Continuous", "Count", "LongitudinalOrdinal",
+    # What a comparison returns
+    "Result", "Comparison", "Estimate", "Verdict",
+    # Values of keys, each of which may also be given as a dict
+    "Margin", "Alternative", "Estimand", "PublishedCounts", "Reported", "Claim", "Departure", "Batch",
+    "CurveOptions", "ForestOptions", "End",
     # Other analyses
     "Flow", "Harms", "Assertion", "Proportions", "Monitoring", "Design",
     # Figures
@@ -61,7 +74,7 @@ __all__ = [  # noqa: RUF022
 
 
 def demo_trial() -> Trial:
-    """The bundled colon cancer trial, with its arms and labels, for trying things out."""
+    """Return the bundled colon cancer trial, with its arms and labels, for trying things out."""
     with ErrorCollector() as faults:
         plan = read_plan(Path(__file__).with_name("demo") / "plan.toml", faults)
     return Trial(**plan.but(adjust=[], subgroups=[]).part(Setup))

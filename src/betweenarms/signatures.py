@@ -56,7 +56,7 @@ def documentation(model: type[BaseModel]) -> str:
         lines.append(f"{name} : {accepted_type(model.model_fields[name])}")
         lines.append(fill(descriptions(model)[name], 100, initial_indent="    ", subsequent_indent="    "))
     opening, *sections = _FIRST_SECTION.split(written_docstring(model))
-    return "\n\n".join([opening, "\n".join(lines), *sections])
+    return "\n\n".join([opening, "\n".join(filter(None, lines)), *sections])
 
 
 def written_docstring(model: type[BaseModel]) -> str:

@@ -75,7 +75,13 @@ def test_an_encoding_that_cannot_apply_is_refused(saved, content, name, encoding
         read(saved(content, name), encoding=encoding)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_plan_is_decoded_too(saved, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_plan_is_utf8_with_or_without_a_byte_order_mark(saved, encoding):
     plan = saved('title = "Étude de phase 3"\r\n'.encode(encoding), "plan.toml")
     assert read_toml(plan) == {"title": "Étude de phase 3"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_plan_in_another_encoding_is_refused(saved, encoding):
+    with pytest.raises(InputError, match="Save it again as UTF-8"):
+        read_toml(saved('title = "Étude"'.encode(encoding), "plan.toml"))

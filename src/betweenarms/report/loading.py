@@ -10,7 +10,7 @@ from betweenarms.analysis.trial import Setup, Trial
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.errors import ErrorCollector, Fault, InputError
 from betweenarms.report.plan import Plan
-from betweenarms.spec import read_utf8, read_toml
+from betweenarms.spec import read_toml, read_utf8
 
 _PATHS = {
     "": ("data", "templates"),

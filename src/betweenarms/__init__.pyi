@@ -1,0 +1,1650 @@
+# Written by `python docs/hooks/regenerate.py`. To change it, change a key or api.py and run that again.
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from os import PathLike
+from typing import Any, Literal
+
+from betweenarms import api
+
+from betweenarms.api import from_lifelines as from_lifelines
+from betweenarms.api import Result as Result
+from betweenarms.api import Comparison as Comparison
+from betweenarms.api import Estimate as Estimate
+from betweenarms.api import Verdict as Verdict
+from betweenarms.api import kaplan_meier as kaplan_meier
+from betweenarms.api import forest as forest
+from betweenarms.api import prior_posterior as prior_posterior
+from betweenarms.api import compatibility as compatibility
+from betweenarms.api import margins as margins
+from betweenarms.api import effect_curve as effect_curve
+from betweenarms.api import individual_benefit as individual_benefit
+from betweenarms.api import ordinal_shift as ordinal_shift
+from betweenarms.api import distributions as distributions
+from betweenarms.api import diagnostics as diagnostics
+from betweenarms.api import state_occupancy as state_occupancy
+from betweenarms.api import beta_updating as beta_updating
+from betweenarms.api import monitoring as monitoring
+from betweenarms.api import operating_characteristics as operating_characteristics
+from betweenarms.api import power_curve as power_curve
+from betweenarms.api import flow as flow
+from betweenarms.api import harms as harms
+from betweenarms.api import panels as panels
+from betweenarms.api import Figure as Figure
+from betweenarms.api import Report as Report
+from betweenarms.api import InputError as InputError
+from betweenarms.api import LayoutError as LayoutError
+
+__version__: str
+__all__ = [
+    "Trial",
+    "demo_trial",
+    "Published",
+    "from_lifelines",
+    "Prior",
+    "TimeToEvent",
+    "Binary",
+    "Ordinal",
+    "Continuous",
+    "Count",
+    "LongitudinalOrdinal",
+    "Result",
+    "Comparison",
+    "Estimate",
+    "Verdict",
+    "Margin",
+    "Alternative",
+    "Estimand",
+    "PublishedCounts",
+    "Reported",
+    "Claim",
+    "Departure",
+    "Batch",
+    "CurveOptions",
+    "ForestOptions",
+    "End",
+    "Flow",
+    "Harms",
+    "Assertion",
+    "Proportions",
+    "Monitoring",
+    "Design",
+    "kaplan_meier",
+    "forest",
+    "prior_posterior",
+    "compatibility",
+    "margins",
+    "effect_curve",
+    "individual_benefit",
+    "ordinal_shift",
+    "distributions",
+    "diagnostics",
+    "state_occupancy",
+    "beta_updating",
+    "monitoring",
+    "operating_characteristics",
+    "power_curve",
+    "flow",
+    "harms",
+    "panels",
+    "Figure",
+    "Theme",
+    "Report",
+    "OwnSection",
+    "InputError",
+    "LayoutError",
+]
+
+class Trial(api.Trial):
+    r"""A trial's data, checked and ready for comparisons.
+
+    Parameters
+    ----------
+    data : Any
+        A file or a data frame with a row per patient, or per patient and visit for a longitudinal
+        endpoint.
+    sheet : str | None
+        The sheet, if the file is a workbook.
+    encoding : str | None
+        The file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which rows to analyse. The report counts the other people, as randomized if they have an arm.
+    missing : str | bool | int | float | Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] | Iterable[str | bool | int | float | Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]]
+        Values that mean no value, besides an empty cell. A table, as { score = -99 }, is for one
+        column.
+    real_values : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Columns, each with values that mean what they say, though they look like codes, as 999 and "NA"
+        do.
+    id : str | None
+        The column that identifies patients. It joins files, and is never printed.
+    baseline_row : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        In data with several rows per patient: which is the one at randomization, if the file does not
+        say.
+    arm : str | None
+        The column of randomized arms.
+    control : str | bool | int | float | None
+        The arm with which the others are compared.
+    treatments : str | bool | int | float | Iterable[str | bool | int | float] | None
+        The arms to compare with it, in order. Defaults to all the others.
+    level : float
+        Of intervals.
+    baseline : str | Iterable[str]
+        Columns of the baseline table.
+    adjust : str | Iterable[str]
+        Terms of each endpoint's primary model: a column, factor(x), cut(x, 65), spline(x) or spline(x,
+        3).
+    strata : str | Iterable[str]
+        Strata of Cox models, and categorical terms elsewhere.
+    subgroups : str | Iterable[str]
+        Variables along which to look at each effect.
+    labels : Mapping[str, str]
+        Printed names for columns. They default to the file's own labels.
+    levels : Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]]
+        Columns' levels in printed order: a list, or a table from each value to its printed name.
+    populations : Mapping[str, Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]]
+        Named selections of patients: each maps columns to a value or a list of values.
+    interim : bool
+        The trial is still running, so nominal intervals give no verdicts. Needs `data_cut`.
+    data_cut : date | str | None
+        The date up to which the data run. It records a cut and does not make one: later dates are
+        refused.
+    codes : Mapping[str, str]
+        For an interim report: a code such as "A" for each arm. The alphabet's first is the reference.
+    blinded : bool
+        Pool the patients and compare nothing. The arm column is not needed, and never read.
+    """
+
+    def __init__(
+        self,
+        data: Any = None,
+        *,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        missing: str | bool | int | float | Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] | Iterable[str | bool | int | float | Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
+        real_values: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        id: str | None = None,
+        baseline_row: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        arm: str | None = None,
+        control: str | bool | int | float | None = None,
+        treatments: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
+        level: float = 0.95,
+        baseline: str | Iterable[str] = ...,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        labels: Mapping[str, str] = ...,
+        levels: Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]] = ...,
+        populations: Mapping[str, Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
+        interim: bool = False,
+        data_cut: date | str | None = None,
+        codes: Mapping[str, str] = ...,
+        blinded: bool = False,
+    ) -> None: ...
+
+class Published(api.Published):
+    r"""A result from a paper. It needs no data, and can be read and drawn like a trial's own.
+
+    Parameters
+    ----------
+    name : str
+        What the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    measure : Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference']
+        What was estimated. A risk difference is a proportion: 0.05 for 5 percentage points.
+    level : float
+        Of intervals. Defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    type : Literal['published']
+    estimate : float | None
+        As printed.
+    lower : float | None
+        The interval's lower limit.
+    upper : float | None
+        Its upper limit.
+    counts : PublishedCounts | Mapping[str, Any] | None
+        In place of those three, for a binary outcome: the 2x2 counts.
+    reported_level : float
+        The level of the printed interval.
+    reported : Iterable[Reported | Mapping[str, Any]]
+        The paper's subgroup rows.
+    treatment : str
+        The treatment's name.
+    control : str
+        The control's name.
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        measure: Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference'],
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        type: Literal['published'] = 'published',
+        estimate: float | None = None,
+        lower: float | None = None,
+        upper: float | None = None,
+        counts: api.PublishedCounts | Mapping[str, Any] | None = None,
+        reported_level: float = 0.95,
+        reported: Iterable[api.Reported | Mapping[str, Any]] = ...,
+        treatment: str = 'treatment',
+        control: str = 'control',
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class Prior(api.Prior):
+    r"""A prior of your own: from a centre and a spread, from an earlier result, or a mixture of such.
+
+    Parameters
+    ----------
+    name : str
+        What figures and sentences call it.
+    center : float | None
+        The most likely effect, on the measure's own scale.
+    sd : float | None
+        Its standard deviation, on the log scale for a ratio.
+    beyond : float | None
+        In place of `sd`: an effect in the prior's tail.
+    probability : float | None
+        The chance of an effect past `beyond`.
+    estimate : float | None
+        In place of `center`: an earlier trial's estimate.
+    lower : float | None
+        Its lower limit.
+    upper : float | None
+        Its upper limit.
+    reported_level : float
+        The level of that interval.
+    discount : float
+        The share of the earlier trial's information to set aside.
+    mixture : Iterable[Prior | Mapping[str, Any]] | None
+        In place of all these: other priors, mixed by their `weight`.
+    weight : float
+        This prior's share in a mixture, relative to the others'.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        center: float | None = None,
+        sd: float | None = None,
+        beyond: float | None = None,
+        probability: float | None = None,
+        estimate: float | None = None,
+        lower: float | None = None,
+        upper: float | None = None,
+        reported_level: float = 0.95,
+        discount: float = 0,
+        mixture: Iterable[api.Prior | Mapping[str, Any]] | None = None,
+        weight: float = 1,
+    ) -> None: ...
+
+class TimeToEvent(api.TimeToEvent):
+    r"""Time from randomization to an event, compared by a Cox model and by Kaplan-Meier curves.
+
+    Parameters
+    ----------
+    name : str
+        What the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower hazard is good, as for death, or a higher one, as for recovery.
+    level : float
+        Of intervals. Defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    adjust : str | Iterable[str]
+        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+    subgroups : str | Iterable[str]
+        Variables along which to look at the effect. Defaults to the trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Use sandwich (robust) standard errors.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        Printed with the endpoint.
+    data : Any
+        Its own file or frame, joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which rows of its data to use, such as one PARAMCD.
+    type : Literal['time-to-event']
+    time : str | None
+        The column of follow-up times.
+    start : str | None
+        In place of `time`: the column of dates on which follow-up began.
+    end : str | None
+        The column of dates of the event or of last contact. The time is `end` minus `start`, in days.
+    event : str | None
+        The column that says whether the event happened.
+    event_value : str | bool | int | float | Iterable[str | bool | int | float] | None
+        Which of its values are the event. Not needed for 0/1, true/false or yes/no.
+    no_event : str | bool | int | float | Iterable[str | bool | int | float]
+        Which of its values are censoring. Needed where there is more than one.
+    competing : str | bool | int | float | Iterable[str | bool | int | float]
+        Which of its values are competing events.
+    censored : str | None
+        In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring.
+    unit : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
+        The unit of `time`.
+    show_in : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
+        The unit for figures, milestones and the horizon.
+    milestones : float | Iterable[float]
+        Times at which to compare the curves.
+    horizon : float | None
+        The time up to which restricted means are compared.
+    weighted_log_rank : Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float] | Iterable[Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float]]
+        Further tests: "wilcoxon", "tarone-ware", "peto", or a Fleming-Harrington pair. Needs lifelines.
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    kaplan_meier : CurveOptions | Mapping[str, Any]
+        The options of this endpoint's curves.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'] = 'neither',
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = False,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['time-to-event'] = 'time-to-event',
+        time: str | None = None,
+        start: str | None = None,
+        end: str | None = None,
+        event: str | None = None,
+        event_value: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
+        no_event: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        competing: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        censored: str | None = None,
+        unit: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
+        show_in: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
+        milestones: float | Iterable[float] = ...,
+        horizon: float | None = None,
+        weighted_log_rank: Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float] | Iterable[Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float]] = ...,
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+        kaplan_meier: api.CurveOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class Binary(api.Binary):
+    r"""An event that happens or does not, compared by logistic regression and by the difference in risks.
+
+    Parameters
+    ----------
+    name : str
+        What the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    outcome : str
+        The column that says whether the event happened.
+    level : float
+        Of intervals. Defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    adjust : str | Iterable[str]
+        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+    subgroups : str | Iterable[str]
+        Variables along which to look at the effect. Defaults to the trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Use sandwich (robust) standard errors.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        Printed with the endpoint.
+    data : Any
+        Its own file or frame, joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which rows of its data to use, such as one PARAMCD.
+    type : Literal['binary']
+    event_value : str | bool | int | float | Iterable[str | bool | int | float] | None
+        Which of its values are the event. Not needed for 0/1, true/false or yes/no.
+    no_event : str | bool | int | float | Iterable[str | bool | int | float]
+        Which of its values are not the event. Needed where there is more than one.
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        outcome: str,
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = False,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['binary'] = 'binary',
+        event_value: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
+        no_event: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class Ordinal(api.Ordinal):
+    r"""Ordered levels, compared by the common odds ratio of a higher level.
+
+    Parameters
+    ----------
+    name : str
+        What the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    outcome : str
+        The column of levels.
+    levels : Iterable[str | bool | int | float]
+        Every level, from low to high.
+    level : float
+        Of intervals. Defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    adjust : str | Iterable[str]
+        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+    subgroups : str | Iterable[str]
+        Variables along which to look at the effect. Defaults to the trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Use sandwich (robust) standard errors.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        Printed with the endpoint.
+    data : Any
+        Its own file or frame, joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which rows of its data to use, such as one PARAMCD.
+    type : Literal['ordinal']
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        outcome: str,
+        levels: Iterable[str | bool | int | float],
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = False,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['ordinal'] = 'ordinal',
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class Continuous(api.Continuous):
+    r"""A measurement, compared by the difference in means.
+
+    Parameters
+    ----------
+    name : str
+        What the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    outcome : str
+        The column of measurements.
+    level : float
+        Of intervals. Defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    adjust : str | Iterable[str]
+        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+    subgroups : str | Iterable[str]
+        Variables along which to look at the effect. Defaults to the trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Use HC2 errors, which hold when the arms vary unequally. False gives those of R's lm and of SAS.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        Printed with the endpoint.
+    data : Any
+        Its own file or frame, joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which rows of its data to use, such as one PARAMCD.
+    type : Literal['continuous']
+    baseline : str | None
+        The column of the same measurement before treatment, for which the model adjusts.
+    unit : str
+        Printed with the outcome, such as "mmHg".
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        outcome: str,
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = True,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['continuous'] = 'continuous',
+        baseline: str | None = None,
+        unit: str = '',
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class Count(api.Count):
+    r"""Events that can recur, compared by the ratio of their rates.
+
+    Parameters
+    ----------
+    name : str
+        What the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    outcome : str
+        The column of counts.
+    level : float
+        Of intervals. Defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    adjust : str | Iterable[str]
+        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+    subgroups : str | Iterable[str]
+        Variables along which to look at the effect. Defaults to the trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Use HC3 errors, which hold when counts have a heavy tail. False gives those of glm.nb and of
+        SAS.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        Printed with the endpoint.
+    data : Any
+        Its own file or frame, joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which rows of its data to use, such as one PARAMCD.
+    type : Literal['count']
+    exposure : str | None
+        The column of time at risk.
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        outcome: str,
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = True,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['count'] = 'count',
+        exposure: str | None = None,
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class LongitudinalOrdinal(api.LongitudinalOrdinal):
+    r"""Ordered states followed over visits, compared by a Markov model and by the time spent in each state.
+
+    Parameters
+    ----------
+    name : str
+        What the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    outcome : str
+        The column of states, in data with a row per patient and visit.
+    levels : Iterable[str | bool | int | float]
+        Every state, from low to high.
+    visit : str
+        The column of visit times, as a term: day, factor(day), spline(day) or cut(day, 7).
+    level : float
+        Of intervals. Defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    adjust : str | Iterable[str]
+        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+    subgroups : str | Iterable[str]
+        Variables along which to look at the effect. Defaults to the trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Cluster the standard errors by patient. False gives the model-based ones.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        Printed with the endpoint.
+    data : Any
+        Its own file or frame, joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which rows of its data to use, such as one PARAMCD.
+    type : Literal['longitudinal-ordinal']
+    baseline : str | None
+        The column of states at randomization. Without it they are read from the rows at
+        `baseline_visit`.
+    baseline_visit : float
+        The time of randomization. Follow-up is the visits after it.
+    visits : float | Iterable[float] | None
+        The visits to analyse; records at other times are then left out. Defaults to those in the data.
+    absorbing : str | bool | int | float | Iterable[str | bool | int | float]
+        States that nobody leaves, such as death.
+    state_sets : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Named sets of states in which to count time. Page one quotes the first, or else an end of the
+        scale.
+    unit : str
+        The unit of `visit`, such as "days". Time in a state is then given in it, as well as in visits.
+    vary : Literal['treatment-by-visit', 'treatment-by-cut', 'visit-by-cut', 'previous-state'] | Iterable[Literal['treatment-by-visit', 'treatment-by-cut', 'visit-by-cut', 'previous-state']] | None
+        Effects to set free for occupancy. Defaults to "previous-state", which includes "treatment-by-
+        cut".
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        outcome: str,
+        levels: Iterable[str | bool | int | float],
+        visit: str,
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = True,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['longitudinal-ordinal'] = 'longitudinal-ordinal',
+        baseline: str | None = None,
+        baseline_visit: float = 0,
+        visits: float | Iterable[float] | None = None,
+        absorbing: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        state_sets: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        unit: str = '',
+        vary: Literal['treatment-by-visit', 'treatment-by-cut', 'visit-by-cut', 'previous-state'] | Iterable[Literal['treatment-by-visit', 'treatment-by-cut', 'visit-by-cut', 'previous-state']] | None = None,
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class Margin(api.Margin):
+    r"""A non-inferiority margin on a measure other than the primary one.
+
+    Parameters
+    ----------
+    measure : str
+        Its name in results.json, such as "risk_difference".
+    value : float
+        On that measure's own scale: 0.05 for 5 percentage points.
+    time : float | None
+        Which milestone or visit, if the measure has several.
+    level : str | bool | int | float | None
+        Which state or named set of states, for a longitudinal endpoint.
+    """
+
+    def __init__(
+        self,
+        *,
+        measure: str,
+        value: float,
+        time: float | None = None,
+        level: str | bool | int | float | None = None,
+    ) -> None: ...
+
+class Alternative(api.Alternative):
+    r"""Another adjustment, for a sensitivity analysis.
+
+    Parameters
+    ----------
+    name : str
+        Its row in the forest.
+    adjust : str | Iterable[str] | None
+        Terms, in place of the endpoint's. They default to the endpoint's; an empty list removes them.
+    strata : str | Iterable[str] | None
+        Strata, in place of the endpoint's. They default to the endpoint's; an empty list removes them.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        adjust: str | Iterable[str] | None = None,
+        strata: str | Iterable[str] | None = None,
+    ) -> None: ...
+
+class Estimand(api.Estimand):
+    r"""What an endpoint estimates, by the attributes of ICH E9(R1). The report prints it as written.
+
+    Parameters
+    ----------
+    population : str
+        The patients whom the question concerns.
+    treatment : str
+        The treatment conditions compared.
+    variable : str
+        What is measured on each patient.
+    intercurrent_events : Mapping[str, str]
+        Each event after randomization that bears on the outcome, with the strategy for it.
+    summary : str
+        The population-level summary.
+    """
+
+    def __init__(
+        self,
+        *,
+        population: str = '',
+        treatment: str = '',
+        variable: str = '',
+        intercurrent_events: Mapping[str, str] = ...,
+        summary: str = '',
+    ) -> None: ...
+
+class PublishedCounts(api.PublishedCounts):
+    r"""A 2x2 table, as events and then patients in each arm.
+
+    Parameters
+    ----------
+    treatment : Iterable[int]
+        Events and patients on treatment.
+    control : Iterable[int]
+        Events and patients on control.
+    """
+
+    def __init__(
+        self,
+        *,
+        treatment: Iterable[int],
+        control: Iterable[int],
+    ) -> None: ...
+
+class Reported(api.Reported):
+    r"""One subgroup's row in a paper.
+
+    Parameters
+    ----------
+    variable : str
+        Such as "Sex".
+    level : str | bool | int | float
+        Such as "Female".
+    estimate : float
+        As printed.
+    lower : float
+        The interval's lower limit.
+    upper : float
+        Its upper limit.
+    """
+
+    def __init__(
+        self,
+        *,
+        variable: str,
+        level: str | bool | int | float,
+        estimate: float,
+        lower: float,
+        upper: float,
+    ) -> None: ...
+
+class Claim(api.Claim):
+    r"""A statement about the true effect on one endpoint, or a combination of such statements.
+
+    Parameters
+    ----------
+    endpoint : str | None
+        The endpoint's name.
+    shows : Literal['benefit', 'harm', 'non-inferior', 'similar'] | None
+        What is claimed: "benefit" by default. The last two use the endpoint's `margin` and
+        `equivalence`.
+    better_than : float | None
+        In place of `shows`: a value of the endpoint's main measure that the effect is better than.
+    all : Iterable[str | Claim | Mapping[str, Any]] | None
+        In place of `endpoint`: claims that all hold.
+    any : Iterable[str | Claim | Mapping[str, Any]] | None
+        Claims of which one or more hold.
+    at_least : int | None
+        How many of the claims in `of` hold.
+    of : Iterable[str | Claim | Mapping[str, Any]] | None
+        The claims that `at_least` counts.
+    """
+
+    def __init__(
+        self,
+        *,
+        endpoint: str | None = None,
+        shows: Literal['benefit', 'harm', 'non-inferior', 'similar'] | None = None,
+        better_than: float | None = None,
+        all: Iterable[str | api.Claim | Mapping[str, Any]] | None = None,
+        any: Iterable[str | api.Claim | Mapping[str, Any]] | None = None,
+        at_least: int | None = None,
+        of: Iterable[str | api.Claim | Mapping[str, Any]] | None = None,
+    ) -> None: ...
+
+class Departure(api.Departure):
+    r"""The patients who left the protocol in one way. It may be written as its `reason` alone.
+
+    Parameters
+    ----------
+    reason : str | None
+        A column of reasons, or of yes and no. Without `where`, everyone with a reason or a yes counts.
+    unless : str | bool | int | float | Iterable[str | bool | int | float]
+        Values of that column that are not such a departure, such as "Completed".
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which patients these are: columns, each with a value or a list of values.
+    """
+
+    def __init__(
+        self,
+        reason: str | None = None,
+        *,
+        unless: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+    ) -> None: ...
+
+class Batch(api.Batch):
+    r"""New patients since the batch before: not a running total.
+
+    Parameters
+    ----------
+    treatment : Iterable[int]
+        Events, then patients.
+    control : Iterable[int] | None
+        The same under control, if there are two arms.
+    name : str | None
+        What figures and tables call it. Defaults to its number.
+    """
+
+    def __init__(
+        self,
+        *,
+        treatment: Iterable[int],
+        control: Iterable[int] | None = None,
+        name: str | None = None,
+    ) -> None: ...
+
+class CurveOptions(api.CurveOptions):
+    r"""Options of `kaplan_meier`. None changes a statistic.
+
+    Parameters
+    ----------
+    rising : bool
+        Draw the share with the event. Curves with competing events always rise.
+    difference : bool
+        Add a panel of the difference over time.
+    band : Literal['pointwise', 'simultaneous']
+        A simultaneous band holds for all drawn times at once. It is simulated, with a fixed seed.
+    end : End | Mapping[str, Any] | Literal['none']
+        Where the curves stop: by default, when an arm is down to a tenth. "none" draws all follow-up.
+    censor_marks : bool
+        Mark censored patients on the curves.
+    medians : bool
+        Print the medians, with a guide to each that is reached.
+    counts : Literal['events', 'censored'] | Iterable[Literal['events', 'censored']]
+        Running totals to print under the numbers at risk.
+    arm_bands : bool
+        Draw each arm's own interval in place of the band for the difference.
+    inset : bool
+        Draw the full 0 to 100% axis, with the same curves enlarged in an inset.
+    x_title : str | None
+        In place of "Time since randomization" and its unit.
+    y_title : str | None
+        In place of the vertical axis's title.
+    """
+
+    def __init__(
+        self,
+        *,
+        rising: bool = False,
+        difference: bool = False,
+        band: Literal['pointwise', 'simultaneous'] = 'pointwise',
+        end: api.End | Mapping[str, Any] | Literal['none'] = ...,
+        censor_marks: bool = False,
+        medians: bool = False,
+        counts: Literal['events', 'censored'] | Iterable[Literal['events', 'censored']] = ...,
+        arm_bands: bool = False,
+        inset: bool = False,
+        x_title: str | None = None,
+        y_title: str | None = None,
+    ) -> None: ...
+
+class ForestOptions(api.ForestOptions):
+    r"""Options of `forest`.
+
+    Parameters
+    ----------
+    interaction_p : bool
+        Print each variable's P value for interaction.
+    counts : bool
+        Print events/patients for each arm.
+    limits : Iterable[float] | None
+        The ends of the axis.
+    """
+
+    def __init__(
+        self,
+        *,
+        interaction_p: bool = False,
+        counts: bool = True,
+        limits: Iterable[float] | None = None,
+    ) -> None: ...
+
+class End(api.End):
+    r"""Where curves stop. Give one key.
+
+    Parameters
+    ----------
+    fraction : float | None
+        The last time at which each arm has this share of its patients at risk.
+    patients : int | None
+        The last time at which each arm has this many at risk.
+    time : float | None
+        This time, in the unit shown.
+    """
+
+    def __init__(
+        self,
+        *,
+        fraction: float | None = None,
+        patients: int | None = None,
+        time: float | None = None,
+    ) -> None: ...
+
+class Flow(api.Flow):
+    r"""Where the numbers of the CONSORT diagram come from. A plan's `[flow]`.
+
+    Parameters
+    ----------
+    screened : int | None
+        How many were assessed for eligibility. Defaults to those randomized plus those excluded.
+    excluded : Mapping[str, int] | str | None
+        Each reason with its number, or the column of reasons for those whom `where` left out.
+    received : str | None
+        The column of the arm that each patient received. An empty cell means none.
+    not_received : str | Departure | Mapping[str, Any] | None
+        Those who did not receive the allocated intervention.
+    discontinued : str | Departure | Mapping[str, Any] | None
+        Those who discontinued it.
+    lost : str | Departure | Mapping[str, Any] | None
+        Those lost to follow-up.
+    """
+
+    def __init__(
+        self,
+        *,
+        screened: int | None = None,
+        excluded: Mapping[str, int] | str | None = None,
+        received: str | None = None,
+        not_received: str | api.Departure | Mapping[str, Any] | None = None,
+        discontinued: str | api.Departure | Mapping[str, Any] | None = None,
+        lost: str | api.Departure | Mapping[str, Any] | None = None,
+    ) -> None: ...
+
+class Harms(api.Harms):
+    r"""Adverse events, from a table with a row for each. A plan's `[harms]`.
+
+    Parameters
+    ----------
+    data : Any
+        The file or frame of events, joined to the trial's data by `id`.
+    term : str
+        The column of coded names of events.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        Which rows to count, such as the treatment-emergent ones.
+    system : str | None
+        The column of body systems, by which events are grouped.
+    received : str | None
+        The trial's column of the arm that each patient received. Defaults to the arm allocated.
+    population : str | None
+        The name of the trial's population that is assessed for harms. Defaults to all randomized
+        patients.
+    kinds : Mapping[str, Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]]
+        Further "any event" rows, such as serious events: each maps columns to a value or a list of
+        values.
+    threshold : float
+        The figure shows events with at least this risk in some arm, and counts the rest. The table has
+        all.
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        *,
+        term: str,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        system: str | None = None,
+        received: str | None = None,
+        population: str | None = None,
+        kinds: Mapping[str, Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
+        threshold: float = 0.05,
+    ) -> None: ...
+
+class Assertion(api.Assertion):
+    r"""A named claim over endpoints, such as "at least 2 of these 3 are better".
+
+    Parameters
+    ----------
+    name : str
+        What the report calls it.
+    endpoint : str | None
+        The endpoint's name.
+    shows : Literal['benefit', 'harm', 'non-inferior', 'similar'] | None
+        What is claimed: "benefit" by default. The last two use the endpoint's `margin` and
+        `equivalence`.
+    better_than : float | None
+        In place of `shows`: a value of the endpoint's main measure that the effect is better than.
+    all : Iterable[str | Claim | Mapping[str, Any]] | None
+        In place of `endpoint`: claims that all hold.
+    any : Iterable[str | Claim | Mapping[str, Any]] | None
+        Claims of which one or more hold.
+    at_least : int | None
+        How many of the claims in `of` hold.
+    of : Iterable[str | Claim | Mapping[str, Any]] | None
+        The claims that `at_least` counts.
+    treatment : str | bool | int | float | None
+        The treatment that it is about. Defaults to each in turn.
+    prior : str | None
+        The name of a prior that each of its endpoints has. Defaults to each endpoint's first.
+    seed : int
+        Of the draws from the joint posterior.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        endpoint: str | None = None,
+        shows: Literal['benefit', 'harm', 'non-inferior', 'similar'] | None = None,
+        better_than: float | None = None,
+        all: Iterable[str | api.Claim | Mapping[str, Any]] | None = None,
+        any: Iterable[str | api.Claim | Mapping[str, Any]] | None = None,
+        at_least: int | None = None,
+        of: Iterable[str | api.Claim | Mapping[str, Any]] | None = None,
+        treatment: str | bool | int | float | None = None,
+        prior: str | None = None,
+        seed: int = 1,
+    ) -> None: ...
+
+class Proportions(api.Proportions):
+    r"""Beta-binomial updating of the risk in one arm or two. It needs only counts.
+
+    Parameters
+    ----------
+    name : str
+        The event, as the report calls it.
+    batches : Batch | Mapping[str, Any] | Iterable[Batch | Mapping[str, Any]]
+        In the order in which they came.
+    prior : Iterable[float]
+        Beta(a, b): as firm as `a` patients with the event and `b` without. Defaults to Jeffreys'.
+    control_prior : Iterable[float] | None
+        The control's, if it differs.
+    thresholds : float | Iterable[float]
+        Risks for which to give the probability that the risk under treatment is lower still.
+    level : float
+        Of intervals.
+    treatment : str
+        The treatment's name.
+    control : str
+        The control's name.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        batches: api.Batch | Mapping[str, Any] | Iterable[api.Batch | Mapping[str, Any]],
+        prior: Iterable[float] = ...,
+        control_prior: Iterable[float] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        level: float = 0.95,
+        treatment: str = 'treatment',
+        control: str = 'control',
+    ) -> None: ...
+
+class Monitoring(api.Monitoring):
+    r"""Interim looks at one endpoint. In a plan it is the `[monitoring]` table.
+
+    It needs the column of dates of `entry` and the dates of the `looks`. An outcome other than a time to an
+    event also needs `outcome_date` or `lag`. `efficacy`, `harm` and `futility` set thresholds for stopping.
+
+    Parameters
+    ----------
+    entry : str
+        The column of dates of randomization.
+    looks : date | str | Iterable[date | str]
+        The dates of the looks, in order. Each includes what happened on that day.
+    prior : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | None
+        The prior at every look: "flat", "skeptical" or your own. Defaults to the endpoint's first
+        prior, or else to skeptical for a ratio and flat for a difference.
+    efficacy : float | None
+        Stop when the probability of any benefit is above this.
+    harm : float | None
+        Stop when the probability of any harm is above this.
+    futility : float | None
+        Stop when the probability of an effect short of `worthwhile` is above this.
+    worthwhile : float | None
+        The smallest benefit worth having, on the measure's own scale. It goes with `futility`.
+    endpoint : str | None
+        The name of the endpoint to monitor. In a plan it defaults to the first.
+    outcome_date : str | None
+        The column of dates on which each outcome became known. A time to an event needs none.
+    lag : float | None
+        The days from entry to the outcome, in place of `outcome_date`. For a time to an event it is the
+        delay in reporting.
+    first_day : Literal[0, 1] | None
+        The time of an event on the day of entry: 1 in ADaM's AVAL. Defaults to what the data's dates
+        show.
+
+    Examples
+    --------
+    >>> plan = Monitoring(entry="randomized_on", looks=["2025-06-30", "2026-06-30"], efficacy=0.99)
+    """
+
+    def __init__(
+        self,
+        *,
+        entry: str,
+        looks: date | str | Iterable[date | str],
+        prior: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | None = None,
+        efficacy: float | None = None,
+        harm: float | None = None,
+        futility: float | None = None,
+        worthwhile: float | None = None,
+        endpoint: str | None = None,
+        outcome_date: str | None = None,
+        lag: float | None = None,
+        first_day: Literal[0, 1] | None = None,
+    ) -> None: ...
+
+class Design(api.Design):
+    r"""A planned comparison of two arms. In a plan it is the `[design]` table.
+
+    It needs the `type` of outcome and that type's assumptions: `risk`, `proportions` or `sd`. With a size it
+    gives power, and with `efficacy`, `harm` or `futility` it can be simulated.
+
+    Parameters
+    ----------
+    name : str
+        What the report calls the outcome.
+    type : Literal['binary', 'ordinal', 'continuous', 'time-to-event']
+        The type of outcome.
+    prior : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | None
+        The prior at every look: "flat", "skeptical" or your own. Defaults to the endpoint's first
+        prior, or else to skeptical for a ratio and flat for a difference.
+    efficacy : float | None
+        Stop when the probability of any benefit is above this.
+    harm : float | None
+        Stop when the probability of any harm is above this.
+    futility : float | None
+        Stop when the probability of an effect short of `worthwhile` is above this.
+    worthwhile : float | None
+        The smallest benefit worth having, on the measure's own scale. It goes with `futility`.
+    better : Literal['lower', 'higher', 'neither'] | None
+        Whether a lower or a higher risk, level, mean or hazard is good. Only a hazard may leave it out.
+    risk : float | None
+        For a binary outcome, the risk of the event in the control arm.
+    proportions : Iterable[float] | None
+        For an ordinal outcome, the control arm's share in each level, from low to high.
+    sd : float | None
+        For a continuous outcome, the standard deviation within an arm, after any planned adjustment.
+    events : int | None
+        For a time to an event, the number of events in both arms at the last look.
+    median : float | None
+        To simulate a time to an event, its median in the control arm.
+    accrual : float | None
+        To simulate a time to an event, the time from the first entry to the last, in the median's unit.
+    unit : str
+        The unit that is printed with `sd` and differences, or with `median` and `accrual`.
+    patients : int | None
+        The largest number of patients, in both arms together.
+    allocation : float
+        The number of treated patients for each control.
+    level : float
+        The confidence level of the interval to which power and precision refer.
+    textbook : bool
+        Give the textbook formula's power, in place of that of the analysis that this library would run.
+    effects : float | Iterable[float]
+        The true effects to consider, on the measure's own scale. No effect is added. Defaults to a
+        range.
+    within : float | Iterable[float]
+        The precisions for which to give the size: a factor for a ratio, a distance for a difference.
+    looks : int | Iterable[int]
+        How many equally spaced analyses, counting the last; or the patients (or events) at each.
+    design_prior : Literal['skeptical'] | Prior | Mapping[str, Any] | None
+        What the true effect may be. With it, a simulation gives the chance that each conclusion is
+        right.
+    trials : int
+        How many trials to simulate for each true effect, and for the design prior.
+    seed : int
+        The seed of the simulation. The same seed gives the same answer, however the work is divided.
+
+    Examples
+    --------
+    >>> design = Design("Death at 28 days", type="binary", risk=0.3, patients=600, better="lower")
+    >>> round(design.power().detectable[0.8], 2)
+    0.58
+    """
+
+    def __init__(
+        self,
+        name: str = 'Primary endpoint',
+        *,
+        type: Literal['binary', 'ordinal', 'continuous', 'time-to-event'],
+        prior: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | None = None,
+        efficacy: float | None = None,
+        harm: float | None = None,
+        futility: float | None = None,
+        worthwhile: float | None = None,
+        better: Literal['lower', 'higher', 'neither'] | None = None,
+        risk: float | None = None,
+        proportions: Iterable[float] | None = None,
+        sd: float | None = None,
+        events: int | None = None,
+        median: float | None = None,
+        accrual: float | None = None,
+        unit: str = '',
+        patients: int | None = None,
+        allocation: float = 1,
+        level: float = 0.95,
+        textbook: bool = False,
+        effects: float | Iterable[float] = ...,
+        within: float | Iterable[float] = ...,
+        looks: int | Iterable[int] = 1,
+        design_prior: Literal['skeptical'] | api.Prior | Mapping[str, Any] | None = None,
+        trials: int = 5000,
+        seed: int = 1,
+    ) -> None: ...
+
+class Theme(api.Theme):
+    r"""The look of figures, tables and sentences. Start from `base`, and change what you name.
+
+    Parameters
+    ----------
+    base : str
+        A built-in theme, or the path of a TOML file with these keys.
+    decimal_mark : Literal['.', '·', ',']
+        The Lancet's is the midline point.
+    thousands_mark : str
+        Between groups of three digits.
+    range_mark : str
+        Between an interval's limits. Where one is negative, "to" is used whatever this says.
+    ratio_decimals : int
+        More are added where a ratio would round to 0, or across 1.
+    p_letter : Literal['P', 'p']
+        The letter for a P value.
+    p_rounding : Literal['decimals', 'figures']
+        Two significant figures; or two decimals, and three below 0.01.
+    p_floor : float
+        Smaller P values are printed as below this.
+    p_leading_zero : bool
+        False prints .03.
+    counts_with_percent : bool
+        Follow events/patients with its percentage.
+    font : str
+        The name of an installed font. Liberation Sans is bundled, and has Arial's metrics.
+    font_size : float
+        In points. Keys and notes are a little smaller.
+    line_width : float
+        Of a curve, in points.
+    width : float
+        Of a figure, in mm, where no other is asked for.
+    max_height : float
+        In mm. A longer figure continues on another page.
+    gridlines : bool
+        Faint lines behind curves.
+    coloured_text : bool
+        Name each arm in its colour.
+    censored_in_brackets : bool
+        Follow each number at risk with the number censored.
+    capital_letters : bool
+        Letter panels A, B, C. False gives a, b, c.
+    ink : str
+        Text and axes.
+    muted : str
+        Keys, notes and priors.
+    faint : str
+        Gridlines and rules.
+    band : str
+        The band for a difference.
+    zone : str
+        The indifference zone.
+    accent : str
+        Estimates that belong to no one arm, and headings.
+    benefit : str
+        The region of benefit.
+    similar : str
+        The region of similarity.
+    harm : str
+        The region of harm, and flags.
+    control : str
+        The control arm. Keep it much darker than the treatments, so that they differ in greyscale.
+    treatments : str | Iterable[str]
+        The other arms, in order.
+    dashed_treatments : bool
+        Draw treatment curves with dashes.
+    arm_colours : Mapping[str, str]
+        Colours for particular arms, by their names in the data.
+    arm_names : Mapping[str, str]
+        Printed names for arms, by their names in the data.
+    wording : Mapping[str, Any]
+        Your own sentences and labels, by their keys in the catalogue.
+    """
+
+    def __init__(
+        self,
+        base: str = 'default',
+        *,
+        decimal_mark: Literal['.', '·', ','] = '.',
+        thousands_mark: str = ',',
+        range_mark: str = ' to ',
+        ratio_decimals: int = 2,
+        p_letter: Literal['P', 'p'] = 'P',
+        p_rounding: Literal['decimals', 'figures'] = 'figures',
+        p_floor: float = 0.001,
+        p_leading_zero: bool = True,
+        counts_with_percent: bool = False,
+        font: str = 'Liberation Sans',
+        font_size: float = 8,
+        line_width: float = 1.2,
+        width: float = 140,
+        max_height: float = 220,
+        gridlines: bool = True,
+        coloured_text: bool = True,
+        censored_in_brackets: bool = False,
+        capital_letters: bool = True,
+        ink: str = '#1b1f24',
+        muted: str = '#59616b',
+        faint: str = '#e6e8eb',
+        band: str = '#d3d9e0',
+        zone: str = '#e0ebf5',
+        accent: str = '#14568f',
+        benefit: str = '#7db4dc',
+        similar: str = '#e4e6e9',
+        harm: str = '#b8501e',
+        control: str = '#24292f',
+        treatments: str | Iterable[str] = ...,
+        dashed_treatments: bool = False,
+        arm_colours: Mapping[str, str] = ...,
+        arm_names: Mapping[str, str] = ...,
+        wording: Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class OwnSection(api.OwnSection):
+    r"""A section of your own: an item of a plan's `[[sections]]`.
+
+    Parameters
+    ----------
+    title : str
+        Its heading.
+    text : str
+        Its text, in Markdown.
+    file : str | PathLike[str] | None
+        In place of `text`: a Markdown file.
+    table : Any
+        A table of summaries: a data file, or in Python a data frame. It may not have a row per patient.
+    figure : Any
+        A PNG or JPEG file; or in Python, a matplotlib figure or one of this library's.
+    caption : str
+        Of the table or the figure.
+    place : Literal['start', 'end']
+        After the summary, or after the results.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        *,
+        text: str = '',
+        file: str | PathLike[str] | None = None,
+        table: Any = None,
+        figure: Any = None,
+        caption: str = '',
+        place: Literal['start', 'end'] = 'end',
+    ) -> None: ...
+
+def demo_trial() -> Trial:
+    """Return the bundled colon cancer trial, with its arms and labels, for trying things out."""
