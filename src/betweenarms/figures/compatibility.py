@@ -10,19 +10,38 @@ from betweenarms.arrays import Floats
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
-from betweenarms.figures.layout.effects import effect_axis, effect_foot, equivalence_meaning
+from betweenarms.figures.layout.effects import effect_axis, effect_foot, equivalence_meaning, stated_effect
 from betweenarms.figures.layout.frame import framed
 from betweenarms.figures.layout.key import Meaning
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, Sheet
-from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.posteriors import compatibility_caption
 from betweenarms.style.theme import Theme
 
 
 def compatibility(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
-    """How compatible each effect size is with the data, with the interval and any equivalence limits."""
+    """Draw how compatible each effect size is with the data, with the interval and any equivalence limits.
+
+    Parameters
+    ----------
+    result
+        A result from `trial.compare`, or a `Published` one. Its effect must have a standard error.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> ba.compatibility(result).save("compatibility.pdf")
+    """
     if not isinstance(result, Comparison) or not result.has_standard_error:
         raise InputError(
             "compatibility needs a result whose effect has a standard error. Draw `prior_posterior` instead."
@@ -42,11 +61,11 @@ def compatibility(result: Comparison, *, theme: ThemeLike = None, width: float |
 
 def _draw(sheet: Sheet, formatter: ResultFormatter, axis: Axis, at: Floats, p: Floats) -> None:
     theme, effect, cut = sheet.theme, formatter.comparison.effect, 1 - formatter.comparison.interval_level
-    y = Axis(0, 1, f"{theme.p_letter} value", steps=(0.25,))
+    y = Axis(0, 1, theme.say("figures.compatibility.p_axis", p=theme.p_letter), steps=(0.25,))
     plot = framed(sheet, "compatibility", axis, y, sheet.plot_height(0.48, most=16), right=3.2 * sheet.em)
     meanings = [
         Meaning(
-            f"{capital(sheet.theme.text(effect.measure.label))} {formatter.full(effect)}",
+            stated_effect(formatter),
             sheet.curve(theme.ink),
         )
     ]
@@ -59,15 +78,18 @@ def _draw(sheet: Sheet, formatter: ResultFormatter, axis: Axis, at: Floats, p: F
     plot.line([effect.lower, effect.upper], cut, sheet.curve(theme.ink), "interval")
     plot.marker(effect.estimate, cut, "square", 0.5 * sheet.em, Ink(fill=theme.ink), "estimate")
     _bits_axis(plot)
-    meanings.append(Meaning(f"Against no effect: {theme.p(effect.p)}, {formatter.bits}", sheet.rule()))
+    no_effect = theme.say("figures.compatibility.no_effect", p=theme.p(effect.p), bits=formatter.bits)
+    meanings.append(Meaning(no_effect, sheet.rule()))
     effect_foot(plot, formatter, meanings)
 
 
 def _bits_axis(plot: Plot) -> None:
+    """Draw a second axis on the right, which reads each P value in bits."""
     sheet, box, em = plot.sheet, plot.box, plot.sheet.em
     sheet.draw(box.right, [box.top, box.bottom], sheet.rule())
     for bits in range(6):
         if (p := 2.0**-bits) * box.height >= 1.1 * em:
             sheet.draw([box.right, box.right + 0.35 * em], plot.down(p), sheet.rule())
             sheet.put(str(bits), box.right + 0.65 * em, float(plot.down(p)), "left", "middle")
-    sheet.put("Bits against the effect", sheet.width, box.middle, "center", "bottom", rotated=True)
+    title = sheet.theme.say("figures.compatibility.bits_axis")
+    sheet.put(title, sheet.width, box.middle, "center", "bottom", rotated=True)

@@ -5,20 +5,22 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.result import Result
 from betweenarms.endpoints.measures import EffectCurve
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis, time_axis
+from betweenarms.figures.layout.effects import with_unit
 from betweenarms.figures.layout.frame import framed, x_axis
 from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import (
-    course_axis,
-    course_table,
-    draw_course,
+    curve_axis,
+    curve_table,
+    draw_curve,
     histogram_table,
     overall_line,
     shares,
@@ -31,15 +33,35 @@ from betweenarms.style.theme import Arm, Theme
 
 
 def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
-    """The hazard ratio over time or the odds ratio at each cut, the residuals, and influence."""
-    if not isinstance(result, Result) or not result.has_standard_error:
+    """Draw the hazard ratio over time or the odds ratio at each cut, the residuals, and influence.
+
+    Parameters
+    ----------
+    result
+        A result from patient data, whose effect has a standard error.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> ba.diagnostics(result, width=183).save("checks.pdf")
+    """
+    checks = getattr(result, "diagnostics", None)
+    if checks is None or not result.has_standard_error:
         raise InputError(
             "diagnostics needs a result from patient data whose effect has a standard error. Give it one."
         )
-    formatter, checks = ResultFormatter(result, Theme.of(theme)), result.diagnostics
+    formatter = ResultFormatter(result, Theme.of(theme))
     histograms = {
-        "residuals": (checks.residuals, "Residual"),
-        "influence": (checks.influence, "Influence (standard errors)"),
+        "residuals": (checks.residuals, formatter.say("figures.diagnostics.residual")),
+        "influence": (checks.influence, formatter.say("figures.diagnostics.influence")),
     }
     parts: dict[str, Draw] = (
         {"course": partial(_course, formatter=formatter, course=checks.course)} if checks.course else {}
@@ -57,7 +79,7 @@ def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None 
         arms = tuple(arm.name for arm in result.arms)
         tables = [histogram_table(bins, name, arms) for name, (bins, _) in histograms.items()]
         return pd.concat(
-            [*([course_table(checks.course, "course")] if checks.course else []), *tables], ignore_index=True
+            [*([curve_table(checks.course, "course")] if checks.course else []), *tables], ignore_index=True
         )
 
     return Figure(
@@ -68,9 +90,9 @@ def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None 
 def _key(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve | None) -> None:
     theme, meanings = sheet.theme, []
     if course and not course.names:
-        meanings.append(Meaning(f"Pointwise {formatter.ci}", Ink(fill=theme.band)))
+        meanings.append(Meaning(formatter.say("figures.pointwise"), Ink(fill=theme.band)))
     if course:
-        meanings.append(Meaning("Overall estimate", overall_line(theme)))
+        meanings.append(Meaning(theme.say("figures.overall_estimate"), overall_line(theme)))
     key(
         sheet,
         meanings
@@ -79,7 +101,7 @@ def _key(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve | None) -
 
 
 def _outline(sheet: Sheet, arm: Arm) -> Ink:
-    """Outlines lie on one another, so they differ in more than colour."""
+    """Return an arm's ink. Outlines lie on one another, so they differ in more than colour."""
     return sheet.curve(arm, (2.0, 1.0) if arm.place else ())
 
 
@@ -88,24 +110,31 @@ def _height(sheet: Sheet) -> float:
 
 
 def _course(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve) -> None:
+    """Draw the effect over time, or at each cut. Cuts whose names do not fit are numbered."""
     effect, endpoint = formatter.comparison.effect, formatter.comparison.endpoint
     if course.names:
         names = list(course.cuts)
         short = sum(sheet.text(name).width + sheet.em for name in names) < 0.6 * sheet.width
         ticks = {float(k): name if short else str(k + 1) for k, name in enumerate(names)}
-        x = Axis(-0.5, len(names) - 0.5, "Cut above level" if short else "Cut", names=ticks)
+        x = Axis(
+            -0.5,
+            len(names) - 0.5,
+            formatter.say("figures.diagnostics.cut_above_level" if short else "figures.diagnostics.cut"),
+            names=ticks,
+        )
     else:
-        x, short = time_axis(float(course.at[-1]), endpoint.time_unit, "Time"), True
+        title = with_unit(sheet.theme, formatter.say("figures.diagnostics.time"), endpoint.time_unit)
+        x, short = time_axis(float(course.at[-1]), endpoint.time_unit, title), True
     plot = framed(
         sheet,
         "effect",
         x,
-        course_axis(
+        curve_axis(
             course, effect, capital(sheet.theme.text(endpoint.main.local_label or endpoint.main.label))
         ),
         _height(sheet),
     )
-    draw_course(plot, course, effect)
+    draw_curve(plot, course, effect)
     x_axis(plot)
     if not short:
         key(
@@ -117,10 +146,11 @@ def _course(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve) -> No
         )
 
 
-def _outlines(sheet: Sheet, result: Result, histogram: Histogram, title: str) -> None:
+def _outlines(sheet: Sheet, result: Comparison, histogram: Histogram, title: str) -> None:
+    """Draw each arm's histogram as an outline."""
     heights, edges = shares(histogram), histogram.edges
-    y = Axis(0, 1.05 * heights.max(), "Patients (%)", percent=True).rounded()
+    y = Axis(0, 1.05 * heights.max(), sheet.theme.say("figures.patients_percent"), percent=True).rounded()
     plot = framed(sheet, "patients", Axis.around(edges, title), y, _height(sheet))
-    for arm, own in zip(result.arms, heights, strict=True):
-        plot.line(*stepped(np.r_[edges[0], edges], np.r_[0, own, 0]), _outline(sheet, arm), arm.name)
+    for arm, arm_heights in zip(result.arms, heights, strict=True):
+        plot.line(*stepped(np.r_[edges[0], edges], np.r_[0, arm_heights, 0]), _outline(sheet, arm), arm.name)
     x_axis(plot)

@@ -8,19 +8,39 @@ from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
-from betweenarms.figures.layout.effects import effect_axis, effect_foot
+from betweenarms.figures.layout.effects import effect_axis, effect_foot, stated_effect, with_unit
 from betweenarms.figures.layout.frame import framed, heading, x_axis
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import draw_histogram, histogram_table, shares
 from betweenarms.figures.layout.sheet import Sheet
-from betweenarms.prose.formatter import ResultFormatter, capital, counted
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.outcomes import distributions_caption
 from betweenarms.style.theme import Theme
 
 
 def distributions(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
-    """Histograms of a continuous or count outcome, one above the other, over the comparison."""
+    """Draw a histogram of the outcome in each arm, over the effect with its interval.
+
+    Parameters
+    ----------
+    result
+        A continuous or count result from `trial.compare`.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> result = trial.compare(ba.Continuous("Blood pressure", outcome="sbp", better="lower"))
+    >>> ba.distributions(result).save("pressure.pdf")
+    """
     summary = getattr(result, "summary", None)
     if not isinstance(summary, SpreadSummary):
         raise InputError(
@@ -39,12 +59,16 @@ def distributions(result: Comparison, *, theme: ThemeLike = None, width: float |
 def _histograms(sheet: Sheet, formatter: ResultFormatter, summary: SpreadSummary) -> None:
     theme, bins, unit = sheet.theme, summary.histogram, formatter.comparison.endpoint.value_unit
     heights = shares(bins)
-    x = Axis.around(bins.edges, summary.label + (f" ({unit})" if unit else ""))
-    y = Axis(0, 1.05 * heights.max(), "Patients (%)", percent=True)
+    x = Axis.around(bins.edges, with_unit(theme, summary.label, unit))
+    y = Axis(0, 1.05 * heights.max(), theme.say("figures.patients_percent"), percent=True)
     for k in (1, 0):
         arm, mean = formatter.comparison.arms[k], formatter.value(MEAN.row(summary.means[k]))
-        size = counted(theme, bins.counts[k].sum(), "patient")
-        heading(sheet, sheet.arm_name(arm, sheet.width), f"{size}, mean {mean}")
+        size = theme.say("common.patients", count=int(bins.counts[k].sum()))
+        heading(
+            sheet,
+            sheet.arm_name(arm, sheet.width),
+            theme.say("figures.distributions.arm_summary", patients=size, mean=mean),
+        )
         plot = framed(sheet, arm.name, x, y, sheet.plot_height(0.17, least=6.5, most=9))
         draw_histogram(plot, bins, heights[k], theme.tint(arm, 0.55))
         plot.vertical(summary.means[k], sheet.curve(theme.ink), "mean")
@@ -54,8 +78,8 @@ def _histograms(sheet: Sheet, formatter: ResultFormatter, summary: SpreadSummary
 
 def _effect(sheet: Sheet, formatter: ResultFormatter) -> None:
     theme, effect = sheet.theme, formatter.comparison.effect
-    meanings = [Meaning("Mean in the arm", sheet.curve(theme.ink))]
-    heading(sheet, f"{capital(sheet.theme.text(effect.measure.label))} {formatter.full(effect)}")
+    meanings = [Meaning(theme.say("figures.distributions.mean"), sheet.curve(theme.ink))]
+    heading(sheet, stated_effect(formatter))
     if not effect.has_interval:
         key(sheet, meanings)
         return

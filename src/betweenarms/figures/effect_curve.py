@@ -12,15 +12,15 @@ from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
-from betweenarms.figures.layout.effects import Names
+from betweenarms.figures.layout.effects import ArmLabels
 from betweenarms.figures.layout.frame import framed, x_axis
 from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import (
-    course_axis,
-    course_table,
-    draw_course,
+    curve_axis,
+    curve_table,
+    draw_curve,
     draw_histogram,
     histogram_table,
     overall_line,
@@ -39,13 +39,36 @@ def effect_curve(
     theme: ThemeLike = None,
     width: float | None = None,
 ) -> Figure:
-    """The effect along one `variable` of a result, or along each continuous one among some subgroups."""
-    if isinstance(result, Result):
+    """Draw the treatment effect along a continuous variable, against the indifference zone.
+
+    Parameters
+    ----------
+    result
+        A result from patient data, or its subgroups.
+    variable
+        The variable's column. The default is a panel for each continuous variable among the subgroups.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> ba.effect_curve(result, "age").save("age.pdf")
+    """
+    if not isinstance(result, Subgroups):
+        if getattr(result, "patients", None) is None:
+            raise InputError("effect_curve needs a result from patient data, or its subgroups. Give it one.")
         result, variable = result.subgroups(variable), None
     curves = [
-        (own, own.curve, own.histogram)
-        for own in getattr(result, "variables", ())
-        if own.curve and own.histogram and variable in (None, own.name)
+        (modifier, modifier.curve, modifier.histogram)
+        for modifier in result.variables
+        if modifier.curve and modifier.histogram and variable in (None, modifier.name)
     ]
     if not curves:
         raise InputError(
@@ -53,7 +76,7 @@ def effect_curve(
         )
     formatter = ResultFormatter(result.comparison, Theme.of(theme))
     zone = result.known_zone
-    parts = {own.name: partial(_panel, formatter, zone, course, bins) for own, course, bins in curves}
+    parts = {modifier.name: partial(_panel, formatter, zone, curve, bins) for modifier, curve, bins in curves}
 
     def draw(sheet: Sheet) -> None:
         grid(
@@ -61,31 +84,28 @@ def effect_curve(
         )
 
     def numbers() -> pd.DataFrame:
-        tables = [course_table(course, own.name) for own, course, _ in curves]
+        tables = [curve_table(curve, modifier.name) for modifier, curve, _ in curves]
         return pd.concat(
-            tables + [histogram_table(bins, own.name) for own, _, bins in curves], ignore_index=True
+            tables + [histogram_table(bins, modifier.name) for modifier, _, bins in curves], ignore_index=True
         )
 
-    caption = curve_caption(formatter, [own for own, *_ in curves], bool(zone))
+    caption = curve_caption(formatter, [modifier for modifier, *_ in curves], bool(zone))
     return Figure("effect_curve", draw, caption, numbers, formatter.theme, width)
 
 
 def _panel(
-    formatter: ResultFormatter, zone: Estimate | None, course: EffectCurve, histogram: Histogram, sheet: Sheet
+    formatter: ResultFormatter, zone: Estimate | None, curve: EffectCurve, histogram: Histogram, sheet: Sheet
 ) -> None:
     overall, theme = formatter.comparison.effect, sheet.theme
-    x = (
-        Axis(float(course.at[0]), float(course.at[-1]), course.axis)
-        if course.at[0] < course.at[-1]
-        else Axis.around(course.at, course.axis)
-    )
-    y = course_axis(
-        course, overall, formatter.title(overall.measure), *((zone.lower, zone.upper) if zone else ())
+    title, first, last = theme.text(curve.axis), float(curve.at[0]), float(curve.at[-1])
+    x = Axis(first, last, title) if first < last else Axis.around(curve.at, title)
+    y = curve_axis(
+        curve, overall, formatter.title(overall.measure), *((zone.lower, zone.upper) if zone else ())
     )
     plot = framed(sheet, "effect", x, y, sheet.plot_height(0.5, least=13, most=20))
     if zone:
         plot.bars(x.low, x.high, zone.lower, zone.upper, Ink(fill=theme.zone, behind=True), "zone")
-    draw_course(plot, course, overall)
+    draw_curve(plot, curve, overall)
     for edge in (zone.lower, zone.upper) if zone else ():
         plot.horizontal(edge, sheet.rule(theme.benefit))  # The band may cover the zone.
     sheet.bottom += 0.3 * sheet.em
@@ -96,29 +116,26 @@ def _panel(
 
 
 def _key(sheet: Sheet, formatter: ResultFormatter, zone: Estimate | None) -> None:
-    theme, (control, treatment, notes) = sheet.theme, Names.of(formatter)
+    theme, names, result = sheet.theme, ArmLabels.of(formatter), formatter.comparison
     meanings = [
-        Meaning("Estimate", sheet.curve(theme.ink)),
-        Meaning(f"Pointwise {formatter.ci}", Ink(fill=theme.band)),
+        Meaning(theme.say("figures.estimate"), sheet.curve(theme.ink)),
+        Meaning(formatter.say("figures.pointwise"), Ink(fill=theme.band)),
     ]
-    meanings += (
-        [Meaning(f"Indifference zone, {formatter.span(zone)}", Ink(theme.benefit, fill=theme.zone))]
-        if zone
-        else []
+    if zone:
+        limits = formatter.span(zone)
+        meanings.append(
+            Meaning(theme.say("figures.zone", limits=limits), Ink(theme.benefit, fill=theme.zone))
+        )
+    side = {-1: "below_favours", 0: "below_is_lower", 1: "above_favours"}[result.toward_benefit]
+    no_effect = theme.say(
+        f"figures.effect_curve.{side}",
+        treatment=names.treatment,
+        control=names.control,
+        quantity=result.effect.measure.quantity,
     )
-    sides = {
-        -1: f"Below it favours {treatment} over {control}",
-        0: f"Below it the {formatter.comparison.effect.measure.quantity} is lower with {treatment}",
-        1: f"Above it favours {treatment} over {control}",
-    }
-    favoured = Meaning(f"No effect. {sides[formatter.comparison.toward_benefit]}", sheet.rule())
-    key(
-        sheet,
-        [
-            *meanings,
-            Meaning("Overall estimate", overall_line(theme)),
-            Meaning("Patients", Ink(fill=theme.muted)),
-            favoured,
-            *notes,
-        ],
-    )
+    meanings += [
+        Meaning(theme.say("figures.overall_estimate"), overall_line(theme)),
+        Meaning(theme.say("figures.patients"), Ink(fill=theme.muted)),
+        Meaning(no_effect, sheet.rule()),
+    ]
+    key(sheet, [*meanings, *names.notes])

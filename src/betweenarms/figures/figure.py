@@ -1,7 +1,10 @@
 """What every figure function returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -33,7 +36,23 @@ class _Painted(NamedTuple):
 
 
 class Figure:
-    """A figure at its printed size, with its caption, its alt text and its plotted numbers."""
+    """A figure at its printed size, with its caption, its alt text and its plotted numbers.
+
+    Figure functions such as `kaplan_meier` return one, and a notebook displays it.
+
+    Attributes
+    ----------
+    title, caption, alt
+        The caption's first sentence, the whole caption, and the text for a reader who cannot see it.
+    width
+        The printed width, in mm.
+
+    Examples
+    --------
+    >>> figure = ba.kaplan_meier(result, theme="nejm", width=89)
+    >>> figure.axes["curves"].axvline(2)
+    >>> figure.save("figure1.pdf")
+    """
 
     def __init__(
         self,
@@ -43,11 +62,12 @@ class Figure:
         numbers: Callable[[], pd.DataFrame],
         theme: Theme,
         width: float | None,
+        rows: Sequence[Estimate] = (),
     ) -> None:
         self.name, self.draw, self.theme, self._numbers = name, draw, theme, numbers
         self.width: float = theme.width if width is None else theme.but(width=width).width
-        """In mm."""
-        self.rows: Sequence[Estimate] = ()
+        """The printed width, in mm."""
+        self.rows = tuple(rows)
         """The rows of results.json that depend on how it is drawn, such as where its curves end."""
         self._caption, self.title, self.alt = caption, caption.title, caption.alt
         self.caption = f"{caption.title} {caption.text}".strip()
@@ -55,7 +75,7 @@ class Figure:
 
     @property
     def figure(self) -> "matplotlib.figure.Figure":
-        """The matplotlib figure: of the first page, if there are several. `save` keeps what you add to it."""
+        """The matplotlib figure of the first page. `save` keeps what you add to it."""
         return self._painted[0].figure
 
     @property
@@ -64,22 +84,39 @@ class Figure:
         return self._painted[0].axes
 
     def resized(self, width: float | None, like: Theme) -> "Figure":
-        """The same figure, laid out at another width and with another theme's type size and page height."""
+        """Return the figure laid out at another width, with another theme's type size and page height."""
         theme = self.theme.but(font_size=like.font_size, max_height=like.max_height)
-        return Figure(self.name, self.draw, self._caption, self._numbers, theme, width)
+        return Figure(self.name, self.draw, self._caption, self._numbers, theme, width, self.rows)
 
     def table(self) -> pd.DataFrame:
-        """The plotted numbers."""
+        """Return the plotted numbers."""
         return self._numbers()
 
     def save(self, path: str | Path, *, dpi: float = 600) -> list[Path]:
-        """Write the ending's format. Further pages join a PDF, and otherwise go in name-2 and so on."""
-        files = self.files(Path(path), dpi)
-        write_all(files)
+        """Write the figure in the format of the path's ending.
+
+        Further pages join a PDF, and otherwise go in name-2 and so on. Further pages that an earlier
+        `save` left there are removed, unless they have been changed since.
+
+        Parameters
+        ----------
+        path
+            The file to write, ending in .pdf, .svg, .eps, .png or .tiff.
+        dpi
+            The resolution of a PNG or a TIFF.
+
+        Returns
+        -------
+        list of Path
+            The files that were written.
+        """
+        path = Path(path)
+        files = self.files(path, dpi)
+        write_all(files, remove=[page for page in _further_pages(path) if page not in files])
         return list(files)
 
     def files(self, path: Path, dpi: float = 600) -> dict[Path, bytes]:
-        """What `save` would write."""
+        """Return the files that `save` would write, with their content."""
         from betweenarms.figures.paint import exported
 
         format = {"tif": "tiff"}.get(ending := path.suffix.lower().removeprefix("."), ending)
@@ -88,9 +125,12 @@ class Figure:
         if not 10 <= dpi <= 2400:
             raise InputError(f"dpi = {dpi} is not allowed. Give a resolution from 10 to 2400.")
         figures = [painted.figure for painted in self._painted]
-        parts = [figures] if format == "pdf" else [[figure] for figure in figures]
-        paths = [path, *(path.with_stem(f"{path.stem}-{k}") for k in range(2, len(parts) + 1))]
-        return {own: exported(part, format, dpi) for own, part in zip(paths, parts, strict=True)}
+        if format == "pdf":
+            return {path: exported(figures, format, dpi)}
+        contents: list[bytes] = []
+        for figure in reversed(figures):  # Each page's file records the next one's, for `_further_pages`.
+            contents.insert(0, exported([figure], format, dpi, _link_to(contents[0]) if contents else ""))
+        return {_page_path(path, number): content for number, content in enumerate(contents, 1)}
 
     def draw_into(self, host: "matplotlib.figure.Figure | matplotlib.figure.SubFigure") -> "dict[str, Axes]":
         """Lay the figure out afresh to fit your own figure or subfigure, and return its axes there."""
@@ -142,8 +182,29 @@ class Figure:
 
 
 def _page(sheet: Sheet) -> Page:
+    """Put a border around a sheet, and check that no text is cut off or covered."""
     whole = sheet.blank(sheet.width + 2 * _BORDER)
     whole.paste(sheet, _BORDER, _BORDER)
     page = Page(whole.width, whole.bottom + _BORDER, whole.shapes, whole.labels, whole.frames)
     check(page, sheet.theme.max_height)
     return page
+
+
+def _page_path(first: Path, number: int) -> Path:
+    return first.with_stem(f"{first.stem}-{number}") if number > 1 else first
+
+
+def _link_to(next_page: bytes) -> str:
+    return f"betweenarms-next-page-{sha256(next_page).hexdigest()}"
+
+
+def _further_pages(first: Path) -> Iterator[Path]:
+    """Yield the files that an earlier `save` wrote as this one's further pages, while they are unchanged."""
+    with suppress(OSError):
+        for number in count(2):
+            before, page = _page_path(first, number - 1), _page_path(first, number)
+            if not (before.is_file() and page.is_file()):
+                return
+            if _link_to(page.read_bytes()).encode() not in before.read_bytes():
+                return
+            yield page

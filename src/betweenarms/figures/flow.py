@@ -22,7 +22,26 @@ _ROWS = (("allocated", "received", "not_received"), ("discontinued", "lost"), ("
 
 
 def flow(disposition: Disposition, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
-    """The flow of patients, from what `Flow.of` returns."""
+    """Draw the CONSORT diagram of the patients' flow through the trial.
+
+    Parameters
+    ----------
+    disposition
+        What `Flow(...).of(trial)` returns.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> ba.flow(ba.Flow().of(trial)).save("consort.pdf")
+    """
     if not isinstance(disposition, Disposition):
         raise InputError(f"flow draws what `Flow().of(trial)` returns, not {type(disposition).__name__}.")
     theme = Theme.of(theme)
@@ -47,7 +66,7 @@ class _Diagram:
     def __call__(self, sheet: Sheet) -> None:
         """Arms that do not fit side by side follow in further trees."""
         branches, em = control_last(self.flow.branches), sheet.em
-        digits = sheet.text(sheet.theme.count(max(own.allocated.patients for own in branches))).width
+        digits = sheet.text(sheet.theme.count(max(branch.allocated.patients for branch in branches))).width
         narrowest = digits + (_NARROWEST_TEXT + 2 * _PADDING + 0.4) * em
         most = int((sheet.width + _GUTTER * em) // (narrowest + _GUTTER * em))
         for columns in range(min(max(most, 1), len(branches)), 0, -1):
@@ -61,15 +80,11 @@ class _Diagram:
     def _tree(
         self, sheet: Sheet, branches: Sequence[Branch], *, first: bool
     ) -> Iterator[tuple[Sheet, Sheet | None]]:
-        """Each row of boxes, with what must stand above it if it starts a page."""
+        """Yield each row of boxes, with what must stand above it if it starts a page."""
         flow = self.flow
-        entered = "Selected" if flow.is_pooled_selection else "Randomized"
-        root = [
-            _Card(
-                "randomized",
-                [(entered if first else f"{entered} (continued)", PatientCount(flow.randomized))],
-            )
-        ]
+        say, entered = sheet.theme.say, "selected" if flow.is_pooled_selection else "randomized"
+        label = say(f"figures.flow.{entered}" if first else f"figures.flow.{entered}_continued")
+        root = [_Card("randomized", [(label, PatientCount(flow.randomized))])]
         top = sheet.blank()
         if first and flow.excluded:
             everyone, excluded = prose.entry(flow)
@@ -77,16 +92,17 @@ class _Diagram:
             _aside(top, _Card("excluded", [(excluded, flow.excluded)]))
         _row(top, root, snug=True)
         if first and flow.unselected:
-            _aside(top, _Card("unselected", [("Not selected for this analysis", flow.unselected)]))
+            _aside(top, _Card("unselected", [(say("figures.flow.unselected"), flow.unselected)]))
         if first and flow.in_other_arms:
             _aside(
-                top, _Card("in other arms", [("In arms not compared here", PatientCount(flow.in_other_arms))])
+                top,
+                _Card("in other arms", [(say("figures.flow.other_arms"), PatientCount(flow.in_other_arms))]),
             )
         yield top, None
         pooled = len(flow.branches) == 1
         above, names = sheet.blank(), sheet.blank()
         _row(above, root, snug=True)
-        _row(names, [_Card("", [], own.arm) for own in branches])
+        _row(names, [_Card("", [], branch.arm) for branch in branches])
         for stages in _ROWS:
             cards = [_card(branch, stages, pooled=pooled) for branch in branches]
             if cards[0].lines:
@@ -105,6 +121,7 @@ def _card(branch: Branch, stages: Sequence[str], *, pooled: bool) -> _Card:
 
 
 def _stack(sheet: Sheet, rows: Sequence[tuple[Sheet, Sheet | None]]) -> None:
+    """Put rows one under another, on as many pages as they need."""
     for (row, again), (following, _) in zip(rows, [*rows[1:], (None, None)], strict=True):
         gap = 2 * sheet.em if again is None and sheet.bottom else 0
         # A further tree's root stays on the page of its first row.
@@ -116,7 +133,7 @@ def _stack(sheet: Sheet, rows: Sequence[tuple[Sheet, Sheet | None]]) -> None:
 
 
 def _row(sheet: Sheet, cards: Sequence[_Card], source: str = "", *, snug: bool = False) -> None:
-    """Boxes of one height side by side, with arrows from the trunk or from the boxes above."""
+    """Draw boxes of one height side by side, with arrows from the trunk or from the boxes above."""
     em, start = sheet.em, sheet.bottom
     gutter = max(_GUTTER * em, min(3 * em, sheet.width / len(cards) - _WIDEST_BOX * em))
     width = min(_WIDEST_BOX * em, (sheet.width + gutter) / len(cards) - gutter)
@@ -136,7 +153,7 @@ def _row(sheet: Sheet, cards: Sequence[_Card], source: str = "", *, snug: bool =
 
 
 def _aside(sheet: Sheet, card: _Card) -> None:
-    """A box that leaves the trunk to the right."""
+    """Draw a box that leaves the trunk to the right."""
     em, trunk, start = sheet.em, sheet.width / 2, sheet.bottom
     left, top = trunk + _DROP * em, start + 0.9 * em
     text = _written(sheet, card, min(_WIDEST_BOX * em, sheet.width - left))
@@ -147,12 +164,14 @@ def _aside(sheet: Sheet, card: _Card) -> None:
 
 
 def _written(sheet: Sheet, card: _Card, width: float, beside: Sequence[_Card] = ()) -> Sheet:
-    """A card's text. Its heading is as high as those beside it, so that their numbers line up."""
+    """Lay out a card's text. Its heading is as high as those beside it, so that their numbers line up."""
     part, theme, em = sheet.blank(width), sheet.theme, sheet.em
     padding = _PADDING * em
     part.bottom = top = 0.8 * padding
     headings = {
-        own.arm: part.text(theme.name(own.arm), width - 2 * padding, bold=True) for own in beside if own.arm
+        neighbour.arm: part.text(theme.name(neighbour.arm), width - 2 * padding, bold=True)
+        for neighbour in beside
+        if neighbour.arm
     }
     if card.arm:
         part.put(headings[card.arm], padding, top)
@@ -171,7 +190,7 @@ def _written(sheet: Sheet, card: _Card, width: float, beside: Sequence[_Card] = 
 
 
 def _numbered(part: Sheet, number: int, label: str, edge: float, *, minor: bool = False) -> None:
-    """A number that ends at `edge`, and its label."""
+    """Write a number that ends at `edge`, and its label."""
     top, left, colour = part.bottom, edge + 0.4 * part.em, part.theme.muted if minor else None
     part.put(
         part.text(part.theme.count(number), bold=not minor, small=minor, colour=colour), edge, top, "right"
@@ -180,6 +199,7 @@ def _numbered(part: Sheet, number: int, label: str, edge: float, *, minor: bool 
 
 
 def _used(text: Sheet) -> float:
+    """Return the width that a card's text takes, with its padding."""
     return max(label.box.right for label in text.labels) + _PADDING * text.em
 
 
@@ -191,6 +211,7 @@ def _box(sheet: Sheet, card: _Card, text: Sheet, box: Box) -> None:
 
 
 def _arrow(sheet: Sheet, start: complex, tip: complex) -> None:
+    """Draw an arrow between two points, each given as x + iy."""
     step = 0.5 * sheet.em * (tip - start) / abs(tip - start)
     shaft, head = np.array([start, tip - step]), tip - step * np.array([0, 1 + 0.42j, 1 - 0.42j])
     sheet.draw(shaft.real, shaft.imag, sheet.rule())

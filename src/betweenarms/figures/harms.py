@@ -14,16 +14,16 @@ from betweenarms.analysis.tabular import frame_of
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
-from betweenarms.figures.layout.effects import LONGEST_NAME, Names, effect_axis, favours
+from betweenarms.figures.layout.effects import LONGEST_NAME, ArmLabels, effect_axis, favours
 from betweenarms.figures.layout.frame import x_axis
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Box, Crowded, Ink
 from betweenarms.figures.layout.paging import paginate
 from betweenarms.figures.layout.plot import Plot
-from betweenarms.figures.layout.sheet import PAPER, Marker, Sheet, Text
+from betweenarms.figures.layout.sheet import PAPER, Marker, Sheet, TextBlock
 from betweenarms.prose import harms as prose
 from betweenarms.prose.flow import control_last
-from betweenarms.prose.formatter import brief, listed
+from betweenarms.prose.formatter import brief
 from betweenarms.style.theme import Arm, Theme
 
 _GAP, _INDENT, _TIER = 2.3, 0.8, 1.08  # In ems, as are the next.
@@ -32,7 +32,26 @@ _MARKERS: tuple[Marker, ...] = ("triangle", "square", "diamond")
 
 
 def harms(safety: Safety, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
-    """The common adverse events, from what `Harms.of` returns. The key counts the rest."""
+    """Draw each common adverse event's risk in each arm, beside its difference. The key counts the rest.
+
+    Parameters
+    ----------
+    safety
+        What `Harms(...).of(trial)` returns.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> ba.harms(safety, width=183).save("harms.pdf")
+    """
     if not isinstance(safety, Safety):
         raise InputError(f"harms draws what `Harms(...).of(trial)` returns, not {type(safety).__name__}.")
     theme = Theme.of(theme)
@@ -43,8 +62,8 @@ def harms(safety: Safety, *, theme: ThemeLike = None, width: float | None = None
 class _Line(NamedTuple):
     harm: Harm
     depth: int
-    """0 for a heading, and 1 for an event under one."""
-    name: Text
+    """A heading has the depth 0, and an event under one has 1."""
+    name: TextBlock
     height: float
 
 
@@ -52,7 +71,7 @@ class _Columns(NamedTuple):
     label: float
     plot: float
     estimate: float
-    """0 where there is no room for the differences as text."""
+    """The width of the differences as text, or 0 where there is no room for them."""
 
 
 @dataclass(frozen=True)
@@ -62,17 +81,18 @@ class _Chart:
 
     def __call__(self, sheet: Sheet) -> None:
         columns = self._columns(sheet)
-        lines = [self._line(sheet, columns, *own) for own in self.shown]
-        paginate(sheet, lines, lambda page, own: self._page(page, columns, own), _whole_systems)
+        lines = [self._line(sheet, columns, harm, depth) for harm, depth in self.shown]
+        paginate(sheet, lines, lambda page, on_page: self._page(page, columns, on_page), _whole_systems)
 
     @cached_property
     def shown(self) -> list[tuple[Harm, int]]:
+        """The events that are drawn, in order, each with its depth."""
         safety = self.safety
         groups = filter(safety.is_common, safety.groups)
         under = [
-            (harm, int(harm is not own))
-            for own in groups
-            for harm in (own, *filter(safety.is_common, own.terms))
+            (harm, int(harm is not group))
+            for group in groups
+            for harm in (group, *filter(safety.is_common, group.terms))
         ]
         return [(harm, 0) for harm in safety.overall] + under
 
@@ -88,12 +108,14 @@ class _Chart:
         return {"risks": risk} | ({"differences": effect_axis(HARM_DIFFERENCE, limits, "")} if rows else {})
 
     @property
-    def _names(self) -> Names:
+    def _names(self) -> ArmLabels:
         """The key names every arm, so each long name can give way to its role by itself."""
         control, *treatments = map(self.theme.name, self.safety.arms)
-        own = zip((control, listed(treatments, "or")), Names()[:2], strict=True)
-        control, treatment = (name if len(name) <= LONGEST_NAME else role for name, role in own)
-        return Names(control, treatment)
+        treatment, names = self.theme.listed(treatments, "or"), ArmLabels.roles(self.theme)
+        return names._replace(
+            control=control if len(control) <= LONGEST_NAME else names.control,
+            treatment=treatment if len(treatment) <= LONGEST_NAME else names.treatment,
+        )
 
     def _texts(self, harm: Harm) -> Iterator[str]:
         safety = self.safety
@@ -106,7 +128,7 @@ class _Chart:
         names = [self._name(sheet, harm, depth).width + depth * _INDENT * em for harm, depth in self.shown]
         texts = [sheet.text(text, small=True).width for harm, _ in self.shown for text in self._texts(harm)]
         for estimate, least in ((max(*texts, 4.5 * em) + em, 1.3), (0, 1)):
-            free = sheet.width - estimate - (1 + (plots - 1) * _GAP + 0.8 * (not estimate)) * em
+            free = sheet.width - estimate - (1 + (plots - 1) * _GAP + (0 if estimate else 0.8)) * em
             spare = free - plots * least * _NARROWEST_PLOT * em
             if spare >= min(max(names), _NARROWEST_LABEL * least * em) or (not estimate and spare >= 6 * em):
                 label = min(
@@ -115,16 +137,18 @@ class _Chart:
                 return _Columns(label, (free - label) / plots, estimate)
         raise Crowded("its labels would leave no room for the plots")
 
-    def _name(self, sheet: Sheet, harm: Harm, depth: int, width: float = np.inf) -> Text:
-        heads = bool(harm.terms) or any(harm is own for own in self.safety.overall)
-        return sheet.text(harm.name, width - depth * _INDENT * sheet.em, bold=heads, small=True)
+    def _name(self, sheet: Sheet, harm: Harm, depth: int, width: float = np.inf) -> TextBlock:
+        heads = bool(harm.terms) or any(harm is total for total in self.safety.overall)
+        return sheet.text(
+            self.theme.text(harm.name), width - depth * _INDENT * sheet.em, bold=heads, small=True
+        )
 
     def _line(self, sheet: Sheet, columns: _Columns, harm: Harm, depth: int) -> _Line:
         name, tiers = self._name(sheet, harm, depth, columns.label), max(1, len(self.safety.arms) - 1)
         return _Line(harm, depth, name, max(name.height, tiers * self._tier(sheet, columns)) + 0.4 * sheet.em)
 
     def _tier(self, sheet: Sheet, columns: _Columns) -> float:
-        """The height that each treatment takes in a row."""
+        """Return the height that each treatment takes in a row."""
         return (_TIER if columns.estimate else 0.6) * sheet.em
 
     def _page(self, sheet: Sheet, columns: _Columns, lines: Sequence[_Line]) -> None:
@@ -153,18 +177,22 @@ class _Chart:
         for plot in plots[1:]:
             favours(plot, 0, self._names.sides(toward_benefit=-1))
         names = [
-            Meaning(f"{theme.name(arm)} (n={theme.count(patients)})", *_look(theme, arm))
+            Meaning(
+                theme.say("figures.harms.arm", arm=theme.name(arm), patients=theme.count(patients)),
+                *_look(theme, arm),
+            )
             for arm, patients in zip(arms, self.safety.patients, strict=True)
         ]
         key(sheet, control_last(names), colour=theme.ink)
         key(sheet, [Meaning(prose.omitted(theme, self.safety))], gap=0.2)
 
     def _header(self, sheet: Sheet, columns: _Columns, lefts: list[float]) -> None:
-        ci = f"{self.theme.level(self.safety.level)} CI"
-        titles = ["Patients with the event (%)", f"Risk difference, percentage points ({ci})"]
-        wide = columns.plot + columns.estimate * (len(lefts) > 1)
+        say = self.theme.say
+        ci = say("common.ci", level=self.theme.level(self.safety.level))
+        titles = [say("figures.harms.risk"), say("figures.harms.difference", ci=ci)]
+        wide = columns.plot + columns.estimate
         cells = [
-            ("Adverse event", 0.0, columns.label),
+            (say("figures.harms.event"), 0.0, columns.label),
             *zip(titles, lefts, (columns.plot, wide), strict=False),
         ]
         texts = [sheet.text(text, width, bold=True, small=True) for text, _, width in cells]
@@ -191,12 +219,12 @@ class _Chart:
 
 
 def _whole_systems(lines: Sequence[_Line], fit: int) -> int:
-    """A body system stays whole, if a page can hold it."""
+    """Return how many lines to keep, so that a body system stays whole if a page can hold it."""
     return next((k for k in range(fit, 0, -1) if k == len(lines) or not lines[k].depth), fit)
 
 
 def _look(theme: Theme, arm: Arm) -> tuple[Ink, Marker]:
-    """Control is an open circle, which shows around a treatment's marker at the same risk."""
+    """Return an arm's marker. Control's is an open circle, which shows around another at the same risk."""
     colour, k = theme.colour(arm), arm.place - 1
     hollow = not arm.place or k // len(_MARKERS) % 2
     ink = Ink(colour, 0.6 * theme.line_width, fill=PAPER if hollow else colour)

@@ -16,8 +16,8 @@ from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import (
-    course_table,
-    draw_course,
+    curve_table,
+    draw_curve,
     draw_histogram,
     histogram_table,
     shares,
@@ -27,21 +27,44 @@ from betweenarms.prose import benefit as prose
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
 
-_STRIP = 2.5  # In ems.
+_STRIP = 2.5  # The height of the histogram of risks, in ems.
+_CHANGES = {-1: "reduction", 0: "change", 1: "increase"}
 
 
 def individual_benefit(
     result: IndividualBenefit | Result, *, theme: ThemeLike = None, width: float | None = None
 ) -> Figure:
-    """How one relative effect gives different absolute benefits. A result stands for its own."""
-    benefit = result.individual_benefit() if isinstance(result, Result) else result
+    """Draw how one relative effect gives patients at different risks different absolute benefits.
+
+    Parameters
+    ----------
+    result
+        An adjusted binary or time-to-event result from patient data, or its `individual_benefit()`.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> death = ba.Binary("Death", outcome="died", better="lower", adjust=["age"])
+    >>> ba.individual_benefit(trial.compare(death))
+    """
+    benefit = result.individual_benefit() if hasattr(result, "individual_benefit") else result
     if not isinstance(benefit, IndividualBenefit):
         raise InputError(
             "individual_benefit draws an adjusted binary or time-to-event result from patient data. Give "
             "it one."
         )
     formatter = ResultFormatter(benefit.comparison, Theme.of(theme))
-    title = f"Risk {prose.change(formatter)} (points)"
+    title = formatter.say(
+        f"figures.individual_benefit.{_CHANGES[benefit.comparison.endpoint.toward_benefit]}"
+    )
     parts = {
         name: partial(part, formatter=formatter, benefit=benefit, title=title)
         for name, part in (("curve", _curve), ("spread", _spread))
@@ -49,7 +72,7 @@ def individual_benefit(
 
     def numbers() -> pd.DataFrame:
         histograms = (histogram_table(benefit.risks, "risk"), histogram_table(benefit.benefits, "benefit"))
-        return pd.concat([course_table(benefit.curve, "curve"), *histograms], ignore_index=True)
+        return pd.concat([curve_table(benefit.curve, "curve"), *histograms], ignore_index=True)
 
     def draw(sheet: Sheet) -> None:
         grid(sheet, parts, columns_for(sheet, 2))
@@ -65,15 +88,14 @@ def _height(sheet: Sheet) -> float:
 
 def _curve(sheet: Sheet, formatter: ResultFormatter, benefit: IndividualBenefit, title: str) -> None:
     curve, theme = benefit.curve, sheet.theme
-    x = Axis(
-        0,
-        float(curve.at[-1]) or 1,
-        f"Risk{prose.when(formatter, benefit)} with {formatter.control} (%)",
-        percent=True,
-    )
+    if benefit.time is None:
+        risk = formatter.say("figures.individual_benefit.risk")
+    else:
+        risk = formatter.say("figures.individual_benefit.risk_by_time", time=formatter.time(benefit.time))
+    x = Axis(0, float(curve.at[-1]) or 1, risk, percent=True)
     y = Axis.around([curve.lower, curve.upper], title, percent=True)
     plot = framed(sheet, "benefit", x, y, _height(sheet) - _STRIP * sheet.em)
-    draw_course(plot, curve)
+    draw_curve(plot, curve)
     under = framed(sheet, "risks", x, None, _STRIP * sheet.em, left=plot.box.left)
     heights = shares(benefit.risks)[0]
     draw_histogram(replace(under, y=Axis(0, 1.1 * heights.max())), benefit.risks, heights, theme.muted)
@@ -81,9 +103,9 @@ def _curve(sheet: Sheet, formatter: ResultFormatter, benefit: IndividualBenefit,
     key(
         sheet,
         [
-            Meaning("Estimate", sheet.curve(theme.ink)),
+            Meaning(theme.say("figures.estimate"), sheet.curve(theme.ink)),
             Meaning(formatter.ci, Ink(fill=theme.band)),
-            Meaning("Patients", Ink(fill=theme.muted)),
+            Meaning(theme.say("figures.patients"), Ink(fill=theme.muted)),
         ],
     )
 
@@ -95,17 +117,14 @@ def _spread(sheet: Sheet, formatter: ResultFormatter, benefit: IndividualBenefit
         sheet,
         "patients",
         x,
-        Axis(0, 1.05 * heights.max(), "Patients (%)", percent=True).rounded(),
+        Axis(0, 1.05 * heights.max(), theme.say("figures.patients_percent"), percent=True).rounded(),
         _height(sheet),
     )
     draw_histogram(plot, bins, heights, theme.benefit)
     meanings = []
-    for name, row, dashes in zip(("Mean", "Median"), benefit.rows(), ((), DASHED), strict=True):
-        plot.vertical(row.estimate, sheet.curve(theme.ink, dashes), name.lower())
-        meanings.append(
-            Meaning(
-                f"{name} {formatter.value(row).replace('percentage ', '')}", sheet.curve(theme.ink, dashes)
-            )
-        )
+    for name, row, dashes in zip(("mean", "median"), benefit.rows(), ((), DASHED), strict=True):
+        plot.vertical(row.estimate, sheet.curve(theme.ink, dashes), name)
+        label = theme.say(f"figures.individual_benefit.{name}", value=formatter.value(row, short=True))
+        meanings.append(Meaning(label, sheet.curve(theme.ink, dashes)))
     x_axis(plot)
     key(sheet, meanings)

@@ -16,11 +16,11 @@ from betweenarms.figures.layout.frame import framed, heading, x_axis, y_margin
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
-from betweenarms.figures.layout.sheet import DASHED, PAPER, Sheet, Text
+from betweenarms.figures.layout.sheet import DASHED, PAPER, Sheet, TextBlock
 from betweenarms.planning.monitoring.looks import Looks
 from betweenarms.planning.rules import StoppingRule
 from betweenarms.prose import monitoring as prose
-from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.priors import prior_name
 from betweenarms.style.theme import Theme, mixed
 
@@ -28,7 +28,26 @@ _SPARE = 2.0  # A factor in the odds, past the last tick.
 
 
 def monitoring(looks: Looks, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
-    """What `Monitoring.follow` returns. The plots' y axes are in odds, and are labelled as probabilities."""
+    """Draw the posterior probabilities at each interim look, with the thresholds for stopping.
+
+    Parameters
+    ----------
+    looks
+        What `Monitoring(...).follow(result)` returns.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        Its vertical axes are in odds, though they are labelled as probabilities.
+
+    Examples
+    --------
+    >>> ba.monitoring(looks).save("looks.pdf")
+    """
     if not isinstance(looks, Looks):
         raise InputError(
             "monitoring draws a trial's looks. Give it what `Monitoring(...).follow(result)` returns."
@@ -59,31 +78,45 @@ class _Layout:
         looks, theme = self.looks, sheet.theme
         benefit = [look.belief.benefit if look.belief else math.nan for look in looks.looks]
         rules = [rule for rule in looks.rules if rule.conclusion != "futility"]
-        plot = self._panel(sheet, "benefit", "any benefit", benefit, rules)
+        plot = self._panel(sheet, "benefit", theme.say("figures.monitoring.benefit"), benefit, rules)
         for rule in looks.rules[len(rules) :]:
             x_axis(plot, lambda tick: self._column_width(sheet, tick), labelled=False)
             sheet.bottom += 0.7 * sheet.em
             claim = prose.claim(theme, looks.result.endpoint.main, rule)
             plot = self._panel(
-                sheet, "futility", claim, [look.probability(rule) for look in looks.looks], [rule]
+                sheet,
+                "futility",
+                theme.say("figures.monitoring.claim", claim=claim),
+                [look.probability(rule) for look in looks.looks],
+                [rule],
             )
         x_axis(plot, lambda tick: self._column_width(sheet, tick), labelled=False)
         self._counts(plot)
-        meanings = [Meaning("Threshold passed", Ink(fill=theme.ink), "diamond")] if looks.first_passed else []
-        notes = [f"{self.formatter.versus}, under {prior_name(looks.prior.name)}."]
-        notes += ["A look with no point had too few data."] * any(not look.belief for look in looks.looks)
-        notes += ["A look with no counts is still to come."] * bool(looks.pending)
-        key(sheet, [*meanings, *map(Meaning, notes)])
+        self._key(sheet)
+
+    def _key(self, sheet: Sheet) -> None:
+        looks, theme, meanings = self.looks, sheet.theme, []
+        if looks.first_passed:
+            meanings.append(Meaning(theme.say("figures.monitoring.passed"), Ink(fill=theme.ink), "diamond"))
+        prior = prior_name(looks.prior.name)
+        meanings.append(
+            Meaning(theme.say("figures.monitoring.prior", versus=self.formatter.versus, prior=prior))
+        )
+        if any(not look.belief for look in looks.looks):
+            meanings.append(Meaning(theme.say("figures.monitoring.too_few")))
+        if looks.pending:
+            meanings.append(Meaning(theme.say("figures.monitoring.pending")))
+        key(sheet, meanings)
 
     @cached_property
     def _columns(self) -> dict[float, dict[str, str]]:
-        """What stands under each look."""
+        """The cells under each look, by the name of their row."""
         count, columns = self.formatter.theme.count, {}
         for number, date in enumerate(self.looks.plan.looks, 1):
-            columns[float(number)] = {"Look": str(number), "Date": "\n".join(prose.day(date).rsplit(" ", 1))}
+            columns[float(number)] = {"look": str(number), "date": "\n".join(prose.day(date).rsplit(" ", 1))}
         for look in self.looks.looks:
-            columns[look.number]["Analysed"] = count(look.patients)
-            columns[look.number] |= {} if look.events is None else {"Events": count(look.events)}
+            columns[look.number]["analysed"] = count(look.patients)
+            columns[look.number] |= {} if look.events is None else {"events": count(look.events)}
         return columns
 
     @cached_property
@@ -107,24 +140,27 @@ class _Layout:
     def _column_width(self, sheet: Sheet, tick: float) -> float:
         return max(sheet.text(cell, small=True).width for cell in self._columns[tick].values())
 
-    def _zone_name(self, sheet: Sheet, rule: StoppingRule) -> Text:
+    def _row_title(self, sheet: Sheet, row: str) -> TextBlock:
+        return sheet.text(sheet.theme.say(f"figures.monitoring.row.{row}"), small=True, bold=True)
+
+    def _zone_name(self, sheet: Sheet, rule: StoppingRule) -> TextBlock:
         level = sheet.theme.level
         side = f"<{level(1 - rule.threshold)}" if rule.conclusion == "harm" else f">{level(rule.threshold)}"
-        return sheet.text(f"{capital(rule.conclusion)}\n{side}", small=True)
+        return sheet.text(f"{self.formatter.verdict_name(rule.conclusion)}\n{side}", small=True)
 
     def _panel(
-        self, sheet: Sheet, name: str, claim: str, chances: list[float], rules: Sequence[StoppingRule]
+        self, sheet: Sheet, name: str, title: str, chances: list[float], rules: Sequence[StoppingRule]
     ) -> Plot:
         theme, em, count = sheet.theme, sheet.em, len(self._columns)
         height = sheet.plot_height(0.3 if self.looks.plan.futility else 0.42, 10.5, 20)
         # Ticks are thinned from the first given, and the last look must keep its column.
         x = Axis(0.5, count + 0.5, names={tick: f"{tick:g}" for tick in reversed(self._columns)})
         overhang = max(self._column_width(sheet, tick) for tick in self._columns) / 2
-        titles = sheet.text("Analysed", small=True, bold=True).width + 0.4 * em
+        titles = max(self._row_title(sheet, row).width for row in self._columns[1]) + 0.4 * em
         names = max((self._zone_name(sheet, rule).width + 0.4 * em for rule in self.looks.rules), default=0)
         inset = (sheet.width - titles - names - 2 * overhang) / count / 2
         left = max(y_margin(sheet, self._y, height), titles + max(0, overhang - inset))
-        heading(sheet, f"Probability of {claim} (%)")
+        heading(sheet, title)
         plot = framed(sheet, name, x, self._y, height, left=left, right=max(names, overhang - inset))
         for rule in rules:
             self._zone(plot, rule)
@@ -168,9 +204,9 @@ class _Layout:
 
     def _counts(self, plot: Plot) -> None:
         sheet = plot.sheet
-        for title in self._columns[1]:
+        for row in self._columns[1]:
             top = sheet.bottom + 0.15 * sheet.em
-            sheet.put(sheet.text(title, small=True, bold=True), 0, top)
+            sheet.put(self._row_title(sheet, row), 0, top)
             for tick in plot.ticks:
-                cell = sheet.text(self._columns[tick].get(title, ""), small=True)
+                cell = sheet.text(self._columns[tick].get(row, ""), small=True)
                 sheet.put(cell, float(plot.across(tick)), top, "center")

@@ -17,7 +17,6 @@ from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Marker, Shee
 from betweenarms.figures.power_curve import true_effects_axis
 from betweenarms.planning.design.characteristics import OperatingCharacteristics, Simulated
 from betweenarms.prose import design as prose
-from betweenarms.prose.formatter import capital
 from betweenarms.style.theme import Theme
 
 # Each series has a colour's role, a marker, dashes and whether it is filled, so that greyscale loses nothing.
@@ -32,53 +31,68 @@ _SERIES: dict[str, tuple[str, Marker, tuple[float, ...], bool]] = {
 
 
 def operating_characteristics(
-    found: OperatingCharacteristics, *, theme: ThemeLike = None, width: float | None = None
+    simulation: OperatingCharacteristics, *, theme: ThemeLike = None, width: float | None = None
 ) -> Figure:
-    """What `Design.simulate` returns. The expected size is drawn where a trial can stop early."""
-    if not isinstance(found, OperatingCharacteristics):
+    """Draw the chance of each conclusion by the true effect, and the expected size if a trial can stop early.
+
+    Parameters
+    ----------
+    simulation
+        What `Design(...).simulate()` returns.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> ba.operating_characteristics(design.simulate()).save("design.pdf")
+    """
+    if not isinstance(simulation, OperatingCharacteristics):
         raise InputError(
             "operating_characteristics draws a simulation. Give it what `Design(...).simulate()` returns."
         )
-    look, design, first = Theme.of(theme), found.design, found.scenarios[0]
+    theme, design, first = Theme.of(theme), simulation.design, simulation.scenarios[0]
     effects = design.true_effects
-    chances = {name: [each.chances[name] for each in found.scenarios] for name in first.chances}
+    chances = {name: [scenario.chances[name] for scenario in simulation.scenarios] for name in first.chances}
     counted = [name for name in first.expected if name in _SERIES and len(design.schedule) > 1]
-    sizes = {name: [each.expected[name] for each in found.scenarios] for name in counted}
+    sizes = {name: [scenario.expected[name] for scenario in simulation.scenarios] for name in counted}
     x, most = effect_axis(design.main, effects, prose.axis_title(design)), design.patients or 1
     shares, counts = Axis(-0.04, 1.04, percent=True, steps=(0.2,)), Axis(0, 1.06 * most, whole=True)
 
     def draw(sheet: Sheet) -> None:
         heights = sheet.plot_height(0.36, 10, 20), sheet.plot_height(0.2, 8, 12)
-        left = max(y_margin(sheet, shares, heights[0]), y_margin(sheet, counts, heights[1]) * bool(sizes))
-        _head(sheet, "Chance of each conclusion (%)", list(chances))
-        plot = _series(framed(sheet, "conclusions", x, shares, heights[0], left=left), found, chances)
+        left = max(y_margin(sheet, shares, heights[0]), y_margin(sheet, counts, heights[1]) if sizes else 0)
+        _head(sheet, theme.say("figures.operating_characteristics.chances"), list(chances))
+        plot = _series(framed(sheet, "conclusions", x, shares, heights[0], left=left), simulation, chances)
         if sizes:
             x_axis(plot, labelled=False)
             sheet.bottom += 0.8 * sheet.em
-            limit = Meaning(f"At most {look.count(most)} patients", sheet.rule(look.muted, DOTTED))
-            _head(sheet, "Expected size", counted, limit)
+            limit = Meaning(
+                theme.say("figures.operating_characteristics.most_patients", patients=most),
+                sheet.rule(theme.muted, DOTTED),
+            )
+            _head(sheet, theme.say("figures.operating_characteristics.size"), counted, limit)
             plot = framed(sheet, "size", x, counts, heights[1], left=left)
-            plot.horizontal(most, sheet.rule(look.muted, DOTTED), "most")
-            _series(plot, found, sizes)
+            plot.horizontal(most, sheet.rule(theme.muted, DOTTED), "most")
+            _series(plot, simulation, sizes)
         true_effects_axis(plot, design)
-        key(
-            sheet,
-            [
-                Meaning(
-                    f"{look.count(design.trials)} trials at each effect. Bars are 95% Monte Carlo intervals."
-                )
-            ],
-        )
+        key(sheet, [Meaning(theme.say("figures.operating_characteristics.trials", trials=design.trials))])
 
     def numbers() -> pd.DataFrame:
         rows = [
-            {"effect": effect, "series": name, **figure._asdict()}
-            for name, figures in (chances | sizes).items()
-            for effect, figure in zip(effects, figures, strict=True)
+            {"effect": effect, "series": name, **simulated._asdict()}
+            for name, series in (chances | sizes).items()
+            for effect, simulated in zip(effects, series, strict=True)
         ]
         return pd.DataFrame(rows)
 
-    return Figure("operating_characteristics", draw, prose.caption(look, found), numbers, look, width)
+    return Figure("operating_characteristics", draw, prose.caption(theme, simulation), numbers, theme, width)
 
 
 def _marker(theme: Theme, name: str) -> Ink:
@@ -89,13 +103,20 @@ def _marker(theme: Theme, name: str) -> Ink:
 
 def _head(sheet: Sheet, title: str, names: Sequence[str], *more: Meaning) -> None:
     heading(sheet, title)
-    meanings = [Meaning(capital(name), _marker(sheet.theme, name), _SERIES[name][1]) for name in names]
+    meanings = [
+        Meaning(
+            sheet.theme.say(f"figures.operating_characteristics.series.{name}"),
+            _marker(sheet.theme, name),
+            _SERIES[name][1],
+        )
+        for name in names
+    ]
     key(sheet, [*meanings, *more], gap=0, colour=sheet.theme.ink)
 
 
-def _series(plot: Plot, found: OperatingCharacteristics, series: dict[str, list[Simulated]]) -> Plot:
-    sheet, effects = plot.sheet, np.array(found.design.true_effects)
-    plot.vertical(found.design.main.null, sheet.rule(), "no effect")
+def _series(plot: Plot, simulation: OperatingCharacteristics, series: dict[str, list[Simulated]]) -> Plot:
+    sheet, effects = plot.sheet, np.array(simulation.design.true_effects)
+    plot.vertical(simulation.design.main.null, sheet.rule(), "no effect")
     for name in reversed(series):
         role, shape, dashes, _ = _SERIES[name]
         colour, values = getattr(sheet.theme, role), np.array(series[name])

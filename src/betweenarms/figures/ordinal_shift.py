@@ -12,21 +12,42 @@ from betweenarms.endpoints.ordinal import OrdinalSummary
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
+from betweenarms.figures.layout.effects import stated_effect
 from betweenarms.figures.layout.frame import framed, heading, x_axis
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import PAPER, Sheet
-from betweenarms.prose.formatter import ResultFormatter, capital, counted
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.outcomes import shift_caption
-from betweenarms.style.theme import Theme, mixed
+from betweenarms.style.theme import Arm, Theme, mixed
 
 _MOST_IN_KEY = 14
 _BAR, _BETWEEN = 2.6, 1.5  # In ems.
 
 
 def ordinal_shift(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
-    """The distribution of an ordinal outcome in each arm, with the common odds ratio."""
+    """Draw the distribution of an ordinal outcome in each arm, with the common odds ratio.
+
+    Parameters
+    ----------
+    result
+        An ordinal result from `trial.compare`.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> rankin = ba.Ordinal("Disability", outcome="mrs", levels=[0, 1, 2, 3, 4, 5, 6], better="lower")
+    >>> ba.ordinal_shift(trial.compare(rankin)).save("shift.pdf")
+    """
     summary = getattr(result, "summary", None)
     if not isinstance(summary, OrdinalSummary):
         raise InputError(
@@ -53,19 +74,19 @@ def ordinal_shift(result: Comparison, *, theme: ThemeLike = None, width: float |
 
 
 def _draw(sheet: Sheet, formatter: ResultFormatter, summary: OrdinalSummary, shares: Floats) -> None:
-    """Treatment's bar is on top. The names stand outside the pair, clear of the lines that join them."""
+    """Draw treatment's bar on top. The names stand outside the pair, clear of the lines that join them."""
     theme, result, em = sheet.theme, formatter.comparison, sheet.em
     depths = np.linspace(0.08, 1, len(summary.levels))[:: -result.toward_benefit or 1]  # Worse is darker.
     control, treatment = (
-        sheet.text(f"{theme.name(arm)} ({counted(theme, patients, 'patient')})", sheet.width - 2 * em)
+        sheet.text(_arm_label(theme, arm, int(patients)), sheet.width - 2 * em)
         for arm, patients in zip(result.arms, summary.counts.sum(axis=1), strict=True)
     )
-    heading(
-        sheet, f"{capital(sheet.theme.text(result.effect.measure.label))} {formatter.full(result.effect)}"
-    )
+    heading(sheet, stated_effect(formatter))
     sheet.bottom += 0.5 * em + treatment.height + 2
     height = (2 * _BAR + _BETWEEN + 0.6) * em + control.height
-    plot = framed(sheet, "shift", Axis(0, 1, "Patients (%)", percent=True), None, height)
+    plot = framed(
+        sheet, "shift", Axis(0, 1, theme.say("figures.patients_percent"), percent=True), None, height
+    )
     edges = plot.box.top + em * np.cumsum([0, _BAR, _BETWEEN, _BAR])
     sheet.put(treatment, plot.box.left, edges[0] - 2, anchor="bottom")
     sheet.put(control, plot.box.left, edges[3] + 2)
@@ -77,6 +98,11 @@ def _draw(sheet: Sheet, formatter: ResultFormatter, summary: OrdinalSummary, sha
     key(sheet, _meanings(theme, summary.levels, depths, result.toward_benefit), colour=theme.ink)
 
 
+def _arm_label(theme: Theme, arm: Arm, patients: int) -> str:
+    size = theme.say("common.patients", count=patients)
+    return theme.say("figures.ordinal_shift.arm", arm=theme.name(arm), patients=size)
+
+
 def _bar(plot: Plot, shares: Floats, depths: Floats, top: float, foot: float) -> None:
     sheet, edges = plot.sheet, plot.across(np.r_[0, shares.cumsum()])
     for share, depth, left, right in zip(shares, depths, edges, edges[1:], strict=False):
@@ -84,7 +110,7 @@ def _bar(plot: Plot, shares: Floats, depths: Floats, top: float, foot: float) ->
             ink = Ink(PAPER, 0.4, fill=mixed(sheet.theme.accent, PAPER, depth), behind=True)
             sheet.draw([left, right, right, left], [top, top, foot, foot], ink, "level", plot.name)
         text = sheet.text(
-            sheet.theme.percent(share, 0).removesuffix("%"),
+            sheet.theme.bare_percent(share, 0),
             small=True,
             colour=PAPER if depth > 0.58 else None,
         )
@@ -100,10 +126,7 @@ def _meanings(theme: Theme, levels: Sequence[str], depths: Floats, toward_benefi
         Meaning(levels[k], Ink(theme.muted, 0.3, fill=mixed(theme.accent, PAPER, float(depths[k]))))
         for k in places
     ]
-    between = " Levels in between are shaded in order." * (len(places) < len(levels))
-    order = {
-        -1: "Left and lighter is better.",
-        0: "Left and lighter is lower.",
-        1: "Right and lighter is better.",
-    }
-    return [*meanings, Meaning(f"({order[toward_benefit]}{between})")]
+    side = {-1: "left_is_better", 0: "left_is_lower", 1: "right_is_better"}[toward_benefit]
+    order = theme.say(f"figures.ordinal_shift.{side}")
+    note = "note_with_levels_between" if len(places) < len(levels) else "note"
+    return [*meanings, Meaning(theme.say(f"figures.ordinal_shift.{note}", order=order))]

@@ -1,7 +1,7 @@
-"""The one place where a type of outcome picks its figure."""
+"""The one place where a type of outcome picks its figure. To add one, add a line to `_FIGURES`."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
@@ -10,22 +10,33 @@ from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.figures.distributions import distributions
-from betweenarms.figures.figure import Figure
+from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.ordinal_shift import ordinal_shift
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 
-_FOR_ALL: dict[type[Summary], Callable[..., Figure]] = {SurvivalSummary: kaplan_meier}
-_FOR_EACH: dict[type[Summary], Callable[..., Figure]] = {
-    OrdinalSummary: ordinal_shift,
-    SpreadSummary: distributions,
-    OccupancySummary: state_occupancy,
+
+class _OutcomeFigure(NamedTuple):
+    draw: Callable[..., Figure]
+    has_panels: bool = False
+    """Whether it takes a list of results, and draws a panel for each treatment."""
+
+
+_FIGURES: dict[type[Summary], _OutcomeFigure] = {
+    SurvivalSummary: _OutcomeFigure(kaplan_meier, has_panels=True),
+    OrdinalSummary: _OutcomeFigure(ordinal_shift),
+    SpreadSummary: _OutcomeFigure(distributions),
+    OccupancySummary: _OutcomeFigure(state_occupancy),
 }
 
 
-def outcome_figures(results: Sequence[Comparison], **look: Any) -> list[Figure]:
-    """The picture of an endpoint's outcome: one with a panel for each treatment, one for each, or none."""
-    kind = type(results[0].summary)
-    if kind in _FOR_ALL:
-        return [_FOR_ALL[kind](results, **look)]
-    return [_FOR_EACH[kind](result, **look) for result in results if kind in _FOR_EACH]
+def outcome_figures(
+    results: Sequence[Comparison], *, theme: ThemeLike = None, width: float | None = None
+) -> list[Figure]:
+    """Draw one endpoint's outcome, given a result for each treatment. Some types have no figure."""
+    figure = _FIGURES.get(type(results[0].summary))
+    if figure is None:
+        return []
+    if figure.has_panels:
+        return [figure.draw(results, theme=theme, width=width)]
+    return [figure.draw(result, theme=theme, width=width) for result in results]

@@ -48,12 +48,18 @@ _SAVING: dict[str, Any] = {
     "pdf": {"metadata": {"CreationDate": None}},
     "tiff": {"pil_kwargs": {"compression": "tiff_lzw"}},
 }
+_NOTE_PLACES = {
+    "svg": ("metadata", "Description"),
+    "png": ("metadata", "Description"),
+    "eps": ("metadata", "Creator"),
+    "tiff": ("pil_kwargs", "description"),
+}
 _lock = threading.RLock()
 
 
 @contextmanager
 def _settings() -> Iterator[None]:
-    """matplotlib's settings belong to the whole process, so they are held briefly and by one thread."""
+    """Apply our settings briefly and in one thread, because matplotlib's belong to the whole process."""
     with _lock:
         before = {key: mpl.rcParams[key] for key in _SETTINGS}
         mpl.rcParams.update(_SETTINGS)
@@ -64,6 +70,7 @@ def _settings() -> Iterator[None]:
 
 
 def painted(page: Page, *, for_report: bool = False) -> tuple[Figure, dict[str, Axes]]:
+    """Paint a page on a new matplotlib figure, and return that with its axes by name."""
     with _settings():
         figure = Figure((page.width / 72, page.height / 72), dpi=144, facecolor="white")
         return figure, paint(page, figure, for_report=for_report)
@@ -99,8 +106,11 @@ def sign(host: Figure | SubFigure, name: str) -> None:
     host.add_artist(signature)
 
 
-def exported(figures: Sequence[Figure], format: str, dpi: float) -> bytes:
-    """One file's content, the same each time. Only a PDF takes several figures, as its pages."""
+def exported(figures: Sequence[Figure], format: str, dpi: float, note: str = "") -> bytes:
+    """Return one file's content, the same each time.
+
+    Only a PDF takes several figures, as its pages. Any other format keeps the `note` in its metadata.
+    """
     out = io.BytesIO()
     with _settings():
         if format == "pdf":
@@ -109,15 +119,23 @@ def exported(figures: Sequence[Figure], format: str, dpi: float) -> bytes:
             with PdfPages(out, **_SAVING["pdf"]) as pdf:
                 for figure in figures:
                     pdf.savefig(figure)
-        elif format == "png":
-            names = sorted({str(signature.get_label()) for signature in figures[0].findobj(_Signature)})
-            figures[0].savefig(out, format=format, dpi=dpi, metadata={SIGNATURE: " ".join(names)})
         else:
-            figures[0].savefig(out, format=format, dpi=dpi, **_SAVING.get(format, {}))
+            figures[0].savefig(out, format=format, dpi=dpi, **_saving(figures[0], format, note))
     return re.sub(rb"%%CreationDate.*\n", b"", out.getvalue(), count=1) if format == "eps" else out.getvalue()
 
 
+def _saving(figure: Figure, format: str, note: str) -> dict[str, Any]:
+    """Return the keywords of `savefig` for a format, with the note where that format can hold it."""
+    keyword, field = _NOTE_PLACES[format]
+    fields = _SAVING.get(format, {}).get(keyword, {}) | ({field: note} if note else {})
+    if format == "png":
+        names = {str(signature.get_label()) for signature in figure.findobj(_Signature)}
+        fields[SIGNATURE] = " ".join(sorted(names))
+    return {keyword: fields}
+
+
 def svg(page: Page) -> str:
+    """Paint a page as the SVG that a report embeds."""
     out = io.StringIO()
     with _settings():
         canvas: Any = FigureCanvasSVG(painted(page, for_report=True)[0])

@@ -10,9 +10,25 @@ from betweenarms.prose.formatter import Caption, sentences
 
 
 def panels(*figures: Figure, columns: int | None = None, width: float | None = None) -> Figure:
-    """Figures of one theme, laid out afresh side by side or one under another, with their axes aligned.
+    """Join figures of one theme, side by side or one under another, with letters and aligned axes.
 
-    Plots are named with their panel's letter, as in "A/curves".
+    Parameters
+    ----------
+    *figures
+        The figures, in order. Each is laid out afresh at its share of the width.
+    columns
+        How many stand side by side. The default is as many as fit.
+    width
+        The printed width in mm. The default is the first figure's.
+
+    Returns
+    -------
+    Figure
+        Its axes are named with their panel's letter, as in "A/curves".
+
+    Examples
+    --------
+    >>> ba.panels(ba.kaplan_meier(result), ba.forest(result), width=183).save("figure2.pdf")
     """
     if not figures or not all(isinstance(figure, Figure) for figure in figures):
         raise InputError(
@@ -35,8 +51,8 @@ def panels(*figures: Figure, columns: int | None = None, width: float | None = N
         tables = {letter: figure.table() for letter, figure in lettered.items()}
         return pd.concat(tables, names=["panel"]).reset_index("panel").reset_index(drop=True)
 
-    text, alt = (
-        sentences(*(f"({k}) {getattr(own, part)}" for k, own in lettered.items()))
-        for part in ("caption", "alt")
+    text = sentences(
+        *(theme.say("figures.panel", letter=k, text=part.caption) for k, part in lettered.items())
     )
+    alt = sentences(*(theme.say("figures.panel", letter=k, text=part.alt) for k, part in lettered.items()))
     return Figure("panels", draw, Caption("", text, alt), numbers, theme, width or figures[0].width)

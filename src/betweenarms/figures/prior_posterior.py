@@ -25,13 +25,32 @@ from betweenarms.prose.priors import prior_name
 from betweenarms.style.theme import Theme, mixed
 
 _TAIL = 0.0004
-_FOOT = 0.16  # Of a row's height, kept under the curves for the interval.
+_FOOT = 0.16  # The share of a row's height that is kept under the curves for the interval.
 
 
 def prior_posterior(
     posteriors: Posteriors | Comparison, *, theme: ThemeLike = None, width: float | None = None
 ) -> Figure:
-    """How each prior and the data give a posterior. A result stands for its own `posterior()`."""
+    """Draw how each prior and the data give a posterior.
+
+    Parameters
+    ----------
+    posteriors
+        What `result.posterior(...)` returns. A result stands for its posteriors under the planned priors.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        It has a plot for each prior, under the prior's name.
+
+    Examples
+    --------
+    >>> ba.prior_posterior(result).save("posterior.pdf")
+    """
     posteriors = posteriors.posterior() if isinstance(posteriors, Comparison) else posteriors
     if not isinstance(posteriors, Posteriors) or not posteriors.beliefs:
         raise InputError(
@@ -60,7 +79,7 @@ def _axis(posteriors: Posteriors, formatter: ResultFormatter) -> Axis:
 
 
 def _draw(sheet: Sheet, rows: list["_Row"]) -> None:
-    """Each page ends with the axis and the key."""
+    """Draw the rows, ending each page with the axis and the key."""
     foot, crowding = sheet.blank(), len(rows) ** 0.8
     rows[0].explain(framed(foot, "", rows[0].axis, None, 1))
     for row in rows:
@@ -124,18 +143,38 @@ class _Row:
 
     def explain(self, plot: Plot) -> None:
         theme = self.formatter.theme
-        meanings = [Meaning(name.title(), ink) for name, ink in _inks(plot.sheet).items()]
-        meanings.append(Meaning(f"Median, {self.formatter.credible}", Ink(fill=theme.accent), "circle"))
+        meanings = [
+            Meaning(theme.say(f"figures.prior_posterior.{name}"), ink)
+            for name, ink in _inks(plot.sheet).items()
+        ]
+        meanings.append(
+            Meaning(
+                theme.say("figures.prior_posterior.median", credible=self.formatter.credible),
+                Ink(fill=theme.accent),
+                "circle",
+            )
+        )
         effect_foot(plot, self.formatter, meanings)
 
     def _head(self, sheet: Sheet) -> None:
         theme, belief = sheet.theme, self.belief
-        summary = f"Median {brief(theme, belief.effect)}"
+        median = brief(theme, belief.effect)
         if belief.spec.equivalence and self.formatter.comparison.toward_benefit:
-            summary += f"; any benefit {theme.probability(belief.benefit)}"
+            benefit = theme.probability(belief.benefit)
+            summary = theme.say(
+                "figures.prior_posterior.summary_with_benefit", median=median, probability=benefit
+            )
+        else:
+            summary = theme.say("figures.prior_posterior.summary", median=median)
         heading(sheet, capital(prior_name(belief.prior, "")), summary)
+        describe = partial(theme.say, "figures.prior_posterior.region")
         shares = [
-            Meaning(f"{capital(region.name)} ({region.extent}): {theme.probability(share)}", ink)
+            Meaning(
+                describe(
+                    name=capital(region.name), extent=region.extent, probability=theme.probability(share)
+                ),
+                ink,
+            )
             for (region, ink), share in zip(self._regions.items(), belief.shares(self._cuts), strict=True)
         ]
         key(sheet, shares, gap=0, colour=theme.ink)
@@ -147,7 +186,7 @@ class _Row:
 
     @property
     def _regions(self) -> dict[prose.Region, Ink]:
-        """From left to right. Where neither side is good, both are shades of one colour."""
+        """The regions from left to right. Where neither side is good, both are shades of one colour."""
         theme = self.formatter.theme
         fills = {
             "benefit": theme.benefit,

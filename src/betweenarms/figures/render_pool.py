@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def render_pool() -> Iterator[Executor | None]:
-    """A process to paint in, if the system can start one."""
+    """Give a process to paint in, or None if the system cannot start one."""
     pool: Executor | None
     with ExitStack() as stack:
         try:
@@ -59,7 +59,7 @@ def _warm_up() -> None:
 
 
 def _start() -> None:
-    """The main process answers Ctrl-C, and if it is killed this one must not be left waiting."""
+    """Leave Ctrl-C to the main process, and end this one if that one is killed."""
     signal(SIGINT, SIG_IGN)
     Thread(target=_leave_with_parent, daemon=True).start()
 

@@ -1,5 +1,6 @@
 """The states over time under each arm, and the difference in each with its interval."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,19 +16,19 @@ from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.errors import InputError, nearest
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis, time_axis
-from betweenarms.figures.layout.effects import Names
+from betweenarms.figures.layout.effects import ArmLabels
 from betweenarms.figures.layout.frame import centred, framed, heading, x_axis
 from betweenarms.figures.layout.grid import grid
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.sheet import PAPER, Sheet
 from betweenarms.prose import occupancy as prose
-from betweenarms.prose.formatter import UNKNOWN, ResultFormatter
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.spec import Several, Value
 from betweenarms.style.theme import Theme, mixed
 
 _FEW_VISITS = 7  # Up to this many, each has a marker.
-_NARROWEST = 12  # Of a difference's panel, in ems.
+_NARROWEST = 12  # The least width of a difference's panel, in ems.
 
 
 def state_occupancy(
@@ -37,7 +38,28 @@ def state_occupancy(
     theme: ThemeLike = None,
     width: float | None = None,
 ) -> Figure:
-    """Draw a longitudinal result. `states` picks the levels and `state_sets` whose differences are shown."""
+    """Draw the share of patients in each state over time under each arm, and the differences.
+
+    Parameters
+    ----------
+    result
+        A longitudinal result from `trial.compare`.
+    states
+        The levels and `state_sets` whose differences are drawn. The default is all of them.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> ba.state_occupancy(result, states=["Home", "Dead"]).save("states.pdf")
+    """
     summary = getattr(result, "summary", None)
     if not isinstance(summary, OccupancySummary):
         raise InputError(
@@ -73,18 +95,21 @@ class _Layout:
 
     def __call__(self, sheet: Sheet) -> None:
         formatter, summary = self.formatter, self.summary
-        heading(sheet, "Patients in each state (%)")
+        heading(sheet, formatter.say("figures.state_occupancy.states"))
         arms = {arm.name: partial(self._stack, place=k) for k, arm in enumerate(formatter.comparison.arms)}
         grid(sheet, arms, 2, lettered=False, footer=self._states_key)
         gaps = {name: np.c_[np.zeros(3), summary.occupancy.course(name)[2]] for name in self.names}
         y = Axis.around(list(gaps.values()), percent=True)
-        control, treatment, notes = Names.of(formatter)
+        labels = ArmLabels.of(formatter)
         most = max(1, int(sheet.width / sheet.em // _NARROWEST))
-        columns = -(-len(gaps) // -(-len(gaps) // most))  # As few rows as fit, evenly filled.
+        columns = math.ceil(len(gaps) / math.ceil(len(gaps) / most))  # As few rows as fit, evenly filled.
         sheet.bottom += 0.9 * sheet.em
-        heading(sheet, f"Difference, {treatment} minus {control} (percentage points)")
+        title = formatter.say(
+            "figures.state_occupancy.differences", treatment=labels.treatment, control=labels.control
+        )
+        heading(sheet, title)
         parts = {name: partial(self._difference, name=name, gap=gap, y=y) for name, gap in gaps.items()}
-        grid(sheet, parts, columns, lettered=False, footer=partial(self._differences_key, notes=notes))
+        grid(sheet, parts, columns, lettered=False, footer=partial(self._differences_key, notes=labels.notes))
 
     @property
     def _times(self) -> Floats:
@@ -119,8 +144,8 @@ class _Layout:
     def _difference(self, sheet: Sheet, name: str, gap: Floats, y: Axis) -> None:
         theme, total = sheet.theme, prose.time_cells(sheet.theme, self.summary, name)[2]
         sheet.put(sheet.text(prose.state_name(name), sheet.width), 0, 0)
-        if total != UNKNOWN:
-            total += f" {prose.span_unit(self.summary)}"
+        if not math.isnan(self.summary.occupancy.spent[name].difference.estimate):
+            total = theme.say("common.with_unit", value=total, unit=prose.span_unit(self.summary))
         sheet.put(sheet.text(total, sheet.width, small=True, colour=theme.muted), 0, sheet.bottom)
         plot = framed(sheet, "difference", self._x, y, sheet.plot_height(0.5, 8.5, 10))
         plot.band(self._times, gap[1], gap[2], Ink(fill=theme.band), "band")
@@ -138,9 +163,8 @@ class _Layout:
         key(sheet, map(Meaning, names, self._fills()), gap=0.3, colour=sheet.theme.ink)
 
     def _differences_key(self, sheet: Sheet, notes: Sequence[Meaning]) -> None:
-        ci, unit = self.formatter.ci, prose.span_unit(self.summary)
+        unit = prose.span_unit(self.summary)
         centred(sheet, prose.visit_title(self.summary), sheet.width / 2, 0.2 * sheet.em)
-        band = Meaning(f"Pointwise {ci}", Ink(fill=sheet.theme.band))
-        key(
-            sheet, [band, Meaning(f"Over each plot: difference in mean {unit} there ({ci})"), *notes], gap=0.3
-        )
+        band = Meaning(self.formatter.say("figures.pointwise"), Ink(fill=sheet.theme.band))
+        time_spent = Meaning(self.formatter.say("figures.state_occupancy.time_spent", unit=unit))
+        key(sheet, [band, time_spent, *notes], gap=0.3)

@@ -1,8 +1,9 @@
 """Options of figures. They are keywords in Python, and a table named after the figure in a plan."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Self, TypedDict
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Positive, Several, Spec
@@ -16,7 +17,7 @@ class End(Spec):
     patients: Annotated[int, Field(ge=1)] | None = None
     """The last time at which each arm has this many at risk."""
     time: Positive | None = None
-    """This time, in the unit shown."""
+    """The time itself, in the unit shown."""
 
     @model_validator(mode="before")
     @classmethod
@@ -34,6 +35,8 @@ class End(Spec):
 
 class FigureOptions(Spec):
     """One figure's options, which an endpoint may hold under the figure's name."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)  # The figure function's help shows them.
 
     @classmethod
     def of(cls, endpoint: Spec) -> Self:
@@ -63,9 +66,9 @@ class CurveOptions(FigureOptions):
     inset: bool = False
     """Draw the full 0 to 100% axis, with the same curves enlarged in an inset."""
     x_title: Name | None = None
-    """In place of "Time since randomization" and its unit."""
+    """The title of the time axis, in place of "Time since randomization" and its unit."""
     y_title: Name | None = None
-    """In place of the vertical axis's title."""
+    """The title of the vertical axis, in place of the usual one."""
 
     @model_validator(mode="after")
     def _one_band(self) -> Self:
@@ -74,6 +77,22 @@ class CurveOptions(FigureOptions):
                 "`arm_bands` replaces the band for the difference. Add `difference` to show both."
             )
         return self
+
+
+class CurveKeywords(TypedDict, total=False):
+    """`CurveOptions` as keywords, for type checkers and editors. A test keeps the two alike."""
+
+    rising: bool
+    difference: bool
+    band: Literal["pointwise", "simultaneous"]
+    end: End | Mapping[str, float] | Literal["none"]
+    censor_marks: bool
+    medians: bool
+    counts: Sequence[Literal["events", "censored"]] | Literal["events", "censored"]
+    arm_bands: bool
+    inset: bool
+    x_title: str | None
+    y_title: str | None
 
 
 class ForestOptions(FigureOptions):
@@ -91,3 +110,11 @@ class ForestOptions(FigureOptions):
         if self.limits and self.limits[0] >= self.limits[1]:
             raise InputError("`limits` must be given lower first.")
         return self
+
+
+class ForestKeywords(TypedDict, total=False):
+    """`ForestOptions` as keywords, for type checkers and editors. A test keeps the two alike."""
+
+    interaction_p: bool
+    counts: bool
+    limits: Sequence[float] | None

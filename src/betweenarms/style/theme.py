@@ -37,22 +37,30 @@ class Arm(NamedTuple):
 
 
 class Theme(Numbers):
-    """The look of figures, tables and sentences. Start from `base`, and change what you name."""
+    """A theme sets the look and the wording of figures, tables and sentences.
+
+    Start from `base`, and name only the keys that you change.
+
+    Examples
+    --------
+    >>> theme = ba.Theme("lancet", font_size=9, arm_names={"A": "Aspirin"})
+    >>> ba.kaplan_meier(result, theme=theme)
+    """
 
     base: str = Field(default="default", kw_only=False)
     """A built-in theme, or the path of a TOML file with these keys."""
     font: Name = "Liberation Sans"
     """The name of an installed font. Liberation Sans is bundled, and has Arial's metrics."""
     font_size: float = Field(default=8, ge=4, le=40)
-    """In points. Keys and notes are a little smaller."""
+    """The size of type, in points. Keys and notes are a little smaller."""
     line_width: float = Field(default=1.2, gt=0, le=10)
-    """Of a curve, in points."""
+    """The width of a curve, in points."""
     width: Width = 140
-    """Of a figure, in mm, where no other is asked for."""
+    """The width of a figure, in mm, where no other is asked for."""
     max_height: float = Field(default=220, ge=40, le=5000)
-    """In mm. A longer figure continues on another page."""
+    """The greatest height of a figure, in mm. A longer figure continues on another page."""
     gridlines: bool = True
-    """Faint lines behind curves."""
+    """Draw faint lines behind curves."""
     coloured_text: bool = True
     """Name each arm in its colour."""
     censored_in_brackets: bool = False
@@ -60,29 +68,29 @@ class Theme(Numbers):
     capital_letters: bool = True
     """Letter panels A, B, C. False gives a, b, c."""
     ink: Colour = "#1b1f24"
-    """Text and axes."""
+    """The colour of text and axes."""
     muted: Colour = "#59616b"
-    """Keys, notes and priors."""
+    """The colour of keys, notes and priors."""
     faint: Colour = "#e6e8eb"
-    """Gridlines and rules."""
+    """The colour of gridlines and rules."""
     band: Colour = "#d3d9e0"
-    """The band for a difference."""
+    """The colour of the band for a difference."""
     zone: Colour = "#e0ebf5"
-    """The indifference zone."""
+    """The colour of the indifference zone."""
     accent: Colour = "#14568f"
-    """Estimates that belong to no one arm, and headings."""
+    """The colour of estimates that belong to no one arm, and headings."""
     benefit: Colour = "#7db4dc"
-    """The region of benefit."""
+    """The colour of the region of benefit."""
     similar: Colour = "#e4e6e9"
-    """The region of similarity."""
+    """The colour of the region of similarity."""
     harm: Colour = "#b8501e"
-    """The region of harm, and flags."""
+    """The colour of the region of harm, and flags."""
     control: Colour = "#24292f"
-    """The control arm. Keep it much darker than the treatments, so that they differ in greyscale."""
+    """The colour of the control arm. Keep it much darker than the others, for the sake of greyscale."""
     treatments: Several[Colour] = Field(
         default=("#1f7fc4", "#cc5a12", "#12906d", "#ab5aa0", "#9a7b00"), min_length=1
     )
-    """The other arms, in order."""
+    """The colours of the other arms, in order."""
     dashed_treatments: bool = False
     """Draw treatment curves with dashes."""
     arm_colours: dict[str, Colour] = Field(default_factory=dict)
@@ -102,6 +110,7 @@ class Theme(Numbers):
 
     @classmethod
     def of(cls, theme: "Self | str | Path | None") -> Self:
+        """Return the theme that a `theme` argument stands for."""
         return theme if isinstance(theme, cls) else cls(base=str(theme or "default"))
 
     def say(self, key: str, /, **slots: Text | int) -> str:
@@ -119,17 +128,27 @@ class Theme(Numbers):
             return self.say(f"common.list.{joint}_after_semicolons", first="; ".join(first), last=last)
         return self.say(f"common.list.{joint}", first=", ".join(first), last=last) if first else last
 
+    def span(self, lower: str, upper: str) -> str:
+        """Join two printed limits. The theme's mark is not used beside a minus sign, as they look alike."""
+        if self.range_mark is None or "−" in lower + upper:
+            return self.say("numbers.range", lower=lower, upper=upper)
+        return f"{lower}{self.range_mark}{upper}"
+
     def name(self, arm: Arm) -> str:
+        """Return an arm's printed name."""
         return _for_arm(self.arm_names, arm) or arm.name
 
     def colour(self, arm: Arm) -> str:
+        """Return an arm's colour."""
         usual = self.treatments[(arm.place - 1) % len(self.treatments)] if arm.place else self.control
         return _for_arm(self.arm_colours, arm) or usual
 
     def tint(self, arm: Arm, strength: float = 0.22) -> str:
+        """Return a pale form of an arm's colour."""
         return mixed(self.colour(arm), "#ffffff", strength)
 
     def letter(self, place: int) -> str:
+        """Return the letter of a panel, counting from 0."""
         return chr(ord("A" if self.capital_letters else "a") + place) if place < 26 else str(place + 1)
 
     def require_arms(self, names: list[str]) -> None:
@@ -140,7 +159,7 @@ class Theme(Numbers):
 
 
 def _for_arm(given: dict[str, str], arm: Arm) -> str | None:
-    """A theme may name arms that one figure lacks, so here only a slip of case can be caught."""
+    """Look an arm up. A theme may name arms that one figure lacks, so only a slip of case is refused."""
     for name in given if arm.name not in given else ():
         if name.casefold().split() == arm.name.casefold().split():
             raise InputError(f'theme: "{name}" is not an arm. Did you mean "{arm.name}"?')
@@ -148,16 +167,18 @@ def _for_arm(given: dict[str, str], arm: Arm) -> str | None:
 
 
 def mixed(first: str, second: str, share: float) -> str:
-    """A colour with this share of the first. Mixing stands in for transparency, which EPS lacks."""
+    """Mix two colours, with this share of the first. That stands in for transparency, which EPS lacks."""
     pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
     return "#" + bytes(round(share * a + (1 - share) * b) for a, b in pairs).hex()
 
 
 def built_in() -> list[str]:
+    """Return the names of the built-in themes."""
     return ["default", *sorted(path.stem for path in _BUILT_IN.glob("*.toml"))]
 
 
 def _inherited(base: str, folder: Path = Path(), depth: int = 0) -> dict[str, Any]:
+    """Read the keys of a base theme, with those of its own base."""
     if base == "default":
         return {}
     if not base.endswith(".toml") and base not in built_in():

@@ -7,59 +7,62 @@ import numpy as np
 from betweenarms.endpoints.measures import ArmCounts, Estimate
 from betweenarms.errors import InputError
 from betweenarms.figures.layout.axis import Axis
-from betweenarms.figures.layout.effects import Names, effect_axis
-from betweenarms.figures.layout.intervals import Entry, IntervalTable
+from betweenarms.figures.layout.effects import ArmLabels, effect_axis
+from betweenarms.figures.layout.intervals import IntervalRow, IntervalTable
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import overall_line
 from betweenarms.figures.layout.plot import Plot
-from betweenarms.prose.formatter import ResultFormatter, brief, capital
+from betweenarms.prose.formatter import ResultFormatter, brief
 from betweenarms.style.options import ForestOptions
 from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Text
 
 _TYPICAL = 2.5  # An interval this many times as wide as the median one does not set the scale.
 
 
 def entry_of(
-    theme: Theme, label: str, effect: Estimate, arm_counts: tuple[ArmCounts, ArmCounts] | None
-) -> Entry:
+    theme: Theme, label: Text, effect: Estimate, arm_counts: tuple[ArmCounts, ArmCounts] | None
+) -> IntervalRow:
+    """Return the table's row for an effect."""
     counts = tuple(theme.fraction(events, patients) for patients, events in reversed(arm_counts or ()))
-    return Entry(label, effect, counts, brief(theme, effect))
+    has_events = any(events is not None for _, events in arm_counts or ())
+    return IntervalRow(theme.text(label), effect, counts, brief(theme, effect), has_events=has_events)
 
 
-def overall_entry(formatter: ResultFormatter, label: str) -> Entry:
-    """A diamond. As the first entry, it also gets a line down the plot."""
+def overall_entry(formatter: ResultFormatter, label: Text) -> IntervalRow:
+    """Return the row of the primary effect, a diamond. As the first row, it gets a line down the plot."""
     entry = entry_of(formatter.theme, label, formatter.comparison.effect, formatter.comparison.arm_counts)
     return replace(entry, ink=Ink(fill=formatter.theme.accent), marker=None, bold=True)
 
 
 @dataclass(frozen=True)
-class Estimates:
-    """The first entry with an effect gives the measure."""
+class EffectTable:
+    """Rows of effects on one measure, which is that of the first row with an effect."""
 
-    entries: list[Entry]
+    entries: list[IntervalRow]
     formatter: ResultFormatter
     options: ForestOptions
     zone: Estimate | None = None
 
-    def table(self, heading: str, names: Names | None = None) -> IntervalTable:
-        """`heading` stands over the labels, and `names` in place of the arms' own."""
+    def table(self, heading: Text, names: ArmLabels | None = None) -> IntervalTable:
+        """Return the drawable table. `heading` stands over the labels, and `names` replaces the arms' own."""
         formatter, measure, names = (
             self.formatter,
             self._effects[0].measure,
-            names or Names.of(self.formatter),
+            names or ArmLabels.of(self.formatter),
         )
         entries = [entry if self.options.counts else replace(entry, counts=()) for entry in self.entries]
-        cells = "".join(cell for entry in entries for cell in entry.counts)
-        estimate = f"{self._title} ({formatter.ci})".replace(") (", ", ")
+        headers = names.headers if any(entry.counts for entry in entries) else ()
+        estimate = formatter.row_title(self._effects[0], ci=True)
+        toward_benefit = formatter.comparison.toward_benefit
         return IntervalTable(
             entries,
-            Entry(heading, counts=names.headers if cells else (), estimate=estimate),
+            IntervalRow(formatter.theme.text(heading), counts=headers, estimate=estimate),
             self._axis(),
             measure.null,
-            names.sides(formatter.comparison.toward_benefit * (-1 if measure.opposes else 1)),
+            names.sides(-toward_benefit if measure.opposes else toward_benefit),
             names.notes,
             self._backdrop,
-            "Events/patients" if "/" in cells else "Patients",
         )
 
     @property
@@ -68,9 +71,7 @@ class Estimates:
 
     @property
     def _title(self) -> str:
-        first, unit = self._effects[0], self.formatter.unit(self._effects[0].measure)
-        name = self.formatter.name(first)
-        return capital(name) + (f" ({unit})" if unit else "")
+        return self.formatter.row_title(self._effects[0])
 
     def _backdrop(self, plot: Plot) -> None:
         theme, overall = self.formatter.theme, self._effects[0]
@@ -89,7 +90,7 @@ class Estimates:
         if self.options.limits:
             low, high = self.options.limits
             if not low <= measure.null <= high or (measure.is_ratio and low <= 0):
-                rule = f"on each side of {measure.null:g}" + ", and above 0" * measure.is_ratio
+                rule = "on each side of 1, and above 0" if measure.is_ratio else "on each side of 0"
                 raise InputError(f"`limits` are {low:g} and {high:g}. Put them {rule}.")
             return replace(axis, low=low, high=high)
         # An imprecise estimate does stretch the axis, but only by so much.
@@ -99,6 +100,7 @@ class Estimates:
 
 
 def _typical_limits(effects: list[Estimate]) -> list[float]:
+    """Return the limits of the intervals that are not unusually wide."""
     known = [row for row in effects if row.has_interval]
     limits = np.array([(row.lower, row.upper) for row in known]).reshape(-1, 2)
     widths = np.ptp(np.log(np.maximum(limits, 1e-300)) if effects[0].measure.is_ratio else limits, axis=1)

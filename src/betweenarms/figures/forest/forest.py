@@ -1,43 +1,66 @@
-"""Estimates as a table and a plot in one, read against the indifference zone."""
+"""EffectTable as a table and a plot in one, read against the indifference zone."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Unpack
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import EffectRow, Subgroups, Variable
 from betweenarms.analysis.tabular import frame_of
-from betweenarms.endpoints.measures import Estimate
+from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
-from betweenarms.figures.forest.estimates import Estimates, entry_of, overall_entry
-from betweenarms.figures.forest.overview import overview, require_comparable
-from betweenarms.figures.layout.intervals import Entry, IntervalTable
+from betweenarms.figures.forest.estimates import EffectTable, entry_of, overall_entry
+from betweenarms.figures.forest.overview import overview, require_comparable, shared_measure
+from betweenarms.figures.keywords import shows_options
+from betweenarms.figures.layout.intervals import IntervalRow, IntervalTable
 from betweenarms.figures.layout.key import Meaning
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.pieces import overall_line
 from betweenarms.figures.layout.sheet import PAPER, Marker
 from betweenarms.prose import subgroups as prose
 from betweenarms.prose.formatter import Caption, ResultFormatter
-from betweenarms.style.options import ForestOptions
+from betweenarms.style.options import ForestKeywords, ForestOptions
 from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Phrase
 
 _Drawn = tuple[IntervalTable, Caption, list[Estimate]]
+"""A forest's table, its caption and its plotted numbers."""
 
 
+@shows_options(ForestOptions)
 def forest(
     results: Subgroups | Sensitivity | Comparison | Sequence[Comparison],
     *,
     theme: ThemeLike = None,
     width: float | None = None,
-    **options: Any,
+    **options: Unpack[ForestKeywords],
 ) -> Figure:
-    """Subgroups, sensitivity analyses, or a list of results: a trial's endpoints or published estimates.
+    """Draw estimates as a table and a plot in one, with subgroups read against the indifference zone.
 
-    The `options` are those of `ForestOptions`, and default to the endpoint's `forest`.
+    An option that is not given here is taken from the endpoint's `forest`, if that has it.
+
+    Parameters
+    ----------
+    results
+        Subgroups, sensitivity analyses, or a list of results, such as a trial's endpoints or published
+        estimates. One result stands for its planned subgroups.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        Its one plot is "effects".
+
+    Examples
+    --------
+    >>> ba.forest(result.subgroups(["sex", "stage"]), interaction_p=True).save("figure2.pdf")
     """
     theme = Theme.of(theme)
     results = results.subgroups() if isinstance(results, Comparison) else results
@@ -55,34 +78,34 @@ def forest(
     return Figure("forest", table, caption, partial(frame_of, rows), theme, width)
 
 
-def _several(results: Sequence[Comparison], theme: Theme, options: dict[str, Any]) -> _Drawn:
+def _several(results: Sequence[Comparison], theme: Theme, options: ForestKeywords) -> _Drawn:
     require_comparable(results)
-    each = [ResultFormatter(result, theme) for result in results]
-    table = overview(each, _without_interactions(ForestOptions(), options))
+    formatters = [ResultFormatter(result, theme) for result in results]
+    table = overview(formatters, _without_interactions(ForestOptions(), options))
     rows = [row for result in results for row in result.main_rows()]
-    return table, prose.overview_caption(each, table.axis.title.lower()), rows
+    return table, prose.overview_caption(formatters, shared_measure(formatters)), rows
 
 
-def _sensitivity(sensitivity: Sensitivity, formatter: ResultFormatter, options: dict[str, Any]) -> _Drawn:
+def _sensitivity(sensitivity: Sensitivity, formatter: ResultFormatter, options: ForestKeywords) -> _Drawn:
     others = [
-        entry_of(formatter.theme, formatter.theme.text(own.name), own.effect, own.arm_counts)
-        for own in sensitivity.analyses
+        entry_of(formatter.theme, analysis.name, analysis.effect, analysis.arm_counts)
+        for analysis in sensitivity.analyses
     ]
     chosen = _without_interactions(ForestOptions.of(formatter.comparison.endpoint), options)
-    table = Estimates([overall_entry(formatter, "Primary analysis"), *others], formatter, chosen).table(
-        "Analysis"
-    )
+    table = EffectTable(
+        [overall_entry(formatter, Phrase("figures.forest.primary_analysis")), *others], formatter, chosen
+    ).table(Phrase("figures.forest.analysis"))
     rows = [*formatter.comparison.main_rows(), *sensitivity.rows()]
     return table, prose.sensitivity_caption(formatter, sensitivity), rows
 
 
-def _without_interactions(usual: ForestOptions, options: dict[str, Any]) -> ForestOptions:
+def _without_interactions(usual: ForestOptions, options: ForestKeywords) -> ForestOptions:
     if options.get("interaction_p"):
         raise InputError("`interaction_p` goes with a forest of subgroups. Remove it.")
     return usual.but(**options)
 
 
-def _subgroups(subgroups: Subgroups, formatter: ResultFormatter, options: dict[str, Any]) -> _Drawn:
+def _subgroups(subgroups: Subgroups, formatter: ResultFormatter, options: ForestKeywords) -> _Drawn:
     theme, chosen = formatter.theme, ForestOptions.of(formatter.comparison.endpoint).but(**options)
     variables = [variable for variable in subgroups.variables if variable.levels]
     if not variables:
@@ -90,16 +113,18 @@ def _subgroups(subgroups: Subgroups, formatter: ResultFormatter, options: dict[s
             "No subgroup has levels to draw. Name some, or draw a continuous one with `effect_curve`."
         )
     levels = [level for variable in variables for level in variable.levels]
-    best = min((level.se for level in levels if level.se > 0), default=1)
-    entries = [overall_entry(formatter, "Overall")]
+    least_se = min((level.se for level in levels if level.se > 0), default=1)
+    entries = [overall_entry(formatter, Phrase("figures.forest.overall"))]
     for variable in variables:
         p = _interaction(theme, variable) if chosen.interaction_p else ""
-        entries.append(Entry(variable.label, bold=True, last=p))
-        entries += [entry for level in variable.levels for entry in _level(theme, level, best)]
+        entries.append(IntervalRow(theme.text(variable.label), bold=True, last=p))
+        entries += [entry for level in variable.levels for entry in _level(theme, level, least_se)]
     zone = subgroups.known_zone
-    table = Estimates(entries, formatter, chosen, zone).table("Subgroup")
-    header = replace(table.header, last=f"{theme.p_letter} for interaction" if chosen.interaction_p else "")
-    table = replace(table, header=header, meanings=[*_meanings(formatter, zone, levels), *table.meanings])
+    table = EffectTable(entries, formatter, chosen, zone).table(Phrase("figures.forest.subgroup"))
+    if chosen.interaction_p:
+        last = theme.say("figures.forest.interaction", p=theme.p_letter)
+        table = replace(table, header=replace(table.header, last=last))
+    table = replace(table, meanings=[*_meanings(formatter, zone, levels), *table.meanings])
     return table, prose.caption(formatter, subgroups), [*formatter.comparison.main_rows(), *subgroups.rows()]
 
 
@@ -109,15 +134,15 @@ def _interaction(theme: Theme, variable: Variable) -> str:
     return "" if math.isnan(variable.interaction) else theme.p_value(variable.interaction)
 
 
-def _level(theme: Theme, level: EffectRow, best: float) -> Iterator[Entry]:
-    """A marker's area follows its precision, down to the least size at which its shape can be told."""
+def _level(theme: Theme, level: EffectRow, least_se: float) -> Iterator[IntervalRow]:
+    """Yield a level's rows. A marker's area follows its precision, while its shape can still be told."""
     ink, marker = _look(theme, level.effect.verdict)
-    size = max(0.42 if marker == "triangle" else 0.26, 0.72 * best / level.se if level.se > 0 else 0)
-    entry = entry_of(theme, theme.text(level.name), level.effect, level.arm_counts)
+    size = max(0.42 if marker == "triangle" else 0.26, 0.72 * least_se / level.se if level.se > 0 else 0)
+    entry = entry_of(theme, level.name, level.effect, level.arm_counts)
     yield replace(entry, ink=ink, marker=marker, size=size, indented=True)
     if level.shrunk:
         ink, marker = _look(theme, "shrunk")
-        entry = entry_of(theme, "shrunken", level.shrunk, None)
+        entry = entry_of(theme, Phrase("figures.forest.shrunken"), level.shrunk, None)
         yield replace(entry, ink=ink, marker=marker, size=0.36, indented=True, attached=True)
 
 
@@ -126,21 +151,21 @@ def _meanings(
 ) -> Iterator[Meaning]:
     theme, present = formatter.theme, {level.effect.verdict for level in levels}
     if zone:
-        yield Meaning(f"Indifference zone, {formatter.span(zone)}", Ink(fill=theme.zone))
+        yield Meaning(theme.say("figures.zone", limits=formatter.span(zone)), Ink(fill=theme.zone))
     if formatter.comparison.effect.has_interval:
-        yield Meaning("Overall estimate", overall_line(theme))
+        yield Meaning(theme.say("figures.overall_estimate"), overall_line(theme))
     for verdict, text in prose.VERDICTS.items():
         if verdict in present:
             yield Meaning(text, *_look(theme, verdict))
     if any(level.shrunk for level in levels):
-        yield Meaning("Shrunken estimate", *_look(theme, "shrunk"))
+        yield Meaning(theme.say("figures.forest.shrunken_estimate"), *_look(theme, "shrunk"))
 
 
 def _look(theme: Theme, verdict: str | None) -> tuple[Ink, Marker]:
-    """A verdict shows by shape as well as by shade."""
+    """Return the ink and marker of a verdict, which shows by shape as well as by shade."""
     looks: dict[str | None, tuple[str, str, Marker]] = {
-        "inconclusive": (theme.ink, PAPER, "circle"),
-        "heterogeneous": (theme.harm, theme.harm, "triangle"),
+        Verdict.INCONCLUSIVE: (theme.ink, PAPER, "circle"),
+        Verdict.HETEROGENEOUS: (theme.harm, theme.harm, "triangle"),
         "shrunk": (theme.muted, theme.muted, "diamond"),
     }
     stroke, fill, marker = looks.get(verdict, (theme.ink, theme.ink, "square"))

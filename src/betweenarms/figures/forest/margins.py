@@ -5,38 +5,58 @@ from dataclasses import replace
 from functools import partial
 
 from betweenarms.analysis.comparison import Comparison
-from betweenarms.analysis.result import Result
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.endpoints.measures import Measure
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
-from betweenarms.figures.forest.estimates import Estimates, entry_of
+from betweenarms.figures.forest.estimates import EffectTable, entry_of
 from betweenarms.figures.layout.effects import equivalence_meaning
-from betweenarms.figures.layout.intervals import Entry, IntervalTable
+from betweenarms.figures.layout.intervals import IntervalRow, IntervalTable
 from betweenarms.figures.layout.key import Meaning
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, PAPER
-from betweenarms.prose.findings import verdict_name
-from betweenarms.prose.formatter import ResultFormatter, sentences
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.outcomes import margins_caption
 from betweenarms.style.options import ForestOptions
 from betweenarms.style.theme import Theme, mixed
+from betweenarms.wording.phrase import Phrase, Text
 
 
 def margins(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
-    """The effect in all randomized patients and in the endpoint's `populations`, against its `margin`."""
-    parts = [result, *(result.populations if isinstance(result, Result) else [])]
-    asked = isinstance(result, Comparison) and (
-        result.against_margin or result.endpoint.equivalence or parts[1:]
-    )
-    if not asked:
+    """Draw the effect in all patients and in each population, against the non-inferiority margin.
+
+    Parameters
+    ----------
+    result
+        A result whose endpoint has a `margin`, `equivalence` limits or `populations`.
+    theme
+        A `Theme`, the name of a built-in one, or the path of a theme's file.
+    width
+        The printed width in mm. The default is the theme's.
+
+    Returns
+    -------
+    Figure
+        The figure, with its caption, its alt text and its plotted numbers.
+
+    Examples
+    --------
+    >>> cure = ba.Binary("Cure", outcome="cured", better="higher", margin=0.8)
+    >>> ba.margins(trial.compare(cure))
+    """
+    if not isinstance(result, Comparison) or not (
+        result.against_margin or result.endpoint.equivalence or result.populations
+    ):
         raise InputError("margins needs a result with a `margin`, `equivalence` or `populations`. Add one.")
+    parts = [result, *result.populations]
     formatter, tested = ResultFormatter(result, Theme.of(theme)), result.against_margin
     limits = None if tested else result.endpoint.equivalence
     zone = result.effect.measure.row(math.nan, *limits) if limits else None
     entries = [_entry(formatter.theme, part) for part in parts]
-    table = Estimates(entries, formatter, ForestOptions.of(result.endpoint), zone).table("Population")
+    table = EffectTable(entries, formatter, ForestOptions.of(result.endpoint), zone).table(
+        Phrase("figures.margins.population")
+    )
     if tested and tested.threshold is not None:
         table = _with_margin(table, formatter, tested.measure, tested.threshold)
     elif zone:
@@ -45,24 +65,30 @@ def margins(result: Comparison, *, theme: ThemeLike = None, width: float | None 
     return Figure("margins", table, margins_caption(formatter), numbers, formatter.theme, width)
 
 
-def _name(result: Result) -> str:
-    if result.population:
-        return result.population
-    if not result.is_of_everyone:
-        return "All selected"
-    return "All with an outcome" if any(result.missing) else "All randomized"
+def _population(result: Comparison) -> Text:
+    patients = result.patients
+    if patients is None:
+        return Phrase("figures.margins.as_published")
+    if result.selection:
+        return result.selection
+    if not patients.is_of_everyone:
+        return Phrase("figures.margins.all_selected")
+    return Phrase(
+        "figures.margins.all_with_outcome" if any(patients.missing) else "figures.margins.all_randomized"
+    )
 
 
-def _entry(theme: Theme, part: Comparison) -> Entry:
-    tested = part.against_margin
-    name = _name(part) if isinstance(part, Result) else "As published"
-    verdict = f": {verdict_name(tested.verdict).lower()}" if tested and tested.verdict else ""
-    return entry_of(theme, name + verdict, tested or part.effect, part.arm_counts)
+def _entry(theme: Theme, part: Comparison) -> IntervalRow:
+    tested, label = part.against_margin, _population(part)
+    if tested and tested.verdict:
+        label = Phrase(f"figures.margins.verdict.{tested.verdict}", population=label)
+    return entry_of(theme, label, tested or part.effect, part.arm_counts)
 
 
 def _with_margin(
     table: IntervalTable, formatter: ResultFormatter, measure: Measure, margin: float
 ) -> IntervalTable:
+    """Add the margin's line to a table, and shade what lies beyond it."""
     line = Ink(formatter.theme.harm, 0.75 * formatter.theme.line_width, DASHED)
     beyond = Ink(fill=mixed(formatter.theme.harm, PAPER, 0.14))
 
@@ -70,6 +96,10 @@ def _with_margin(
         plot.bars(margin, plot.x.high if margin > measure.null else plot.x.low, 0, 1, beyond, "inferior")
         plot.vertical(margin, line, "margin")
 
-    name = sentences("Margin,", formatter.chosen(measure, margin), formatter.unit(measure))
-    meanings = [Meaning(name, line), Meaning("Worse than the margin", beyond), *table.meanings]
+    say, value = formatter.theme.say, formatter.with_unit(formatter.chosen(measure, margin), measure)
+    meanings = [
+        Meaning(say("figures.margins.margin", margin=value), line),
+        Meaning(say("figures.margins.beyond_margin"), beyond),
+        *table.meanings,
+    ]
     return replace(table, backdrop=backdrop, meanings=meanings)

@@ -22,6 +22,8 @@ _LOG_TICKS = (
 
 @dataclass(frozen=True)
 class Axis:
+    """An axis is a range and a title. Its ticks are chosen later, once its length is known."""
+
     low: float
     high: float
     title: str = ""
@@ -37,7 +39,7 @@ class Axis:
 
     @classmethod
     def around(cls, values: ArrayLike, title: str = "", *, log: bool = False, percent: bool = False) -> Self:
-        """An axis that holds the finite values, with a little to spare."""
+        """Return an axis that holds the finite values, with a little to spare."""
         known = np.asarray(values, float).ravel()
         known = known[np.isfinite(known) & ((known > 0) | (not log))]
         scaled = (np.log(known) if log else known) if len(known) else np.zeros(1)
@@ -47,13 +49,13 @@ class Axis:
         return cls(low, high, title, log, percent)
 
     def rounded(self) -> Self:
-        """A linear axis widened to end on ticks."""
+        """Return this linear axis, widened to end on ticks."""
         step = next(step for step in self._gaps() if (self.high - self.low) / step <= 6)
         low, high = math.floor(self.low / step + 1e-9) * step, math.ceil(self.high / step - 1e-9) * step
         return replace(self, low=low, high=high, steps=(step,))
 
     def share(self, values: ArrayLike) -> Floats:
-        """How far along the axis each value lies: 0 at its low end, and 1 at its high end."""
+        """Return how far along the axis each value lies: 0 at its low end, and 1 at its high end."""
         given = np.asarray(values, float)
         if self.log:
             return np.asarray(
@@ -62,17 +64,18 @@ class Axis:
         return np.asarray((given - self.low) / (self.high - self.low))
 
     def value(self, shares: ArrayLike) -> Floats:
-        """The inverse of `share`."""
+        """Return the values that lie so far along the axis. This is the inverse of `share`."""
         along, low, high = np.asarray(shares, float), self.low, self.high
         return np.asarray(low * (high / low) ** along if self.log else low + (high - low) * along)
 
     def label(self, value: float, numbers: Numbers) -> str:
+        """Print the label of a tick."""
         if self.names is not None and value in self.names:
             return self.names[value]
         return numbers.suited_to([self.low, self.high]).exact(100 * value if self.percent else value, 10)
 
     def ticks(self, length: float, needs: Callable[[float], float]) -> list[float]:
-        """The most ticks that fit a length, where `needs` gives the room that each takes along it."""
+        """Return the most ticks that fit a length, where `needs` gives the room that each takes."""
         fitting: list[float] = []
         for ticks in self._choices():
             inside = np.abs(self.share(ticks) - 0.5) <= 0.5 + 1e-9
@@ -87,7 +90,7 @@ class Axis:
         return fitting
 
     def _choices(self) -> Iterator[list[float]]:
-        """Sets of ticks, from dense to sparse."""
+        """Yield sets of ticks, from dense to sparse."""
         if self.names is not None:
             yield from (list(self.names)[::every] for every in range(1, len(self.names) + 2))
             return
@@ -106,6 +109,7 @@ class Axis:
             yield [float(f"{k * step:.12g}") for k in multiples if k > 0 or not self.log]
 
     def _gaps(self) -> list[float]:
+        """Return the round distances between ticks that are worth trying, in order."""
         span = self.high - self.low
         power = math.floor(math.log10(span))
         usual = [float(f"{digit}e{power + k}") for k in (-1, 0, 1) for digit in (1, 2, 2.5, 5)]
@@ -113,7 +117,7 @@ class Axis:
         return [gap for gap in gaps if span / gap <= 40 and not (self.whole and gap % 1)] or [1]
 
 
-def time_axis(end: float, unit: str, title: str = "Time since randomization") -> Axis:
+def time_axis(end: float, unit: str, title: str = "") -> Axis:
+    """Return an axis from 0, with ticks that suit the unit, such as every 6 or 12 months."""
     steps = {"months": (1, 2, 3, 6, 12, 24, 36, 60), "hours": (1, 2, 3, 6, 12, 24, 48)}.get(unit, ())
-    title = f"{title} ({unit})" if unit else title
     return Axis(0, end or 1, title, steps=steps if 3 <= end <= 400 else ())

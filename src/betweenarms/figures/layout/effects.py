@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,15 +13,17 @@ from betweenarms.figures.layout.frame import x_axis
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
 from betweenarms.figures.layout.plot import Plot
-from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Text
 
 LONGEST_NAME = 22
-"""Of an arm, in a tight place."""
+"""The most letters that an arm's name may have in a tight place."""
 _LEAST_SIDE = 0.22
 
 
 def effect_axis(measure: Measure, values: ArrayLike, title: str) -> Axis:
-    """An axis that holds the values, and some of each side of no effect."""
+    """Return an axis that holds the values, and some of each side of no effect."""
     axis = Axis.around(
         np.r_[np.ravel(values), measure.null], title, log=measure.is_ratio, percent=measure.scale == "points"
     )
@@ -34,48 +36,79 @@ def effect_axis(measure: Measure, values: ArrayLike, title: str) -> Axis:
     )
 
 
-class Names(NamedTuple):
-    """The arms, for a tight place. Long names give way to their roles, and go in the key as `notes`."""
+class ArmLabels(NamedTuple):
+    """What the arms are called in a tight place. Long names give way to roles, and go in the key."""
 
-    control: str = "control"
-    treatment: str = "treatment"
+    theme: Theme
+    control: str
+    treatment: str
+    headers: tuple[str, str]
+    """The labels over columns, in which treatment comes first."""
     notes: Sequence[Meaning] = ()
+    """The lines of the key that say which arm has which role."""
 
     @classmethod
-    def of(cls, formatter: ResultFormatter) -> "Names":
-        if max(len(formatter.control), len(formatter.treatment)) <= LONGEST_NAME:
-            return cls(formatter.control, formatter.treatment)
+    def of(cls, formatter: ResultFormatter) -> Self:
+        """Call a comparison's arms by their names, if both are short."""
+        theme, control, treatment = formatter.theme, formatter.control, formatter.treatment
+        if max(len(control), len(treatment)) <= LONGEST_NAME:
+            return cls(theme, control, treatment, (treatment, control))
+        notes = (
+            theme.say("figures.arms.treatment_note", arm=treatment),
+            theme.say("figures.arms.control_note", arm=control),
+        )
+        return cls.roles(theme, [Meaning(note) for note in notes])
+
+    @classmethod
+    def roles(cls, theme: Theme, notes: Sequence[Meaning] = ()) -> Self:
+        """Call the arms control and treatment."""
+        headers = theme.say("figures.arms.treatment_header"), theme.say("figures.arms.control_header")
         return cls(
-            notes=[Meaning(f"Treatment: {formatter.treatment}."), Meaning(f"Control: {formatter.control}.")]
+            theme, theme.say("figures.arms.control"), theme.say("figures.arms.treatment"), headers, notes
         )
 
-    @property
-    def headers(self) -> tuple[str, ...]:
-        """Over columns, in which treatment comes first."""
-        return ("Treatment", "Control") if self[:2] == Names()[:2] else (self.treatment, self.control)
-
     def sides(self, toward_benefit: int) -> tuple[str, str]:
-        """What the low and the high side of an axis favour, given the sign of a benefit, or 0 for none."""
+        """Label the low and the high side of an axis, given the sign of a benefit, or 0 if it has none."""
+        say = self.theme.say
         if not toward_benefit:
-            return f"Lower with {self.treatment}", f"Higher with {self.treatment}"
-        low, high = (self.control, self.treatment)[::toward_benefit]
-        return f"Favours {low}", f"Favours {high}"
+            return say("figures.lower_with", arm=self.treatment), say(
+                "figures.higher_with", arm=self.treatment
+            )
+        low, high = (self.control, self.treatment) if toward_benefit > 0 else (self.treatment, self.control)
+        return say("figures.favours", arm=low), say("figures.favours", arm=high)
+
+
+def with_unit(theme: Theme, name: Text, unit: Text) -> str:
+    """Follow a name with its unit, if it has one."""
+    return theme.say("figures.with_unit", name=name, unit=unit) if unit else theme.text(name)
+
+
+def stated_effect(formatter: ResultFormatter) -> str:
+    """State the primary effect, as in "Hazard ratio 0.69 (95% CI 0.55 to 0.87)"."""
+    effect = formatter.comparison.effect
+    return capital(
+        formatter.theme.say("figures.effect", measure=effect.measure.label, value=formatter.full(effect))
+    )
 
 
 def equivalence_meaning(formatter: ResultFormatter) -> Meaning:
-    return Meaning(f"Equivalence, {formatter.theme.span(*formatter.limits)}", Ink(fill=formatter.theme.zone))
+    """Return the key's entry for the equivalence limits."""
+    theme = formatter.theme
+    return Meaning(
+        theme.say("figures.equivalence", limits=theme.span(*formatter.limits)), Ink(fill=theme.zone)
+    )
 
 
 def effect_foot(plot: Plot, formatter: ResultFormatter, meanings: Sequence[Meaning]) -> None:
-    """All that goes under a plot of the primary effect: its axis, what each side favours, and the key."""
-    names, spec = Names.of(formatter), formatter.comparison.endpoint
+    """Draw what goes under a plot of the primary effect: its axis, what each side favours, and the key."""
+    names, spec = ArmLabels.of(formatter), formatter.comparison.endpoint
     x_axis(plot)
     favours(plot, spec.main.null, names.sides(formatter.comparison.toward_benefit))
     key(plot.sheet, [*meanings, *names.notes])
 
 
 def favours(plot: Plot, null: float, labels: tuple[str, str]) -> None:
-    """Under the x axis, an arrow each way from no effect, with what it favours."""
+    """Draw an arrow each way from no effect under the x axis, each with its label."""
     sheet, em = plot.sheet, plot.sheet.em
     rule = sheet.rule(sheet.theme.muted)
     split = float(np.clip(plot.across(null), 5.5 * em, sheet.width - 5.5 * em))

@@ -25,10 +25,11 @@ _CONTROLS = re.compile(r"[ \x00-\x1f\x7f-\x9f]+")
 
 @cache
 def face(family: str, bold: bool = False) -> Face:
+    """Find the file of a font."""
     if family == "Liberation Sans":
         return Face(family, str(BUNDLED / f"LiberationSans-{'Bold' if bold else 'Regular'}.ttf"), bold)
     if family == "DejaVu Sans":
-        return Face(family, str(FALLBACK / f"DejaVuSans{'-Bold' * bold}.ttf"), bold)
+        return Face(family, str(FALLBACK / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")), bold)
     from matplotlib.font_manager import FontProperties, findfont
 
     try:
@@ -42,7 +43,7 @@ def face(family: str, bold: bool = False) -> Face:
 
 @lru_cache(20_000)
 def measured(line: str, family: str, bold: bool) -> tuple[Face, float]:
-    """The first face that has every letter of a line, and the line's width in it, in ems."""
+    """Return the first face that has every letter of a line, and the line's width in it, in ems."""
     for name in (family, "DejaVu Sans"):
         advances = _advances(face(name, bold).path)
         if not (lacking := set(line) - advances.keys()):
@@ -51,7 +52,7 @@ def measured(line: str, family: str, bold: bool) -> tuple[Face, float]:
 
 
 def ems(text: str) -> float:
-    """Roughly how wide text is, for a document's tables, whatever its letters."""
+    """Return roughly how wide text is, whatever its letters, for a document's tables."""
     advances = _advances(face("Liberation Sans").path)
     return sum(advances.get(letter, 1) for letter in text)
 
@@ -74,13 +75,23 @@ def _unprintable(text: str, lacking: set[str], family: str) -> LayoutError:
 
 @lru_cache(20_000)
 def set_in(text: str, family: str, bold: bool, width: float) -> tuple[tuple[str, ...], float]:
-    """Text in lines of at most so many ems, and the width of the widest."""
+    """Wrap text in lines of at most so many ems, and return them with the width of the widest."""
     lines = tuple(_wrapped(text, lambda line: measured(line, family, bold)[1] <= width + 1e-6))
     return lines, max((measured(line, family, bold)[1] for line in lines), default=0)
 
 
+def stacked(text: str) -> str:
+    """Break text at every space outside brackets, so that an estimate stands over its interval."""
+    return "\n".join(_BREAKS[0].split(text))
+
+
+def unbroken(text: str) -> str:
+    """Keep text on one line, by making its spaces non-breaking."""
+    return text.replace(" ", "\xa0")
+
+
 def _wrapped(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
-    """Lines that fit. Brackets, and then words, are broken only if too long for a line of their own."""
+    """Yield lines that fit. Brackets, and then words, are broken only if too long for a whole line."""
     for paragraph in text.splitlines():
         line = ""
         for piece in _pieces(_CONTROLS.sub(" ", paragraph).strip(" "), fits):
@@ -101,6 +112,7 @@ def _pieces(text: str, fits: Callable[[str], bool], level: int = 0) -> Iterator[
 
 @cache
 def _advances(path: str) -> dict[str, float]:
+    """Return the width of each letter of a font, in ems."""
     with TTFont(path, lazy=True, fontNumber=0) as font:
         # Numbering the glyphs spares reading their names, which is most of the cost.
         font.setGlyphOrder([str(glyph) for glyph in range(font["maxp"].numGlyphs)])

@@ -7,7 +7,7 @@ import numpy as np
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.page import Box, Crowded
 from betweenarms.figures.layout.plot import UNIT, Plot
-from betweenarms.figures.layout.sheet import Sheet, Text
+from betweenarms.figures.layout.sheet import Sheet, TextBlock
 
 _TICK = 0.35  # In ems, as are the other lengths here.
 _NARROWEST = 6
@@ -16,7 +16,7 @@ _NARROWEST = 6
 def framed(
     sheet: Sheet, name: str, x: Axis, y: Axis | None, height: float, *, left: float = 0, right: float = 0
 ) -> Plot:
-    """A plot under what the sheet holds so far, with its y axis. Draw the data, then call `x_axis`.
+    """Add a plot with its y axis, under what the sheet holds so far. Draw the data, then call `x_axis`.
 
     `left` and `right` are the least margins. Plots that share an x axis need their largest `y_margin`.
     """
@@ -33,10 +33,10 @@ def framed(
 
 
 def y_margin(sheet: Sheet, y: Axis, height: float) -> float:
-    """The room that a y axis takes to the left of its plot."""
+    """Return the room that a y axis takes to the left of its plot."""
     labels = [sheet.text(y.label(tick, sheet.theme)).width for tick in _y_ticks(sheet, y, height)]
     title = sheet.text(y.title, height + sheet.em).height
-    return title + max(labels, default=0) + (_TICK + 0.3 + 0.45 * bool(title)) * sheet.em
+    return title + max(labels, default=0) + (_TICK + 0.3 + (0.45 if title else 0)) * sheet.em
 
 
 def x_axis(plot: Plot, needs: Callable[[float], float] = lambda _: 0, *, labelled: bool = True) -> None:
@@ -58,14 +58,14 @@ def x_axis(plot: Plot, needs: Callable[[float], float] = lambda _: 0, *, labelle
 
 
 def centred(sheet: Sheet, text: str, x: float, top: float) -> None:
-    """Text centred as near to x as the sheet's edges allow."""
+    """Write text centred as near to x as the sheet's edges allow."""
     block = sheet.text(text, sheet.width)
     if block.lines:
         sheet.put(block, float(np.clip(x, block.width / 2, sheet.width - block.width / 2)), top, "center")
 
 
-def heading(sheet: Sheet, text: Text | str, aside: str = "") -> None:
-    """A bold line over the plot that follows. An `aside` stands at its right, or else under it."""
+def heading(sheet: Sheet, text: TextBlock | str, aside: str = "") -> None:
+    """Write a bold line over the plot that follows. An `aside` stands at its right, or else under it."""
     title = sheet.put(
         sheet.text(text, sheet.width, bold=True) if isinstance(text, str) else text, 0, sheet.bottom
     )

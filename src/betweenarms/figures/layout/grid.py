@@ -10,7 +10,7 @@ _GUTTER = 1.6  # In ems.
 
 
 def columns_for(sheet: Sheet, parts: int, narrowest: float = 27) -> int:
-    """As many columns as leave each part so many ems."""
+    """Return as many columns as leave each part `narrowest` ems."""
     return max(1, min(parts, 2 if parts == 4 else 3, int(sheet.width / sheet.em // narrowest)))
 
 
@@ -22,20 +22,21 @@ def grid(
     lettered: bool = True,
     footer: Draw | None = None,
 ) -> None:
-    """Rows that do not fit go on to another page, and each page gets the `footer`.
+    """Lay parts out in rows. Rows that do not fit go on another page, and each page gets the `footer`.
 
     Where there are several parts, each one's name goes before the names of its plots.
     """
-    gutter, indent = _GUTTER * sheet.em, 1.3 * sheet.em * (lettered and len(parts) > 1)
+    gutter = _GUTTER * sheet.em
+    indent = 1.3 * sheet.em if lettered and len(parts) > 1 else 0
     width = (sheet.width - gutter * (columns - 1)) / columns
     drawn = _aligned(list(parts.values()), sheet.blank(width - indent), columns)
     foot = _drawn(footer or (lambda _: None), sheet.blank())
     prefixes = [f"{name}/" if len(parts) > 1 else "" for name in parts]
     pieces = [(k, page) for k, part in enumerate(drawn) for page in part.sheets()]
     for first in range(0, len(pieces), columns):
-        row, own = sheet.blank(), pieces[first : first + columns]
-        level = max(_first_plot(part).top for _, part in own)
-        for column, (k, part) in enumerate(own):
+        row, in_row = sheet.blank(), pieces[first : first + columns]
+        level = max(_first_plot(part).top for _, part in in_row)
+        for column, (k, part) in enumerate(in_row):
             x = column * (width + gutter)
             row.paste(part, x + indent, level - _first_plot(part).top, prefixes[k])
             if indent:
@@ -51,8 +52,8 @@ def _aligned(parts: list[Draw], blank: Sheet, columns: int) -> list[Sheet]:
     """Parts that share a column are drawn twice: to learn their margins, and then with the widest."""
     drawn = [_drawn(draw, blank.blank()) for draw in parts]
     for column in range(columns):
-        if len(own := drawn[column::columns]) > 1:
-            wide = replace(blank, margins=_margins(own))
+        if len(in_column := drawn[column::columns]) > 1:
+            wide = replace(blank, margins=_margins(in_column))
             drawn[column::columns] = [_drawn(draw, wide.blank()) for draw in parts[column::columns]]
     return drawn
 
@@ -67,7 +68,7 @@ def _first_plot(part: Sheet) -> Box:
 
 
 def _margins(parts: list[Sheet]) -> tuple[float, float]:
-    """The widest margins among the parts, leaving out tables, whose plot is only one of their columns."""
+    """Return the widest margins among the parts, leaving out tables, whose plot is only one column."""
     plots = [(part, _first_plot(part)) for part in parts if _first_plot(part).width > 0.6 * part.width]
     left = max((box.left for _, box in plots), default=0)
     return left, max((part.width - box.right for part, box in plots), default=0)

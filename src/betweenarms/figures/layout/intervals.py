@@ -1,4 +1,4 @@
-"""A table with a plot of intervals as one of its columns. Forests, margins and harms are all of this kind."""
+"""A table with a plot of intervals as one of its columns, as in a forest plot."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,19 +11,22 @@ import numpy as np
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import favours
+from betweenarms.figures.layout.fonts import stacked, unbroken
 from betweenarms.figures.layout.frame import x_axis
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Align, Box, Crowded, Ink
 from betweenarms.figures.layout.paging import paginate
 from betweenarms.figures.layout.plot import Plot
-from betweenarms.figures.layout.sheet import Marker, Sheet, Text
+from betweenarms.figures.layout.sheet import Marker, Sheet, TextBlock
+from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Phrase
 
 _GAP, _INDENT, _PADDING = 0.9, 0.8, 0.32  # In ems, as are the next.
 _NARROWEST_PLOT, _NARROWEST_LABEL, _WIDEST_LABEL = 9.5, 7.5, 22
 
 
 @dataclass(frozen=True)
-class Entry:
+class IntervalRow:
     """A row of the table. One without an `effect` is a heading, and stays on the page of the row after it."""
 
     label: str
@@ -37,28 +40,37 @@ class Entry:
     marker: Marker | None = "square"
     """None draws the whole interval as a diamond."""
     size: float = 0.55
-    """Of the marker, in ems."""
+    """The size of the marker, in ems."""
+    has_events: bool = False
+    """Whether its counts are events/patients, and not patients alone."""
     bold: bool = False
     indented: bool = False
     attached: bool = False
-    """A second reading of the row above, set close to it in small type."""
+    """Whether it is a second reading of the row above, set close to it in small type."""
+
+    @property
+    def indent(self) -> float:
+        """The space before its label, in ems."""
+        return _INDENT if self.indented else 0
 
 
 class _Columns(NamedTuple):
+    """The widths of the table's columns."""
+
     label: float
     counts: list[float]
-    """Empty where the counts stand under the labels."""
+    """The width for each arm. There are none where the counts stand under the labels."""
     plot: float
     estimate: float
     last: float
 
 
-class _Set(NamedTuple):
-    """An entry, wrapped to its columns."""
+class _WrappedRow(NamedTuple):
+    """A row whose text has been wrapped to its columns."""
 
-    entry: Entry
-    label: list[Text]
-    estimate: Text
+    entry: IntervalRow
+    label: list[TextBlock]
+    estimate: TextBlock
     height: float
 
 
@@ -66,31 +78,39 @@ class _Set(NamedTuple):
 class IntervalTable:
     """Call it with a sheet to draw it. It continues on further pages, each with its header, axis and key."""
 
-    entries: Sequence[Entry]
-    header: Entry
+    entries: Sequence[IntervalRow]
+    header: IntervalRow
     axis: Axis
     null: float
     sides: tuple[str, str] | None
     meanings: Sequence[Meaning] = ()
     backdrop: Callable[[Plot], None] = lambda _: None
-    """Draws what lies behind the intervals."""
-    counts_title: str = "Events/patients"
+    """Called with the plot, to draw what lies behind the intervals."""
+
+    @property
+    def counts_title(self) -> Phrase:
+        """What the cells of counts hold."""
+        has_events = any(entry.has_events for entry in self.entries)
+        return Phrase("figures.intervals.events_and_patients" if has_events else "figures.intervals.patients")
 
     def __call__(self, sheet: Sheet) -> None:
         columns = self._columns(sheet)
-        rows = [self._set(sheet, entry, columns) for entry in self.entries]
-        paginate(sheet, rows, lambda page, own: self._page(page, columns, own), _none_stranded)
+        rows = [self._wrap(sheet, entry, columns) for entry in self.entries]
+        paginate(sheet, rows, lambda page, on_page: self._page(page, columns, on_page), _none_stranded)
 
     def _columns(self, sheet: Sheet) -> _Columns:
-        """The first that fits: as it is; counts under the labels; estimates wrapped; a narrower plot."""
+        """Choose the first arrangement that fits.
+
+        In turn, the counts move under the labels, the estimates take two lines, and the plot narrows.
+        """
         em, header, entries = sheet.em, self.header, self.entries
         counts = [_count_width(sheet, entries, k, name) for k, name in enumerate(header.counts)]
-        labels = [sheet.text(e.label, bold=e.bold).width + _INDENT * em * e.indented for e in entries]
+        labels = [sheet.text(entry.label, bold=entry.bold).width + entry.indent * em for entry in entries]
         label = max(*labels, _widest(sheet, [], header.label)) + 0.1
-        joined = (sheet.text(" vs ".join(entry.counts), small=True).width for entry in entries)
+        joined = (sheet.text(_versus(sheet.theme, entry.counts), small=True).width for entry in entries)
         under = max(label, max(joined) + _INDENT * em + 0.1)
         whole = _widest(sheet, [entry.estimate for entry in entries], header.estimate)
-        halves = _widest(sheet, [_in_two(entry.estimate) for entry in entries], header.estimate)
+        halves = _widest(sheet, [stacked(entry.estimate) for entry in entries], header.estimate)
         last = _widest(sheet, [entry.last for entry in entries], header.last)
         arrangements = [
             (counts, label, whole, 1),
@@ -98,38 +118,47 @@ class IntervalTable:
             ([], under, halves, 1),
             ([], under, halves, 0.75),
         ]
-        for own, wanted, estimate, squeeze in arrangements:
+        for count_widths, wanted, estimate, squeeze in arrangements:
             plot = squeeze * _NARROWEST_PLOT * em
-            free = sheet.width - sum(own) - estimate - last - _GAP * em * (len(own) + 2 + bool(last))
-            if free >= plot + min(wanted, (_NARROWEST_LABEL + 2 * bool(own)) * em):
+            free = (
+                sheet.width
+                - sum(count_widths)
+                - estimate
+                - last
+                - _GAP * em * (len(count_widths) + 2 + bool(last))
+            )
+            if free >= plot + min(wanted, (_NARROWEST_LABEL + (2 if count_widths else 0)) * em):
                 width = min(wanted, _WIDEST_LABEL * em, free - max(plot, 0.45 * free))
-                return _Columns(width, own, free - width, estimate, last)
+                return _Columns(width, count_widths, free - width, estimate, last)
         raise Crowded("its table would leave no room for the plot")
 
-    def _set(self, sheet: Sheet, entry: Entry, columns: _Columns) -> _Set:
+    def _wrap(self, sheet: Sheet, entry: IntervalRow, columns: _Columns) -> _WrappedRow:
         em, muted = sheet.em, sheet.theme.muted
-        width, colour = columns.label - _INDENT * em * entry.indented, muted if entry.attached else None
+        width, colour = columns.label - entry.indent * em, muted if entry.attached else None
         if entry.effect is None and not entry.counts:
             width += sum(columns.counts)
         label = [sheet.text(entry.label, width, bold=entry.bold, small=entry.attached, colour=colour)]
         if entry.counts and not columns.counts:
             label.append(
                 sheet.text(
-                    " vs ".join(c.replace(" ", "\xa0") for c in entry.counts), width, small=True, colour=muted
+                    _versus(sheet.theme, [unbroken(cell) for cell in entry.counts]),
+                    width,
+                    small=True,
+                    colour=muted,
                 )
             )
         text = (
             entry.estimate
             if sheet.text(entry.estimate, bold=True).width <= columns.estimate
-            else _in_two(entry.estimate)
+            else stacked(entry.estimate)
         )
         estimate = sheet.text(text, bold=entry.bold, small=entry.attached, colour=colour)
-        padding = 0.1 if entry.attached else _PADDING + 0.35 * entry.bold
-        return _Set(
+        padding = 0.1 if entry.attached else _PADDING + (0.35 if entry.bold else 0)
+        return _WrappedRow(
             entry, label, estimate, max(sum(text.height for text in label), estimate.height) + padding * em
         )
 
-    def _page(self, sheet: Sheet, columns: _Columns, rows: Sequence[_Set]) -> None:
+    def _page(self, sheet: Sheet, columns: _Columns, rows: Sequence[_WrappedRow]) -> None:
         gap = _GAP * sheet.em
         ends = list(accumulate((gap + width for width in columns.counts), initial=columns.label))
         left = ends[-1] + gap
@@ -146,7 +175,7 @@ class IntervalTable:
             middle = top + height / 2 + (0.2 * sheet.em if entry.effect is None else 0)
             y = middle - sum(text.height for text in label) / 2
             for text in label:
-                y = sheet.put(text, _INDENT * sheet.em * entry.indented, y).bottom
+                y = sheet.put(text, entry.indent * sheet.em, y).bottom
             for count, end in zip(entry.counts, ends[1:], strict=False):
                 sheet.put(sheet.text(count, bold=entry.bold), end, middle, "right", "middle")
             sheet.put(estimate, estimate_at, middle, "left", "middle")
@@ -160,14 +189,18 @@ class IntervalTable:
         if self.sides:
             favours(plot, self.null, self.sides)
         estimates = [entry.effect.estimate for entry, _ in middles if entry.effect]
-        beyond = any(estimate < plot.x.low or estimate > plot.x.high for estimate in estimates)
-        key(sheet, [*self.meanings, *[Meaning("A solid arrowhead is an estimate beyond the axis")] * beyond])
+        meanings = list(self.meanings)
+        if any(estimate < plot.x.low or estimate > plot.x.high for estimate in estimates):
+            meanings.append(Meaning(sheet.theme.say("figures.intervals.beyond_axis")))
+        key(sheet, meanings)
 
     def _header(self, sheet: Sheet, columns: _Columns, ends: list[float], estimate_at: float) -> None:
         header, gap, top = self.header, _GAP * sheet.em, sheet.bottom
         first = header.label
         if header.counts and not columns.counts:
-            first = f"{first}\n{self.counts_title}, {' vs '.join(header.counts)}".strip()
+            arms = _versus(sheet.theme, header.counts)
+            counts = sheet.theme.say("figures.intervals.counts_by_arm", counts=self.counts_title, arms=arms)
+            first = f"{first}\n{counts}" if first else counts
         cells: list[tuple[str, float, float, Align]] = [
             (first, columns.label + (0 if columns.counts else columns.plot), 0, "left"),
             (header.estimate, columns.estimate, estimate_at, "left"),
@@ -179,7 +212,10 @@ class IntervalTable:
         ]
         texts = [sheet.text(text, width, bold=True, small=True) for text, width, *_ in cells]
         over = sheet.text(
-            self.counts_title if columns.counts else "", ends[-1], small=True, colour=sheet.theme.muted
+            sheet.theme.text(self.counts_title) if columns.counts else "",
+            ends[-1],
+            small=True,
+            colour=sheet.theme.muted,
         )
         names = max((text.height for text in texts[3:]), default=0)
         foot = top + max(over.height + names, *(text.height for text in texts))
@@ -190,30 +226,34 @@ class IntervalTable:
         sheet.draw([0, sheet.width], foot + 0.3 * sheet.em, sheet.rule())
 
 
-def _none_stranded(rows: Sequence[_Set], fit: int) -> int:
-    """A page does not end on a heading, or just before an attached row."""
+def _none_stranded(rows: Sequence[_WrappedRow], fit: int) -> int:
+    """Return how many rows to keep, so that no page ends on a heading or before an attached row."""
     while 1 < fit < len(rows) and (rows[fit - 1].entry.effect is None or rows[fit].entry.attached):
         fit -= 1
     return fit
 
 
 def _widest(sheet: Sheet, cells: list[str], header: str) -> float:
-    """The width at which no cell wraps, and no word of the header breaks."""
+    """Return the width at which no cell wraps, and no word of the header breaks."""
     words = [sheet.text(word, bold=True, small=True).width for word in header.split()]
     return max([0, *words, *(sheet.text(cell, bold=True).width for cell in cells)])
 
 
-def _count_width(sheet: Sheet, entries: Sequence[Entry], arm: int, name: str) -> float:
-    """A short name stays on one line."""
+def _count_width(sheet: Sheet, entries: Sequence[IntervalRow], arm: int, name: str) -> float:
+    """Return the width of an arm's column, in which a short name stays on one line."""
     cells = [entry.counts[arm] for entry in entries if entry.counts]
     return max(_widest(sheet, cells, name), min(sheet.text(name, bold=True, small=True).width, 6 * sheet.em))
 
 
-def _in_two(estimate: str) -> str:
-    return estimate.replace(" (", "\n(", 1) if " (" in estimate else estimate.replace(" ", "\n", 1)
+def _versus(theme: Theme, cells: Sequence[str]) -> str:
+    """Join the arms' cells on one line, for a table too narrow to give each a column."""
+    if len(cells) < 2:
+        return "".join(cells)
+    return theme.say("figures.intervals.versus", treatment=cells[0], control=cells[1])
 
 
-def _whiskers(plot: Plot, entry: Entry, effect: Estimate, y: float) -> None:
+def _whiskers(plot: Plot, entry: IntervalRow, effect: Estimate, y: float) -> None:
+    """Draw an interval, with an arrow at an end that passes the axis."""
     sheet = plot.sheet
     if not effect.has_interval or (entry.marker is None and _fits(plot, effect)):
         return
@@ -228,7 +268,8 @@ def _whiskers(plot: Plot, entry: Entry, effect: Estimate, y: float) -> None:
             sheet.draw([barb, edge, barb], y + sheet.em * np.array([-0.27, 0, 0.27]), ink, "arrow", plot.name)
 
 
-def _point(plot: Plot, entry: Entry, effect: Estimate, y: float) -> None:
+def _point(plot: Plot, entry: IntervalRow, effect: Estimate, y: float) -> None:
+    """Draw an estimate's marker, or its whole interval as a diamond."""
     sheet, em = plot.sheet, plot.sheet.em
     ink = entry.ink or Ink(sheet.theme.ink, fill=sheet.theme.ink)
     if entry.marker is None and _fits(plot, effect):

@@ -8,9 +8,11 @@ from betweenarms.figures.layout.sheet import Marker, Sheet
 
 
 class Meaning(NamedTuple):
+    """One entry of a key."""
+
     text: str
     ink: Ink | None = None
-    """That of the line or area which it explains. A note has none."""
+    """The ink of the line or area which it explains. A note has none."""
     marker: Marker | None = None
 
 
@@ -35,6 +37,7 @@ def key(sheet: Sheet, meanings: Iterable[Meaning], *, gap: float = 0.7, colour: 
 
 
 def swatch(sheet: Sheet, box: Box, ink: Ink, marker: Marker | None = None) -> None:
+    """Draw a sample of a marker, an area or a line in a box."""
     if marker:
         sheet.marker(
             box.center, box.middle + 0.1 * box.height * (marker == "triangle"), marker, 0.75 * box.height, ink

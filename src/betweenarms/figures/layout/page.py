@@ -6,16 +6,18 @@ from betweenarms.arrays import Floats
 
 POINTS_PER_MM = 72 / 25.4
 SIGNATURE = "betweenarms-figure"
-"""Goes with a figure's name into a PNG file, so that a report that hides the arms knows what it is given."""
+"""The key for a figure's name in a PNG file, by which a report that hides the arms knows what it holds."""
 
 Align = Literal["left", "center", "right"]
 
 
 class Crowded(Exception):
-    """Why a layout does not fit, as a clause. `Figure` adds the size and the remedy."""
+    """A layout does not fit. The message is a clause, to which `Figure` adds the size and the remedy."""
 
 
 class Box(NamedTuple):
+    """A rectangle on the page."""
+
     left: float
     top: float
     right: float
@@ -45,6 +47,8 @@ class Box(NamedTuple):
 
 
 class Face(NamedTuple):
+    """A font in one weight, with its file."""
+
     family: str
     path: str
     bold: bool
@@ -77,6 +81,8 @@ class Ink(NamedTuple):
 
 
 class Shape(NamedTuple):
+    """A line or an area, with its name and that of the plot on which it lies."""
+
     points: Floats
     """A row of x and y for each. A row of NaN lifts the pen."""
     ink: Ink
@@ -95,6 +101,8 @@ class Frame(NamedTuple):
 
 
 class Page(NamedTuple):
+    """One page of a figure, ready to paint."""
+
     width: float
     height: float
     shapes: list[Shape]

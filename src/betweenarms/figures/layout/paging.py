@@ -22,7 +22,10 @@ def paginate(
     draw: Callable[[Sheet, Sequence[_Row]], None],
     keep: Callable[[Sequence[_Row], int], int],
 ) -> None:
-    """`draw` lays out one page. `keep` says how many to put on it, given the rows left and how many fit."""
+    """Spread rows over pages.
+
+    `draw` lays out one page. `keep` says how many rows to put on it, given those left and how many fit.
+    """
     furniture = sheet.blank()
     draw(furniture, [])
     while rows:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from betweenarms.arrays import Floats
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.page import Box, Frame, Ink
-from betweenarms.figures.layout.sheet import PAPER, Marker, Sheet, Text
+from betweenarms.figures.layout.sheet import PAPER, Marker, Sheet, TextBlock
 from betweenarms.figures.layout.space import Space
 
 UNIT = Axis(0, 1)
@@ -18,7 +18,7 @@ UNIT = Axis(0, 1)
 
 @dataclass(eq=False)
 class Plot:
-    """Whatever lies past an axis's end is cut off there."""
+    """A plot takes values in the units of its axes, and cuts off whatever lies past their ends."""
 
     sheet: Sheet
     name: str
@@ -26,7 +26,7 @@ class Plot:
     x: Axis
     y: Axis = UNIT
     ticks: list[float] = field(default_factory=list)
-    """Of the x axis, once it is drawn."""
+    """The ticks of the x axis, once it is drawn."""
 
     def __post_init__(self) -> None:
         x, y = self.x, self.y
@@ -34,10 +34,11 @@ class Plot:
         self.sheet.bottom = max(self.sheet.bottom, self.box.bottom)
 
     def across(self, x: ArrayLike) -> Floats:
-        """Where values lie on the sheet."""
+        """Return where x values lie on the sheet."""
         return np.asarray(self.box.left + np.clip(self.x.share(x), 0, 1) * self.box.width)
 
     def down(self, y: ArrayLike) -> Floats:
+        """Return where y values lie on the sheet."""
         return np.asarray(self.box.bottom - np.clip(self.y.share(y), 0, 1) * self.box.height)
 
     def line(self, x: ArrayLike, y: ArrayLike, ink: Ink, name: str = "") -> None:
@@ -79,16 +80,16 @@ class Plot:
         """What is taken within the plot. Draw all the data before asking."""
         return Space(self.box, self.sheet.shapes, (label.box for label in self.sheet.labels))
 
-    def write(self, texts: Sequence[Text], box: Box) -> None:
-        """Texts one under another in a free box, clear of the gridlines."""
+    def write(self, texts: Sequence[TextBlock], box: Box) -> None:
+        """Write texts one under another in a free box, clear of the gridlines."""
         self.sheet.rectangle(box.grown(1), Ink(fill=PAPER, behind=True), plot=self.name)
         self.space.take(box)
         top = box.top
         for text in texts:
             top = self.sheet.put(text, box.left, top).bottom
 
-    def annotate(self, texts: Sequence[Text], x: float, y: float) -> bool:
-        """Write in the empty space nearest to a point of the data. False if there is none."""
+    def annotate(self, texts: Sequence[TextBlock], x: float, y: float) -> bool:
+        """Write in the empty space nearest to a point of the data, and say whether there was room."""
         width, height = max(text.width for text in texts), sum(text.height for text in texts)
         gap = self.sheet.em / 2
         box = self.space.nearest(
@@ -98,31 +99,34 @@ class Plot:
             self.write(texts, box.grown(-gap))
         return box is not None
 
-    def name_curve(self, text: Text, x: Floats, y: Floats, rival: Floats) -> bool:
-        """Write a name beside a curve, where it hugs it best. False if there is no room.
+    def name_curve(self, text: TextBlock, x: Floats, y: Floats, rival: Floats) -> bool:
+        """Write a name beside a curve, where it hugs it best, and say whether there was room.
 
         It goes on the side away from the `rival` curve, along a stretch where they do not cross.
         """
-        known, gap, found = ~np.isnan(y), self.sheet.em / 3, []
+        known, gap, places = ~np.isnan(y), self.sheet.em / 3, []
         across, down = self.across(x[known]), self.down(y[known])
         lead = np.nan_to_num(self.down(rival[known]) - down)
         for left in np.linspace(across[-1] - text.width - 1.5 * gap, self.box.left + gap, 16):
             stretch = np.linspace(left - gap, left + text.width + gap, 24)
             under, ahead = np.interp(stretch, across, down), np.interp(stretch, across, lead)
             aways = gap * np.arange(1, 6)
-            tops = [*(under.min() - aways - text.height)] * bool(ahead.min() > -0.3 and ahead.max() > 0)
-            tops += [*(under.max() + aways)] * bool(ahead.max() < 0.3 and ahead.min() < 0)
+            tops: list[float] = []
+            if ahead.min() > -0.3 and ahead.max() > 0:
+                tops.extend(under.min() - aways - text.height)
+            if ahead.max() < 0.3 and ahead.min() < 0:
+                tops.extend(under.max() + aways)
             for box in (Box(0, 0, text.width, text.height).moved(float(left), float(top)) for top in tops):
                 if self.space.is_free(box.grown(gap / 2)):
-                    found.append((np.abs(under - box.middle).mean() - 0.06 * left, box))
+                    places.append((np.abs(under - box.middle).mean() - 0.06 * left, box))
                     break
-        if found:
-            self.write([text], min(found)[1])
-        return bool(found)
+        if places:
+            self.write([text], min(places)[1])
+        return bool(places)
 
 
 def stepped(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The corners of a curve that holds each value until the next x, and stops at its last known one."""
+    """Return the corners of a curve that holds each value until the next x, up to its last known one."""
     corners = np.repeat(y, 2)[:-1]
     corners[1::2][np.isnan(y[1:])] = np.nan
     return np.repeat(x, 2)[1:], corners

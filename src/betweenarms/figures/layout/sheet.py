@@ -28,7 +28,7 @@ _OUTLINES = {
 }
 
 
-class Text(NamedTuple):
+class TextBlock(NamedTuple):
     """Text that has been wrapped and measured, but not yet placed."""
 
     lines: tuple[str, ...]
@@ -41,10 +41,12 @@ class Text(NamedTuple):
 
 @dataclass(eq=False)
 class Sheet:
+    """A sheet collects the shapes and text of one page."""
+
     theme: Theme
     width: float
     stretch: float = 1
-    """Scales the heights of plots, to fit a given space."""
+    """A factor for the heights of plots, to fit a given space."""
     margins: tuple[float, float] = (0, 0)
     """The least room to the left and right of a plot, by which panels align their axes."""
     bottom: float = field(default=0, init=False)
@@ -66,15 +68,15 @@ class Sheet:
         return self.theme.max_height * POINTS_PER_MM - self.bottom - self.em / 2
 
     def plot_height(self, aspect: float, least: float = 10, most: float = 26) -> float:
-        """A share of the width, kept between limits in ems."""
+        """Return a share of the width, kept between limits in ems."""
         return self.stretch * min(max(aspect * self.width, least * self.em), most * self.em)
 
     def rule(self, colour: str | None = None, dashes: tuple[float, ...] = (), *, behind: bool = False) -> Ink:
-        """The thin line of axes and guides."""
+        """Return the thin ink of axes and guides."""
         return Ink(colour or self.theme.ink, self.theme.line_width / 2, dashes, behind=behind)
 
     def curve(self, of: Arm | str, dashes: tuple[float, ...] = ()) -> Ink:
-        """The line of data, in an arm's style or in a colour."""
+        """Return the ink of a line of data, in an arm's style or in a colour."""
         if isinstance(of, str):
             return Ink(of, self.theme.line_width, dashes)
         dashed = of.place and self.theme.dashed_treatments
@@ -88,18 +90,24 @@ class Sheet:
         small: bool = False,
         bold: bool = False,
         colour: str | None = None,
-    ) -> Text:
+    ) -> TextBlock:
+        """Wrap and measure text, without placing it."""
         size = self.em * (_SMALL if small else 1)
         lines, widest = set_in(text, self.theme.font, bold, width / size)
-        return Text(lines, widest * size, len(lines) * size * _LEADING, size, bold, colour or self.theme.ink)
+        return TextBlock(
+            lines, widest * size, len(lines) * size * _LEADING, size, bold, colour or self.theme.ink
+        )
 
-    def arm_name(self, arm: Arm, width: float = math.inf, *, bold: bool = True, small: bool = False) -> Text:
+    def arm_name(
+        self, arm: Arm, width: float = math.inf, *, bold: bool = True, small: bool = False
+    ) -> TextBlock:
+        """Wrap and measure an arm's name, in its colour if the theme asks for that."""
         colour = self.theme.colour(arm) if self.theme.coloured_text else None
         return self.text(self.theme.name(arm), width, bold=bold, small=small, colour=colour)
 
     def put(
         self,
-        text: Text | str,
+        text: TextBlock | str,
         x: float,
         y: float,
         align: Align = "left",
@@ -126,7 +134,7 @@ class Sheet:
         return whole
 
     def draw(self, x: ArrayLike, y: ArrayLike, ink: Ink, name: str = "", plot: str = "") -> None:
-        """A line or an area. Given two-dimensional coordinates, it draws one for each row."""
+        """Draw a line or an area. Given two-dimensional coordinates, it draws one for each row."""
         across, down = np.broadcast_arrays(np.atleast_2d(np.asarray(x, float)), np.asarray(y, float))
         points = np.full((len(across), across.shape[1] + 1, 2), np.nan)
         points[:, :-1, 0], points[:, :-1, 1] = across, down
@@ -156,7 +164,7 @@ class Sheet:
         self.draw(points.real, points.imag, ink, name, plot)
 
     def blank(self, width: float | None = None) -> "Sheet":
-        """An empty sheet like this one, to lay a part out on before its place is known."""
+        """Return an empty sheet like this one, to lay a part out on before its place is known."""
         return replace(self, width=self.width if width is None else width)
 
     def paste(self, part: "Sheet", x: float, y: float, prefix: str = "") -> None:
@@ -174,11 +182,12 @@ class Sheet:
         self.bottom = max(self.bottom, y + part.bottom)
 
     def next_page(self) -> "Sheet":
+        """Start another page, and return its sheet."""
         self.following = self.blank()
         return self.following
 
     def sheets(self) -> list["Sheet"]:
-        """This page and those that follow it."""
+        """Return this page and those that follow it."""
         sheets = [self]
         while following := sheets[-1].following:
             sheets.append(following)

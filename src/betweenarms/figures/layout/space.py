@@ -27,7 +27,7 @@ class Space:
         return _holds(self.region, box) and not self.taken[self._cells(box)].any()
 
     def nearest(self, width: float, height: float, x: float, y: float) -> Box | None:
-        """The free box of this size whose centre is nearest to a point."""
+        """Return the free box of this size whose centre is nearest to a point."""
         rows, columns = math.ceil(height) + 1, math.ceil(width) + 1
         if rows >= self.taken.shape[0] or columns >= self.taken.shape[1]:
             return None
@@ -49,7 +49,7 @@ class Space:
         return slice(top, bottom), slice(left, right)
 
     def _mark(self, shapes: list[Shape]) -> None:
-        """All shapes at once: each piece of an area is filled between its edges, column by column."""
+        """Mark all shapes at once. Each piece of an area is filled between its edges, column by column."""
         points = (
             np.vstack([part for shape in shapes for part in (shape.points, [np.nan] * 2)]) - self.region[:2]
         )
@@ -75,7 +75,7 @@ class Space:
 
 
 def _ranges(lengths: Ints) -> tuple[Ints, Ints]:
-    """Counts from 0 up to each length in turn, with the length that each belongs to."""
+    """Count from 0 up to each length in turn. Return which length each count is of, and the counts."""
     owner = np.repeat(np.arange(len(lengths)), lengths)
     return owner, np.arange(len(owner)) - (np.cumsum(lengths) - lengths)[owner]
 

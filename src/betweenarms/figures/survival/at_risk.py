@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from betweenarms.figures.layout.key import swatch
 from betweenarms.figures.layout.page import Box
@@ -17,10 +17,12 @@ _BESIDE = 0.27  # The most of the width that names may take to the left of their
 
 @dataclass(frozen=True)
 class AtRisk:
+    """The table of counts, with a column under each tick of the time axis."""
+
     sheet: Sheet
     traces: Traces
     arms: Sequence[Arm]
-    """Those of all the figure's panels, which are set alike."""
+    """The arms of all the figure's panels, which are set alike."""
 
     @cached_property
     def left(self) -> float:
@@ -32,7 +34,7 @@ class AtRisk:
         return self.needs(self.traces.end) / 2
 
     def needs(self, time: float) -> float:
-        """The width of the column under a tick."""
+        """Return the width of the column under a tick."""
         return max(
             self.sheet.text(cell, small=True).width for _, cells in self._blocks(time) for cell in cells
         )
@@ -69,8 +71,9 @@ class AtRisk:
         return self._names_width + self.needs(0) / 2 <= _BESIDE * self.sheet.width
 
     def _blocks(self, time: float) -> Iterator[tuple[str, list[str]]]:
-        """Each title, with control's and treatment's cell at a time. No patient is in two of the counts."""
-        count, curves = self.sheet.theme.count, self.traces.summary.curves
+        """Yield each title, with control's and treatment's cell at a time. No patient is counted twice."""
+        theme, curves = self.sheet.theme, self.traces.summary.curves
+        count = theme.count
         at_risk = [int(curve.remaining(time)) for curve in curves.arms]
         totals = {
             kind: [int(curve.so_far(getattr(curve, kind), time)) for curve in curves.arms]
@@ -79,15 +82,17 @@ class AtRisk:
         kinds, in_brackets = self.traces.options.counts, self.sheet.theme.censored_in_brackets
         if in_brackets:
             pairs = zip(at_risk, totals["censored"], strict=True)
-            yield "Number at risk (number censored)", [f"{count(n)} ({count(m)})" for n, m in pairs]
+            cell = partial(theme.say, "figures.kaplan_meier.at_risk_and_censored_cell")
+            cells = [cell(at_risk=remaining, censored=censored) for remaining, censored in pairs]
+            yield theme.say("figures.kaplan_meier.at_risk_and_censored"), cells
         else:
-            yield "Number at risk", list(map(count, at_risk))
+            yield theme.say("figures.kaplan_meier.at_risk"), list(map(count, at_risk))
         for kind in dict.fromkeys(kinds):
-            yield f"{kind.title()} so far", list(map(count, totals[kind]))
+            yield theme.say(f"figures.kaplan_meier.so_far.{kind}"), list(map(count, totals[kind]))
             # With the censored shown too, a reader expects the rows to account for every patient.
             if kind == "events" and curves.competing and (in_brackets or "censored" in kinds):
                 arms = zip(curves.arms, at_risk, *totals.values(), strict=True)
                 yield (
-                    "Competing events so far",
+                    theme.say("figures.kaplan_meier.so_far.competing"),
                     [count(curve.at_risk[0] - sum(rest)) for curve, *rest in arms],
                 )

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import LayoutError
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.frame import framed, x_axis, y_margin
@@ -18,6 +19,7 @@ from betweenarms.figures.survival.at_risk import AtRisk
 from betweenarms.figures.survival.traces import Traces
 from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.style.theme import Arm
+from betweenarms.wording.phrase import Phrase
 
 
 @dataclass(frozen=True)
@@ -30,24 +32,29 @@ class CurvePanel:
     y: Axis
     close_up: Axis
     """The inset's vertical axis."""
-    gap: Axis
-    """The difference's."""
+    difference_axis: Axis
     arms: list[Arm]
 
     def __call__(self, sheet: Sheet) -> None:
         options, counts = self.traces.options, AtRisk(sheet, self.traces, self.arms)
         height = sheet.plot_height(0.56, least=14) * (0.8 if options.difference else 1)
-        gap, gap_height = self.gap, max(0.45 * height, 6 * sheet.em)
-        left = max(
-            y_margin(sheet, self.y, height),
-            y_margin(sheet, gap, gap_height) * options.difference,
-            counts.left,
-        )
+        difference_height = max(0.45 * height, 6 * sheet.em)
+        left = max(y_margin(sheet, self.y, height), counts.left)
+        if options.difference:
+            left = max(left, y_margin(sheet, self.difference_axis, difference_height))
         plot = lowest = framed(sheet, "curves", self.x, self.y, height, left=left, right=counts.right)
         self._curves(plot)
         if options.difference:
             x_axis(plot, counts.needs, labelled=False)
-            lowest = framed(sheet, "difference", self.x, gap, gap_height, left=left, right=counts.right)
+            lowest = framed(
+                sheet,
+                "difference",
+                self.x,
+                self.difference_axis,
+                difference_height,
+                left=left,
+                right=counts.right,
+            )
             self._difference(lowest)
         x_axis(lowest, counts.needs)
         counts.draw(lowest)
@@ -55,6 +62,7 @@ class CurvePanel:
         self._findings(plot)
 
     def _curves(self, plot: Plot) -> None:
+        """Draw the shading, the guides and the two curves."""
         sheet, traces, arms = plot.sheet, self.traces, self.traces.result.arms
         fills = [sheet.theme.tint(arm) for arm in arms] if traces.options.arm_bands else [sheet.theme.band]
         for (lower, upper), fill in zip(np.reshape(traces.shading, (len(fills), 2, -1)), fills, strict=True):
@@ -82,7 +90,7 @@ class CurvePanel:
         plot.line(x, estimate, sheet.curve(sheet.theme.accent), "difference")
 
     def _inset(self, plot: Plot) -> Plot:
-        """The same curves on a closer axis, in the part of the full one that they leave empty."""
+        """Draw the same curves on a closer axis, in the part of the full one that they leave empty."""
         sheet, box = plot.sheet, plot.box
         x, y = replace(self.x, title=""), replace(self.close_up, title="")
         for share in (0.68, 0.58, 0.5, 0.42):
@@ -102,35 +110,53 @@ class CurvePanel:
         )
 
     def _names(self, plot: Plot) -> None:
-        """A name that finds no room is still in the numbers at risk, beside a sample of its line."""
+        """Name each curve. A name that finds no room is still in the numbers at risk, beside its line."""
         traces = self.traces
         (x, control), (_, treatment) = (stepped(traces.times, values) for values in traces.values)
-        for arm, own, rival in zip(
+        for arm, curve, rival in zip(
             traces.result.arms, (control, treatment), (treatment, control), strict=True
         ):
             for share in (0.62, 0.42, 0.3):
-                if plot.name_curve(plot.sheet.arm_name(arm, share * plot.box.width), x, own, rival):
+                if plot.name_curve(plot.sheet.arm_name(arm, share * plot.box.width), x, curve, rival):
                     break
 
     def _findings(self, plot: Plot) -> None:
-        """The relative and the absolute effect, in the plot's emptiest corner or else under it."""
+        """Write the relative and the absolute effect in the plot's emptiest corner, or else under it."""
         sheet, lines = plot.sheet, list(self._quoted())
         text, muted = partial(sheet.text, small=True), sheet.theme.muted
-        in_lines = [text(": ".join(line)) for line in lines]
-        stacked = [own for name, value in lines for own in (text(name, colour=muted), text(value))]
+        findings = [
+            sheet.theme.say("figures.kaplan_meier.finding", name=name, value=value) for name, value in lines
+        ]
+        in_lines = [text(finding) for finding in findings]
+        stacked = [block for name, value in lines for block in (text(name, colour=muted), text(value))]
         corner = (0, 1) if self.traces.rising else (0, 0)
         if self.traces.options.inset or not any(
             plot.annotate(texts, *corner) for texts in (in_lines, stacked)
         ):
-            key(sheet, [Meaning("\n".join(": ".join(line) for line in lines))], colour=sheet.theme.ink)
+            key(sheet, [Meaning("\n".join(findings))], colour=sheet.theme.ink)
 
     def _quoted(self) -> Iterator[tuple[str, str]]:
-        formatter, traces = self.formatter, self.traces
+        """Yield the name and the printed value of each finding."""
+        formatter, traces, theme = self.formatter, self.traces, self.formatter.theme
         for row in traces.quoted:
-            yield capital(formatter.name(row)), formatter.full(row).replace("percentage ", "")
+            name = formatter.name(self._shortened(row))
+            yield capital(name), self._value(row)
         if traces.options.medians:
+            not_reached = theme.say("figures.kaplan_meier.not_reached")
             for arm, median in zip(traces.result.arms[::-1], traces.medians[::-1], strict=True):
-                yield (
-                    f"Median, {formatter.theme.name(arm)}",
-                    "not reached" if math.isnan(median) else formatter.time(median),
-                )
+                name = theme.say("figures.kaplan_meier.median", arm=theme.name(arm))
+                yield name, not_reached if math.isnan(median) else formatter.time(median)
+
+    def _value(self, row: Estimate) -> str:
+        """Print an estimate with its interval, and the short form of its unit."""
+        formatter = self.formatter
+        value = formatter.value(row, short=True)
+        if not row.has_interval:
+            return value
+        return formatter.say("common.estimate.full", value=value, interval=formatter.span(row))
+
+    def _shortened(self, row: Estimate) -> Estimate:
+        """Call a difference in what the curves show just a difference, because the axis says in what."""
+        if row.measure.of is not self.traces.summary.value or self.traces.is_turned:
+            return row
+        return replace(row, measure=replace(row.measure, label=Phrase("figures.kaplan_meier.difference")))

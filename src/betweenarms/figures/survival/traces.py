@@ -1,7 +1,7 @@
 """What `kaplan_meier` draws of one comparison: its result's curves, read off at their steps."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -14,21 +14,23 @@ from betweenarms.endpoints.measures import Estimate
 from betweenarms.endpoints.survival.measures import CURVES_END, SURVIVAL
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.errors import InputError
-from betweenarms.style.options import CurveOptions
+from betweenarms.style.options import CurveKeywords, CurveOptions
+from betweenarms.wording.phrase import Phrase, Text
 
 _MOST_STEPS = 600  # Print cannot show more.
 
 
 @dataclass(frozen=True)
 class Traces:
-    """Arrays have control first, and are turned over if the curves rise."""
+    """The drawn values of one comparison. Arrays have control first, and are turned over if curves rise."""
 
     result: Comparison
     summary: SurvivalSummary
     options: CurveOptions
 
     @classmethod
-    def of(cls, result: Comparison, options: dict[str, Any]) -> Self:
+    def of(cls, result: Comparison, options: CurveKeywords) -> Self:
+        """Check that a result has curves, and put the caller's options over its endpoint's."""
         if not isinstance(summary := getattr(result, "summary", None), SurvivalSummary):
             raise InputError(
                 "kaplan_meier draws a time-to-event result. Give it what `trial.compare` returns for one."
@@ -37,10 +39,12 @@ class Traces:
 
     @property
     def rising(self) -> bool:
+        """Whether the curves show the share with the event."""
         return self.options.rising or self.summary.curves.competing
 
     @cached_property
     def end(self) -> float:
+        """The time at which the curves stop."""
         curves, rule = self.summary.curves, self.options.end
         if rule == "none":
             return curves.last_time
@@ -48,10 +52,12 @@ class Traces:
 
     @cached_property
     def times(self) -> Floats:
+        """The times at which the curves step."""
         return self.summary.curves.steps(self.end, _MOST_STEPS)
 
     @cached_property
     def values(self) -> Floats:
+        """Each arm's curve at those times."""
         return self._shown([curve.at(self.times) for curve in self.summary.curves.arms])
 
     @cached_property
@@ -89,28 +95,34 @@ class Traces:
 
     @property
     def quoted(self) -> list[Estimate]:
-        """The primary effect and the absolute one."""
-        row = self.summary.absolute
-        if row and row.measure.of is self.summary.value and not self.is_turned:
-            row = replace(row, measure=replace(row.measure, label="difference"))  # In what, the axis says.
-        return [self.result.effect, *([row] if row and not math.isnan(row.estimate) else [])]
+        """The primary effect, and the absolute one if it is known."""
+        absolute = self.summary.absolute
+        return [self.result.effect, *([absolute] if absolute and not math.isnan(absolute.estimate) else [])]
 
     @property
-    def title(self) -> str:
-        """Of the vertical axis. It names the endpoint, unless that would say the opposite of the curves."""
-        name = self.result.endpoint.name
+    def title(self) -> Text:
+        """The vertical axis's title, which follows the summary's measure and the way the curves run."""
         if self.options.y_title:
             return self.options.y_title
         if self.summary.value is SURVIVAL:
-            return "Patients with the event (%)" if self.rising else f"{name} (%)"
-        shown = "cumulative incidence" if self.rising else "patients free of the event"
-        return f"{name}: {shown} (%)"
+            shown = "with_event" if self.rising else "survival"
+        else:
+            shown = "incidence" if self.rising else "event_free"
+        return Phrase(f"figures.kaplan_meier.{shown}", endpoint=self.result.endpoint.name)
+
+    @property
+    def difference_title(self) -> Text:
+        """The title of the difference's axis, which names the measure if the curves show its opposite."""
+        if self.is_turned:
+            return Phrase("figures.kaplan_meier.difference_in_axis", measure=self.summary.value.label)
+        return Phrase("figures.kaplan_meier.difference_axis")
 
     def rows(self) -> list[Estimate]:
-        """What the drawing adds to results.json."""
+        """Return the rows that the drawing adds to results.json."""
         return self.result.with_keys([CURVES_END.row(self.end)])
 
     def table(self) -> pd.DataFrame:
+        """Return the plotted numbers, with a row for each time."""
         curves, arms = self.summary.curves, ("control", "treatment")
         shaded = arms if self.options.arm_bands else ("band",)
         edges = np.sort(np.reshape(self.shading, (len(shaded), 2, -1)), axis=1)
@@ -137,4 +149,5 @@ class Traces:
         return self.summary.curves.critical(self.options.band, self.end)
 
     def _shown(self, free: Any) -> Floats:
+        """Turn shares free of the event into the shares that are drawn."""
         return 1 - np.asarray(free, float) if self.rising else np.asarray(free, float)
