@@ -8,18 +8,18 @@ from numpy.typing import ArrayLike
 from betweenarms.arrays import Floats
 from betweenarms.models.distributions import expit
 
-# Probabilities evenly spaced on the logit scale, on which the trapezium rule is all but exact.
-_NODES = expit(np.linspace(-24, 24, 481))
-_WEIGHTS = _NODES * (1 - _NODES) / np.sum(_NODES * (1 - _NODES))
+# Over probabilities with evenly spaced log odds, the trapezium rule is all but exact.
+_LOG_ODDS = np.linspace(-24, 24, 481)
 
 
 class Beta(NamedTuple):
-    """A belief about a risk, as firm as `a` patients with the event and `b` without."""
+    """A beta distribution for a risk is as firm as `a` patients with the event and `b` without."""
 
     a: float
     b: float
 
     def updated(self, events: int, patients: int) -> "Beta":
+        """Return the posterior after these further patients."""
         return Beta(self.a + events, self.b + patients - events)
 
     @property
@@ -36,6 +36,7 @@ class Beta(NamedTuple):
         return np.asarray(np.exp(xlogy(self.a - 1, risk) + xlog1py(self.b - 1, -risk) - betaln(*self)))
 
     def below(self, risk: ArrayLike) -> Floats:
+        """Return the probability that the true risk is below each `risk`."""
         from scipy.special import betainc
 
         return np.asarray(betainc(self.a, self.b, np.clip(np.asarray(risk, float), 0, 1)))
@@ -47,7 +48,7 @@ class Beta(NamedTuple):
 
 
 class Difference:
-    """One risk minus another, independent of it."""
+    """This is the distribution of one risk minus another that is independent of it."""
 
     def __init__(self, first: Beta, second: Beta) -> None:
         self.mean = first.mean - second.mean
@@ -56,18 +57,24 @@ class Difference:
         # Over the narrower one's quantiles, the wider one's distribution function is smooth.
         self._second_is_narrower = second.variance <= first.variance
         self._wide, narrow = (first, second) if self._second_is_narrower else (second, first)
-        self._risks = narrow.quantiles(_NODES)
+        nodes = expit(_LOG_ODDS)
+        self._risks = narrow.quantiles(nodes)
+        self._weights = nodes * (1 - nodes) / np.sum(nodes * (1 - nodes))
 
     def below(self, difference: ArrayLike) -> Floats:
+        """Return the probability that the true difference is below each `difference`."""
         shift = np.asarray(difference, float)[..., None]
         if self._second_is_narrower:
-            return np.asarray(self._wide.below(self._risks + shift) @ _WEIGHTS)
-        return np.asarray((1 - self._wide.below(self._risks - shift)) @ _WEIGHTS)
+            return np.asarray(self._wide.below(self._risks + shift) @ self._weights)
+        return np.asarray((1 - self._wide.below(self._risks - shift)) @ self._weights)
 
     def quantiles(self, probabilities: ArrayLike) -> Floats:
-        wanted = np.asarray(probabilities, float)
-        low, width = np.full(wanted.shape, -1.0), 2.0
-        for _ in range(30):
-            width /= 2
-            low += width * (self.below(low + width) < wanted)
-        return np.asarray(low + width / 2)
+        """Return the difference below which each probability lies."""
+        from scipy.optimize import brentq
+
+        def excess(difference: float, probability: float) -> float:
+            return float(self.below(difference)) - probability
+
+        # A risk can lie within rounding of 0 or 1, so only past -1 and 1 is nothing left in the tails.
+        roots = [brentq(excess, -1.001, 1.001, args=(wanted,)) for wanted in np.ravel(probabilities)]
+        return np.clip(roots, -1, 1).reshape(np.shape(probabilities))

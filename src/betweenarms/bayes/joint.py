@@ -15,12 +15,12 @@ _REACH = 12  # In standard errors: how far another endpoint's prior could plausi
 
 @dataclass(frozen=True, eq=False)
 class JointDraws:
-    """Weighted draws from the joint posterior."""
+    """These are weighted draws from the joint posterior."""
 
     effects: Floats
-    """A row for each effect, on the log-ratio or difference scale."""
+    """The draws have a row for each effect, on the log-ratio or difference scale."""
     weights: Floats
-    """They add up to 1."""
+    """The weights of the draws add up to 1."""
 
     @classmethod
     def of(cls, posteriors: Sequence[Posterior], correlation: Floats, seed: int) -> Self:
@@ -52,7 +52,7 @@ class JointDraws:
 
 @dataclass(frozen=True, eq=False)
 class _SignedRoot:
-    """An effect, carried to the scale on which its likelihood is a standard normal's."""
+    """This carries an effect to the scale on which its likelihood is a standard normal's."""
 
     effects: Floats
     roots: Floats
@@ -73,7 +73,7 @@ class _SignedRoot:
         return cls(effects, roots, posterior.prior.log(effects) + np.log(np.gradient(effects, roots)))
 
     def normal_prior(self) -> tuple[float, float]:
-        """The precision, and that times the mean, of the normal prior that gives the nearest posterior."""
+        """Return the precision, and that times the mean, of the normal prior with the nearest posterior."""
         log_density = self.log_prior - self.roots**2 / 2
         mass = np.exp(log_density - log_density.max()) * np.gradient(self.roots)
         mean = float(np.average(self.roots, weights=mass))

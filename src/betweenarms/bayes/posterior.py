@@ -15,7 +15,7 @@ _MOST_WIDENINGS = 20
 
 
 class Posterior:
-    """A flat prior needs a likelihood with a peak."""
+    """This is one effect's posterior density on a grid. A flat prior needs a likelihood with a peak."""
 
     def __init__(self, prior: Mixture, likelihood: Likelihood) -> None:
         self.prior, self.likelihood = prior, likelihood
@@ -27,21 +27,22 @@ class Posterior:
         self._below: Floats = area / area[-1]
 
     def below(self, effect: float) -> float:
+        """Return the probability that the true effect is below `effect`."""
         return float(np.interp(effect, self.grid, self._below))
 
     def quantiles(self, probabilities: ArrayLike) -> Floats:
         return np.asarray(np.interp(np.asarray(probabilities, float), self._below, self.grid))
 
     def interval(self, level: float) -> Floats:
-        """The median, then the equal-tailed limits."""
+        """Return the median, then the equal-tailed limits."""
         return self.quantiles([0.5, (1 - level) / 2, (1 + level) / 2])
 
     def mean(self, values: Floats) -> float:
-        """The mean of a function, given by its values on the grid."""
+        """Return the mean of a function that is given by its values on the grid."""
         return float(np.trapezoid(values * self.density, self.grid))
 
     def _spanned(self) -> tuple[Floats, Floats]:
-        """A grid that is widened until both tails are negligible, and the log density on it."""
+        """Widen a grid until both tails are negligible, and return it with the log density on it."""
         grid: Floats = np.unique(
             [np.linspace(mean - 6 * sd, mean + 6 * sd, 1201) for mean, sd in self._guesses()]
         )
@@ -56,7 +57,7 @@ class Posterior:
         return spanned
 
     def _guesses(self) -> Iterator[tuple[float, float]]:
-        """Where each component of the posterior would lie if the likelihood were normal."""
+        """Yield where each component of the posterior would lie if the likelihood were normal."""
         estimate, se = self.likelihood.estimate, self.likelihood.se
         if not self.prior.components:
             yield estimate, se

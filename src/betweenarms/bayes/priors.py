@@ -26,6 +26,7 @@ class Mixture:
     """The weight, mean and standard deviation of each normal."""
 
     def log(self, effect: Floats) -> Floats:
+        """Return the log density at each effect."""
         parts = [
             math.log(weight / sd / math.sqrt(math.tau)) - ((effect - mean) / sd) ** 2 / 2
             for weight, mean, sd in self.components
@@ -34,30 +35,40 @@ class Mixture:
 
 
 class Prior(Spec):
-    """A prior of your own: from a centre and a spread, from an earlier result, or a mixture of such."""
+    """A prior of your own for the treatment effect.
+
+    Give `center` and `sd`; or `center`, `beyond` and `probability`; or an earlier trial's `estimate`, `lower`
+    and `upper`; or a `mixture` of other priors.
+
+    Examples
+    --------
+    >>> enthusiast = Prior("Enthusiast", center=0.7, beyond=1, probability=0.05)
+    >>> earlier = Prior("Earlier trial", estimate=0.75, lower=0.55, upper=1.02, discount=0.5)
+    >>> robust = Prior("Robust", mixture=[earlier.but(weight=4), Prior("Vague", center=1, sd=1)])
+    """
 
     name: Name = Field(kw_only=False)
-    """What figures and sentences call it."""
+    """The name by which figures and sentences call the prior."""
     center: float | None = None
     """The most likely effect, on the measure's own scale."""
     sd: Positive | None = None
-    """Its standard deviation, on the log scale for a ratio."""
+    """The prior's standard deviation, on the log scale for a ratio."""
     beyond: float | None = None
-    """In place of `sd`: an effect in the prior's tail."""
+    """An effect in the prior's tail, which with `probability` takes the place of `sd`."""
     probability: Annotated[float, Field(gt=0, lt=0.5)] | None = None
     """The chance of an effect past `beyond`."""
     estimate: float | None = None
-    """In place of `center`: an earlier trial's estimate."""
+    """An earlier trial's estimate, which with its limits takes the place of `center` and `sd`."""
     lower: float | None = None
-    """Its lower limit."""
+    """The lower confidence limit of that estimate."""
     upper: float | None = None
-    """Its upper limit."""
+    """The upper confidence limit of that estimate."""
     reported_level: Probability = 0.95
-    """The level of that interval."""
+    """The confidence level of those limits."""
     discount: float = Field(default=0, ge=0, lt=1)
     """The share of the earlier trial's information to set aside."""
     mixture: tuple["Prior", ...] | None = Field(default=None, min_length=2, max_length=20)
-    """In place of all these: other priors, mixed by their `weight`."""
+    """Other priors to mix by their `weight`, in place of all the keys above."""
     weight: Positive = 1
     """This prior's share in a mixture, relative to the others'."""
 
@@ -76,6 +87,7 @@ class Prior(Spec):
         return self
 
     def components(self, ratio: bool) -> tuple[tuple[float, float, float], ...]:
+        """Return the weight, mean and standard deviation of each normal, on the log scale for a `ratio`."""
         if self.mixture:
             total = sum(part.weight for part in self.mixture)
             return tuple(
@@ -104,7 +116,7 @@ AnyPrior = Literal["flat", "skeptical", "winners-curse"] | Prior
 
 
 def resolve(prior: AnyPrior, *, ratio: bool, se: float = math.nan) -> Mixture:
-    """A prior as a density. The winner's-curse prior scales with the data's standard error, `se`."""
+    """Return a prior as a density. The winner's-curse prior scales with the data's standard error, `se`."""
     if isinstance(prior, Prior):
         return Mixture(prior.name, prior.components(ratio))
     if prior == "winners-curse":
@@ -120,9 +132,9 @@ def resolve(prior: AnyPrior, *, ratio: bool, se: float = math.nan) -> Mixture:
 
 
 def overturning_sd(estimate: float, se: float, level: float) -> float:
-    """The SD of the widest normal prior around no effect whose posterior interval reaches no effect.
+    """Return the SD of the widest normal prior around no effect whose posterior interval reaches no effect.
 
-    The likelihood is taken as normal (Matthews, 2018). NaN where the interval reaches it already.
+    The likelihood is taken as normal (Matthews, 2018). It is NaN if the interval reaches no effect already.
     """
     excess = (estimate / se / critical_value(level)) ** 2 - 1
     return se / math.sqrt(excess) if excess > 0 else math.nan

@@ -7,7 +7,7 @@ from betweenarms.models.distributions import normal_cdf
 
 
 def shrink(estimates: Floats, errors: Floats, scale: float, level: float) -> Floats:
-    """Each level's posterior median and limits, a row per level.
+    """Return each level's posterior median and limits, with a row for each level.
 
     The true effects are normal around a mean with a flat prior, and their SD is half-normal with this scale.
     Given that SD everything is normal, so only it needs a grid.
@@ -22,16 +22,22 @@ def shrink(estimates: Floats, errors: Floats, scale: float, level: float) -> Flo
     weight = np.exp(log_weight - log_weight.max())
     pull = errors**2 * precision
     centres, widths = estimates + pull * (mean - estimates), np.sqrt(spread**2 * pull + pull**2 / total)
-    return _quantiles(weight / weight.sum(), centres, widths, [0.5, (1 - level) / 2, (1 + level) / 2]).T
+    weight /= weight.sum()
+    probabilities = (0.5, (1 - level) / 2, (1 + level) / 2)
+    return np.array(
+        [
+            [_quantile(weight, means, sds, probability) for probability in probabilities]
+            for means, sds in zip(centres.T, widths.T, strict=True)
+        ]
+    )
 
 
-def _quantiles(weight: Floats, centres: Floats, widths: Floats, probabilities: list[float]) -> Floats:
-    """Of a mixture of normals in each column, by bisection."""
-    wanted = np.array(probabilities)[:, None]
-    low = np.tile((centres - 8 * widths).min(axis=0), wanted.shape)
-    high = np.tile((centres + 8 * widths).max(axis=0), wanted.shape)
-    for _ in range(24):
-        middle = (low + high) / 2
-        short = weight @ normal_cdf((middle[:, None] - centres) / widths) < wanted
-        low, high = np.where(short, middle, low), np.where(short, high, middle)
-    return np.asarray((low + high) / 2)
+def _quantile(weights: Floats, means: Floats, sds: Floats, probability: float) -> float:
+    """Return one quantile of a mixture of normals."""
+    from scipy.optimize import brentq
+
+    def excess(effect: float) -> float:
+        return float(weights @ normal_cdf((effect - means) / sds)) - probability
+
+    low, high = (means - 10 * sds).min(), (means + 10 * sds).max()
+    return float(brentq(excess, low, high, xtol=1e-12 * (high - low)))

@@ -1,4 +1,8 @@
-"""Reference distributions. Importing scipy takes as long as analysing a trial, so only t and F do."""
+"""Reference distributions.
+
+scipy is slow to import, so each function imports it when called, and only if the standard library has no
+function for the job.
+"""
 
 import math
 from statistics import NormalDist
@@ -8,20 +12,23 @@ from numpy.typing import ArrayLike
 
 from betweenarms.arrays import Floats
 
-_erfc = np.vectorize(math.erfc, otypes=[float])
-
 
 def normal_cdf(z: ArrayLike) -> Floats:
-    return np.asarray(_erfc(-np.asarray(z) / math.sqrt(2)) / 2)
+    """Return the chance that a standard normal variable is below each `z`."""
+    from scipy.special import ndtr
+
+    return np.asarray(ndtr(np.asarray(z, float)))
 
 
 def expit(x: ArrayLike) -> Floats:
-    with np.errstate(over="ignore"):
-        return np.asarray(1 / (1 + np.exp(np.negative(x))))
+    """Turn log odds into probabilities."""
+    from scipy import special
+
+    return np.asarray(special.expit(np.asarray(x, float)))
 
 
 def critical_value(level: float, df: float = math.inf) -> float:
-    """How many standard errors a two-sided interval spans on each side."""
+    """Return how many standard errors a two-sided interval spans on each side."""
     if math.isinf(df):
         return NormalDist().inv_cdf((1 + level) / 2)
     from scipy.special import stdtrit
@@ -30,7 +37,7 @@ def critical_value(level: float, df: float = math.inf) -> float:
 
 
 def wilson(events: ArrayLike, total: ArrayLike, z: float) -> tuple[Floats, Floats]:
-    """The score interval for a proportion. With no events, or nothing else, it ends exactly at 0 or 1."""
+    """Return Wilson's interval for a proportion. With no events, or only events, it ends at 0 or 1."""
     events, total = np.asarray(events), np.asarray(total)
     half = z * np.sqrt(events * (1 - events / total) + z**2 / 4)
     lower, upper = ((events + z**2 / 2 + side * half) / (total + z**2) for side in (-1, 1))
@@ -38,28 +45,30 @@ def wilson(events: ArrayLike, total: ArrayLike, z: float) -> tuple[Floats, Float
 
 
 def two_sided_p(z: float, df: float = math.inf) -> float:
+    """Return the two-sided P value of a t statistic, or of a z statistic if `df` is infinite."""
     return math.erfc(abs(z) / math.sqrt(2)) if math.isinf(df) else f_tail(z * z, 1, df)
 
 
 def chi_square_tail(statistic: float, df: int) -> float:
-    """With whole degrees of freedom the tail is a finite sum of Poisson-like terms."""
+    """Return the P value of a chi-square statistic. It is NaN if there are no degrees of freedom."""
     if df < 1 or math.isnan(statistic):
         return math.nan
-    if statistic <= 0:
-        return 1.0
-    half = statistic / 2
-    powers = (df / 2 - k for k in range(1, df // 2 + 1))
-    terms = (math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
-    return min(1.0, sum(terms) + df % 2 * math.erfc(math.sqrt(half)))
+    statistic = max(statistic, 0)  # Rounding can leave a likelihood ratio statistic just below 0.
+    if df == 1:
+        return two_sided_p(math.sqrt(statistic))
+    from scipy.special import chdtrc
+
+    return float(chdtrc(df, statistic))
 
 
 def f_tail(statistic: float, numerator_df: float, denominator_df: float) -> float:
+    """Return the P value of an F statistic."""
     from scipy.special import fdtrc
 
     return float(fdtrc(numerator_df, denominator_df, statistic))
 
 
 def student_log(distances: Floats, df: float) -> Floats:
-    """The log density of Student's t relative to its peak. With infinite `df` it is the normal's."""
+    """Return the log density of Student's t relative to its peak. With infinite `df` it is the normal's."""
     squares = distances**2
     return np.asarray(-squares / 2 if math.isinf(df) else -(df + 1) / 2 * np.log1p(squares / df))

@@ -9,11 +9,11 @@ import numpy as np
 from betweenarms.arrays import Floats, Ints
 
 _CACHE_BYTES = 1 << 19
-_SMALL = 48
+_MOST_TERMS_FOR_NUMPY = 150
 
 
 def gram(design: Floats, weights: Floats) -> Floats:
-    """X W X', in pieces that stay in the processor's cache."""
+    """Compute X W X' in pieces that stay in the processor's cache."""
     terms, patients = design.shape
     total, stride = np.zeros((terms, terms)), max(512, _CACHE_BYTES // (8 * max(terms, 1)))
     for first in range(0, patients, stride):
@@ -23,7 +23,7 @@ def gram(design: Floats, weights: Floats) -> Floats:
 
 
 def distinct_columns(rows: Sequence[Floats | Ints]) -> tuple[Ints, Ints]:
-    """Where each distinct column first stands, and which of them each column is."""
+    """Return where each distinct column first stands, and which of them each column is."""
     order = np.lexsort(rows)
     new = np.arange(len(order)) == 0
     for row in rows:
@@ -34,7 +34,10 @@ def distinct_columns(rows: Sequence[Floats | Ints]) -> tuple[Ints, Ints]:
 
 
 def invert(information: Floats, floor: float = 0.0) -> tuple[Floats, int]:
-    """A generalized inverse and the rank. Of two aliased terms the later is dropped, so never treatment."""
+    """Return a generalized inverse and the rank.
+
+    Of two aliased terms the later is dropped, so treatment never is.
+    """
     root = _root(information, np.maximum(1e-11 * information.diagonal(), floor))
     kept = root.diagonal().nonzero()[0]
     half = np.zeros((len(kept), len(root)))
@@ -43,17 +46,16 @@ def invert(information: Floats, floor: float = 0.0) -> tuple[Floats, int]:
 
 
 def _triangular_inverse(lower: Floats) -> Floats:
-    """By halves. numpy's general inverse takes several times as long, and scipy is slow to import."""
-    if len(lower) <= _SMALL:
+    """Invert a lower triangular matrix. scipy is quicker, but only a large one repays its import."""
+    if len(lower) <= _MOST_TERMS_FOR_NUMPY:
         return np.linalg.inv(lower)
-    k, inverse = len(lower) // 2, np.zeros(lower.shape)
-    inverse[:k, :k], inverse[k:, k:] = _triangular_inverse(lower[:k, :k]), _triangular_inverse(lower[k:, k:])
-    inverse[k:, :k] = -inverse[k:, k:] @ lower[k:, :k] @ inverse[:k, :k]
-    return inverse
+    from scipy.linalg.lapack import dtrtri
+
+    return np.asarray(dtrtri(lower, lower=True)[0])
 
 
 def _root(information: Floats, least: Floats) -> Floats:
-    """Cholesky's factor, with a column of zeros for each term whose own information is `least` or less."""
+    """Return Cholesky's factor, with a zero column for each term that adds `least` information or less."""
     with suppress(np.linalg.LinAlgError):
         root = np.linalg.cholesky(information)
         if (root.diagonal() ** 2 > least).all():

@@ -4,7 +4,6 @@ import math
 
 from betweenarms.bayes.priors import Mixture
 from betweenarms.planning.design.characteristics import (
-    INCONCLUSIVE,
     OperatingCharacteristics,
     Scenario,
     Simulated,
@@ -194,7 +193,7 @@ def methods(theme: Theme, design: DesignSettings) -> str:
 
 
 def _outlook(theme: Theme, case: str, scenario: Scenario, lead: str = "") -> str:
-    name, chance = next(item for item in scenario.chances.items() if item[0] != INCONCLUSIVE)
+    name, chance = next(item for item in scenario.chances.items() if item[0] != "inconclusive")
     size = simulated(theme, scenario.expected["patients"], share=False)
     return (
         f"{case}, {simulated(theme, chance, lead=lead)} of trials conclude {name}"

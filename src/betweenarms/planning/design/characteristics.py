@@ -9,18 +9,17 @@ import numpy as np
 
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Bools, Floats
-from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure, Scale
+from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure, Scale, Verdict
 from betweenarms.models.distributions import critical_value, wilson
 from betweenarms.planning.design.settings import DesignSettings
 from betweenarms.planning.design.simulation import Endings, Simulator
 
-INCONCLUSIVE = "inconclusive"
 ERROR = Measure("monte_carlo_error", "Monte Carlo standard error")
 _Z = critical_value(0.95)
 
 
 class Simulated(NamedTuple):
-    """A figure from a simulation, its Monte Carlo standard error and its 95% Monte Carlo interval."""
+    """A figure from a simulation has a Monte Carlo standard error and a 95% Monte Carlo interval."""
 
     estimate: float = math.nan
     error: float = math.nan
@@ -36,7 +35,7 @@ class Simulated(NamedTuple):
 
     @classmethod
     def share(cls, happened: Bools) -> Self:
-        """With Wilson's interval, which has a width even where it never happened."""
+        """Return a share with Wilson's interval, which has a width even if the thing never happened."""
         if not (trials := len(happened)):
             return cls()
         share = float(happened.mean())
@@ -46,36 +45,42 @@ class Simulated(NamedTuple):
 
 @dataclass(frozen=True)
 class Scenario:
-    """The trials simulated under one true effect, or under the design prior."""
+    """This sums up the trials simulated under one true effect, or under the design prior."""
 
     effect: float | None
-    """On the measure's own scale. None under the design prior."""
+    """The true effect, on the measure's own scale. It is None under the design prior."""
     chances: Mapping[str, Simulated]
-    """Of each conclusion, and last of "inconclusive"."""
+    """The chance of each conclusion, by its `Verdict`. The last is "inconclusive"."""
     expected: Mapping[str, Simulated]
-    """The "patients" at the end, and for a time to an event the "events" and the "duration"."""
+    """The mean "patients" at the end and, for a time to an event, the mean "events" and "duration"."""
     ended_by: tuple[Simulated, ...]
     """The chance of having stopped by each look before the last."""
     right: Mapping[str, Simulated]
-    """Under the design prior: of the trials that reached each conclusion, the share in which it was true."""
+    """Under the design prior, the share of the trials that reached each conclusion in which it was true."""
     claimed: Mapping[str, Simulated]
     """Those trials' mean posterior probability of it, which matches where the two priors are the same."""
 
     @classmethod
     def of(cls, effect: float | None, endings: Endings, simulator: Simulator) -> Self:
-        chances, right, claimed = {}, {}, {}
+        chances: dict[str, Simulated] = {}
+        right: dict[str, Simulated] = {}
+        claimed: dict[str, Simulated] = {}
         for place, rule in enumerate(simulator.rules):
-            stopped, name = endings.rule == place, str(rule.conclusion)
+            stopped, name = endings.rule == place, rule.conclusion
             chances[name] = Simulated.share(stopped)
             if effect is None:
                 right[name] = Simulated.share((endings.effect[stopped] < rule.boundary) == rule.below)
                 claimed[name] = Simulated.mean(endings.probability[stopped])
-        chances[INCONCLUSIVE] = Simulated.share(endings.rule == len(simulator.rules))
+        chances[Verdict.INCONCLUSIVE] = Simulated.share(endings.rule == len(simulator.rules))
         sizes = {simulator.assumed.counted: np.array(simulator.looks, float)[endings.look]}
         sizes = {"patients": endings.patients} | sizes | {"duration": endings.time}
         expected = {name: Simulated.mean(values) for name, values in sizes.items() if not np.isnan(values[0])}
         ended = tuple(Simulated.share(endings.look <= k) for k in range(len(simulator.looks) - 1))
         return cls(effect, chances, expected, ended, right, claimed)
+
+    def __repr__(self) -> str:
+        chances = ", ".join(f"{verdict}={chance.estimate:.3f}" for verdict, chance in self.chances.items())
+        return f"Scenario(effect={self.effect}, {chances})"
 
     def rows(self) -> Iterator[Estimate]:
         groups: list[tuple[str, Scale, Mapping[str, Simulated]]] = [
@@ -93,19 +98,24 @@ class Scenario:
 
 @dataclass(frozen=True)
 class OperatingCharacteristics(Tabular):
-    """What `Design.simulate` returns. In its rows `threshold` is the true effect."""
+    """`Design.simulate` returns this. In its rows `threshold` is the true effect."""
 
     design: DesignSettings
     scenarios: tuple[Scenario, ...]
-    """By true effect, from low to high."""
+    """There is one for each true effect, from low to high."""
     averaged: Scenario | None
-    """With effects drawn from the design prior."""
+    """The trials whose effects were drawn from the design prior, if there is one."""
 
     def at(self, effect: float) -> Scenario:
+        """Return the results under one of the design's true effects."""
         return {scenario.effect: scenario for scenario in self.scenarios}[effect]
 
+    def __repr__(self) -> str:
+        name, effects = self.design.name, list(self.design.true_effects)
+        return f"OperatingCharacteristics({name!r}, effects={effects}, trials={self.design.trials})"
+
     def rows(self) -> list[Estimate]:
-        rows = [replace(row, threshold=each.effect) for each in self.scenarios for row in each.rows()]
+        rows = [replace(row, threshold=scenario.effect) for scenario in self.scenarios for row in scenario.rows()]
         if self.averaged and (prior := self.design.drawn_from):
             rows += [replace(row, prior=prior.name) for row in self.averaged.rows()]
         return [replace(row, endpoint=self.design.name) for row in rows]

@@ -11,7 +11,7 @@ from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Floats
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.models.distributions import critical_value
-from betweenarms.planning.design.settings import DesignSettings
+from betweenarms.planning.design.settings import LARGEST_RATIO, DesignSettings
 
 POWER = Measure("power", "power", "probability")
 _CUSTOMARY = (0.8, 0.9)
@@ -20,32 +20,24 @@ _FARTHEST = 100  # In standard errors.
 
 @dataclass(frozen=True)
 class Power(Tabular):
-    """What `Design.power` returns: the chance of the verdict "benefit", by the true effect."""
+    """`Design.power` returns this: the chance of the verdict "benefit", by the true effect."""
 
     design: DesignSettings
     size: int
+    """The patients in both arms together, or the events for a time to an event."""
 
     def at(self, effects: ArrayLike) -> Floats:
+        """Return the power against each true effect, given on the measure's own scale."""
         return self._at(np.array([self.design.main.additive(effect) for effect in np.ravel(effects)], float))
 
     @cached_property
     def detectable(self) -> dict[float, float]:
-        """The effects against which the power is 80% and 90%. NaN where no effect gives that much."""
-        design, wanted = self.design, np.array(_CUSTOMARY)
-        reach = _FARTHEST * design.standard_error
-        low = np.zeros(len(wanted))
-        high = low + design.side * (min(reach, math.log(1000)) if design.main.is_ratio else reach)
-        reached = self._at(high) >= wanted
-        for _ in range(50):
-            middle = (low + high) / 2
-            short = self._at(middle) < wanted
-            low, high = np.where(short, middle, low), np.where(short, high, middle)
-        effects = np.where(reached, design.main.natural(high), np.nan)
-        return dict(zip(_CUSTOMARY, effects.tolist(), strict=True))
+        """The effects against which the power is 80% and 90%. It is NaN if no effect gives that much."""
+        return {power: self._effect_with(power) for power in _CUSTOMARY}
 
     @property
     def effects_of_interest(self) -> list[float]:
-        """Those of the design, and on to where the power is high."""
+        """The design's true effects, and further ones that reach to where the power is high."""
         main = self.design.main
         reach = [
             1.25 * main.additive(effect) for effect in self.detectable.values() if not math.isnan(effect)
@@ -53,7 +45,7 @@ class Power(Tabular):
         return [*self.design.true_effects, *map(main.natural, reach)]
 
     def curve(self, low: float, high: float) -> tuple[Floats, Floats]:
-        """Effects from `low` to `high`, closest together where the curve is steep, and their power."""
+        """Return effects from `low` to `high`, closest where the curve is steep, and the power at each."""
         design = self.design
         ends = design.main.additive(low), design.main.additive(high)
         steep = design.side * design.standard_error * np.linspace(-2, 6, 81)
@@ -71,6 +63,24 @@ class Power(Tabular):
             for power, effect in self.detectable.items()
         ]
 
+    def __repr__(self) -> str:
+        return f"Power({self.design.name!r}, {self.design.assumed.counted}={self.size})"
+
+    def _effect_with(self, power: float) -> float:
+        from scipy.optimize import brentq
+
+        design = self.design
+
+        def excess(distance: float) -> float:
+            return float(self._at(np.array([design.side * distance]))[0]) - power
+
+        reach = _FARTHEST * design.standard_error
+        if design.main.is_ratio:
+            reach = min(reach, math.log(LARGEST_RATIO))
+        if not excess(0) < 0 <= excess(reach):
+            return math.nan
+        return float(design.main.natural(design.side * brentq(excess, 0, reach, xtol=1e-14 * reach)))
+
     def _at(self, effects: Floats) -> Floats:
         design, assumed = self.design, self.design.assumed
         power = assumed.textbook_power if design.textbook else assumed.power
@@ -79,15 +89,15 @@ class Power(Tabular):
 
 @dataclass(frozen=True)
 class Precision(Tabular):
-    """What `Design.precision` returns: the size at which the interval reaches so far from the estimate."""
+    """`Design.precision` returns this: the size at which the interval reaches so far from the estimate."""
 
     design: DesignSettings
     within: float
-    """A factor for a ratio, and a distance for a difference."""
+    """The precision is a factor for a ratio, and a distance for a difference."""
 
     @property
     def size(self) -> float:
-        """Patients in both arms together, or events for a time to an event. It is not rounded."""
+        """The patients in both arms together, or the events for a time to an event. It is not rounded."""
         design = self.design
         return (
             design.assumed.variance * (critical_value(design.level) / design.main.additive(self.within)) ** 2
@@ -97,3 +107,7 @@ class Precision(Tabular):
         counted = self.design.assumed.counted
         measure = Measure(f"{counted}_for_precision", f"{counted} needed", "count")
         return [measure.row(self.size, threshold=self.within, endpoint=self.design.name)]
+
+    def __repr__(self) -> str:
+        size = f"{self.design.assumed.counted}={self.size:.2f}"
+        return f"Precision({self.design.name!r}, within={self.within:g}, {size})"

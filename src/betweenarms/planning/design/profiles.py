@@ -36,7 +36,7 @@ class Likelihoods(Protocol):
 
 @dataclass(frozen=True)
 class StudentLikelihoods:
-    """Student's t around each trial's difference in means."""
+    """Each likelihood is Student's t around its trial's difference in means."""
 
     estimate: Floats
     se: Floats
@@ -47,7 +47,10 @@ class StudentLikelihoods:
 
 
 class ProfileLikelihoods:
-    """Exact at knots that all trials share and cubic between them, as far out as any posterior reaches."""
+    """These are exact at knots that all trials share, and cubic between them.
+
+    The knots go as far out as any posterior reaches.
+    """
 
     def __init__(self, at: Slice, prior: Mixture) -> None:
         knots = {0: at(0.0)}
@@ -84,7 +87,7 @@ class ProfileLikelihoods:
         return np.asarray(a + t * (b + t * (c + t * d)))
 
     def _peaks(self, slope: Floats) -> tuple[Floats, Floats]:
-        """Where each slope passes through zero. One that only tends to zero has no peak."""
+        """Find where each slope passes through zero. One that only tends to zero has no peak."""
         left, trials = np.clip((slope > 0).sum(axis=0) - 1, 0, len(slope) - 2), np.arange(slope.shape[1])
         peaked = (slope[0] > 0.01) & (slope[-1] < -0.01)
         curvature = np.where(peaked, slope[left, trials] - slope[left + 1, trials], np.nan) / _SPACING
@@ -92,12 +95,15 @@ class ProfileLikelihoods:
 
 
 def parts_of(prior: Mixture) -> list[Mixture]:
-    """Each component alone, with its weight. Under one the posterior has a single peak."""
+    """Return each component alone, with its weight. Under any one of them the posterior has a single peak."""
     return [Mixture(prior.name, (component,)) for component in prior.components] or [prior]
 
 
 def cox(treated_share: Floats, treated_events: Floats) -> Slice:
-    """From the treated share of those at risk at each event, a row per trial. No two times are tied."""
+    """Return Cox's partial likelihood, from the treated share of those at risk at each event.
+
+    `treated_share` has a row for each trial. No two times are tied.
+    """
 
     def at(effect: float) -> tuple[Floats, Floats]:
         risk = 1 + treated_share * np.expm1(effect)
@@ -108,7 +114,7 @@ def cox(treated_share: Floats, treated_events: Floats) -> Slice:
 
 
 class ProportionalOddsProfile:
-    """From counts by arm, level and trial. At each effect the cuts are refitted from the nearest."""
+    """This takes counts by arm, level and trial. At each effect it refits the cuts from the nearest fit."""
 
     def __init__(self, counts: Floats) -> None:
         self._counts = counts + _TRACE
@@ -135,7 +141,7 @@ class ProportionalOddsProfile:
         return value, (control - treated) / 2
 
     def _step(self, cuts: Floats, arms: Floats) -> tuple[Floats, Floats]:
-        """Newton's step for the cuts, and twice the gain that it promises."""
+        """Return Newton's step for the cuts, and twice the gain that it promises."""
         below = 1 / (1 + np.exp(arms - cuts))
         expected = self._beside * below
         push = 1 / np.expm1(np.diff(cuts, axis=0))
@@ -148,13 +154,13 @@ class ProportionalOddsProfile:
         return step, (step * score).sum(axis=0)
 
 
-def _solve_chain(own: Floats, links: Floats, right: Floats) -> Floats:
+def _solve_chain(diagonal: Floats, links: Floats, right: Floats) -> Floats:
     """Solve a tridiagonal system whose neighbours are joined by `links`, in place and stably."""
     for k, link in enumerate(links):
-        share = link / (own[k] + link)
-        own[k + 1] += share * own[k]
+        share = link / (diagonal[k] + link)
+        diagonal[k + 1] += share * diagonal[k]
         right[k + 1] += share * right[k]
-    right[-1] /= own[-1]
+    right[-1] /= diagonal[-1]
     for k in reversed(range(len(links))):
-        right[k] = (right[k] + links[k] * right[k + 1]) / (own[k] + links[k])
+        right[k] = (right[k] + links[k] * right[k + 1]) / (diagonal[k] + links[k])
     return right

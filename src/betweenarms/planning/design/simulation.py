@@ -22,10 +22,10 @@ Truth = float | Mixture
 
 
 class Endings(NamedTuple):
-    """How each simulated trial ended."""
+    """This says how each simulated trial ended. Every array has an item for each trial."""
 
     effect: Floats
-    """The true one."""
+    """The true effect, as a log ratio or a difference."""
     rule: Ints
     """The place of the rule that stopped it, or the number of rules if none did."""
     probability: Floats
@@ -37,6 +37,8 @@ class Endings(NamedTuple):
 
 @dataclass(frozen=True)
 class Simulator:
+    """This draws trials from a design's assumptions, and applies its stopping rules to them."""
+
     assumed: AssumedOutcome
     looks: tuple[int, ...]
     prior: Mixture
@@ -46,7 +48,7 @@ class Simulator:
     def run(
         self, truths: Sequence[Truth], trials: int, executor: Executor | None = None
     ) -> Iterator[Endings]:
-        """So many trials under each truth, in order."""
+        """Simulate so many trials under each truth, and yield the endings under each in turn."""
         size = max(1, min(_MOST_IN_A_BLOCK, _CELLS_IN_A_BLOCK // self.assumed.width))
         sizes = [min(size, trials - first) for first in range(0, trials, size)]
         jobs = [(truth, number, size) for truth in truths for number, size in enumerate(sizes)]
@@ -69,18 +71,18 @@ class Simulator:
     def follow(self, data: SimulatedData, effects: Floats) -> Endings:
         """Take each trial from look to look until a rule stops it."""
         running = np.arange(len(effects))
-        rule, look = np.zeros((2, len(effects)), np.int8)
+        stopped_by, look = np.zeros((2, len(effects)), np.int8)
         probability, patients, time = np.zeros((3, len(effects)))
         for k in range(len(self.looks)):
             interim = self.assumed.interim(data[running], self.looks, k, self.prior)
-            below = tails.below(interim.likelihoods, self.prior, [each.boundary for each in self.rules])
-            chances = np.array([each.probability(area) for each, area in zip(self.rules, below, strict=True)])
-            rule[running] = met = first_met(self.rules, chances)
+            below = tails.below(interim.likelihoods, self.prior, [rule.boundary for rule in self.rules])
+            chances = np.array([rule.probability(area) for rule, area in zip(self.rules, below, strict=True)])
+            stopped_by[running] = met = first_met(self.rules, chances)
             probability[running] = np.choose(met, [*chances, np.nan])
             look[running], patients[running], time[running] = k, interim.patients, interim.time
             if not len(running := running[met == len(self.rules)]):
                 break
-        return Endings(effects, rule, probability, look, patients, time)
+        return Endings(effects, stopped_by, probability, look, patients, time)
 
 
 def _drawn(prior: Mixture, random: np.random.Generator, trials: int) -> Floats:

@@ -15,7 +15,10 @@ _ROUGH, _FINE = 32, 96
 
 
 def below(likelihoods: Likelihoods, prior: Mixture, boundaries: Sequence[float]) -> Floats:
-    """P(effect < boundary), a row per boundary. NaN where a flat prior meets a likelihood with no peak."""
+    """Return the probability of an effect below each boundary, with a row for each boundary.
+
+    It is NaN where a flat prior meets a likelihood with no peak.
+    """
     log_masses, areas = zip(*(_under(likelihoods, part, boundaries) for part in parts_of(prior)), strict=True)
     weights = np.exp(log_masses - np.max(log_masses, axis=0))[:, None]
     mixed = (weights * areas).sum(axis=0) / weights.sum(axis=0)
@@ -23,7 +26,7 @@ def below(likelihoods: Likelihoods, prior: Mixture, boundaries: Sequence[float])
 
 
 def _under(likelihoods: Likelihoods, prior: Mixture, boundaries: Sequence[float]) -> tuple[Floats, Floats]:
-    """The log of one component's share of the evidence, and its tail areas."""
+    """Return the log of one component's share of the evidence, and its tail areas."""
     centre, spread = _guess(likelihoods, prior)
     effect, density, _ = _weighed(likelihoods, prior, centre, spread, _ROUGH)
     centre = np.average(effect, axis=0, weights=density)
@@ -36,7 +39,7 @@ def _under(likelihoods: Likelihoods, prior: Mixture, boundaries: Sequence[float]
 
 
 def _guess(likelihoods: Likelihoods, prior: Mixture) -> tuple[Floats, Floats]:
-    """Where the posterior would lie if the likelihood were normal."""
+    """Return where the posterior would lie if the likelihood were normal."""
     _, mean, sd = prior.components[0] if prior.components else (1, 0, math.inf)
     information = np.nan_to_num(likelihoods.se**-2.0)
     precision = information + sd**-2
@@ -47,7 +50,7 @@ def _guess(likelihoods: Likelihoods, prior: Mixture) -> tuple[Floats, Floats]:
 def _weighed(
     likelihoods: Likelihoods, prior: Mixture, centre: Floats, spread: Floats, steps: int
 ) -> tuple[Floats, Floats, Floats]:
-    """A grid, each point's weight relative to the heaviest, and the log of that one's."""
+    """Return a grid, each point's weight relative to the heaviest, and the log of that one's."""
     even = np.linspace(-_REACH, _REACH, steps + 1)[:, None]
     effect = centre + spread * np.sinh(even)
     log = likelihoods.log(effect) + prior.log(effect) + np.log(np.cosh(even))
@@ -56,7 +59,7 @@ def _weighed(
 
 
 def _area_up_to(density: Floats, places: Floats) -> Floats:
-    """The trapezoid rule with its end correction, which leaves an error in the cube of the step."""
+    """Apply the trapezoid rule with its end correction, which leaves an error in the cube of the step."""
     places = np.clip(places, 1, len(density) - 2)
     nearest = np.rint(places).astype(np.intp)
     before, here, after = (np.take_along_axis(density, nearest + k, 0) for k in (-1, 0, 1))
