@@ -6,6 +6,11 @@ from betweenarms.analysis.flow import Flow, PatientCount
 from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.binary import Binary
 from betweenarms.errors import InputError
+from betweenarms.wording.phrase import Phrase
+
+NO_REASON = Phrase("flow.reason.not_recorded")
+GIVEN_NONE = Phrase("flow.reason.no_intervention")
+GIVEN_ANOTHER = Phrase("flow.reason.another_intervention")
 
 PEOPLE = pd.DataFrame(
     [
@@ -41,15 +46,15 @@ def trial(data=PEOPLE, **keys):
 def test_every_stage_worked_by_hand():
     flow = FLOW.of(trial(), CURED)
     assert (flow.screened, flow.randomized) == (11, 7)
-    assert flow.excluded == PatientCount(4, (("Declined", 2), ("Too old", 1), ("No reason recorded", 1)))
+    assert flow.excluded == PatientCount(4, (("Declined", 2), ("Too old", 1), (NO_REASON, 1)))
     placebo, drug = flow.branches
     assert (placebo.received, placebo.not_received) == (
         PatientCount(2),
-        PatientCount(1, (("Given another intervention", 1),)),
+        PatientCount(1, ((GIVEN_ANOTHER, 1),)),
     )
     assert (drug.received, drug.not_received) == (
         PatientCount(3),
-        PatientCount(1, (("Given no intervention", 1),)),
+        PatientCount(1, ((GIVEN_NONE, 1),)),
     )
     assert drug.discontinued == PatientCount(3, (("Rash", 2), ("Refused", 1)))
     assert (placebo.lost, drug.lost) == (PatientCount(1), PatientCount(0))
@@ -122,7 +127,7 @@ def test_a_column_of_yes_and_no_counts_only_yes():
 def test_a_stated_reason_for_not_receiving_is_preferred():
     flow = Flow(received="got", not_received={"reason": "end", "where": {"end": "Refused"}}).of(trial())
     assert [b.not_received.reasons for b in flow.branches] == [
-        (("Given another intervention", 1),),
+        ((GIVEN_ANOTHER, 1),),
         (("Refused", 1),),
     ]
 

@@ -49,7 +49,7 @@ def trial(data=PATIENTS, **keys):
 
 
 def counts(harms):
-    return [(harm.name, *harm.affected) for harm in harms]
+    return [(str(harm.name), *harm.affected) for harm in harms]
 
 
 def test_patients_are_counted_once_by_the_arm_received():

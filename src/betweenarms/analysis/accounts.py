@@ -1,5 +1,7 @@
 """What the flow of patients and the table of harms both need to know about a trial."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from betweenarms.analysis.arms import NO_ARM
@@ -8,12 +10,13 @@ from betweenarms.arrays import Bools, Ints
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.limits import MOST_LEVELS
 from betweenarms.errors import InputError, quoted
+from betweenarms.wording.phrase import Phrase, Text
 
 _FEWEST_TO_TELL = 10
 
 
 def arms_received(trial: Trial, name: str, key: str, among: Bools) -> tuple[Ints, Bools]:
-    """Each patient's place in `trial.arms` by the arm received or else -1, and who received any arm."""
+    """Return each patient's place in `trial.arms` by the arm received, or -1, and who received any arm."""
     column = trial.patients.unchanging.column(name, key, unseal=True)
     places, treated = trial.places_by(column), column.categories.observed
     arms = trial.patients.column(trial.arm or "", "arm", unseal=True).factor.levels
@@ -30,11 +33,14 @@ def printable(
     table: Dataset,
     name: str,
     key: str,
-    empty: str,
+    empty: Phrase,
     most: int = MOST_LEVELS,
     among: Bools | bool = True,
-) -> tuple[Ints, list[str]]:
-    """A column whose values a report will print, as codes and their names. An empty cell is named `empty`."""
+) -> tuple[Ints, list[Text]]:
+    """Read a column whose values a report will print, as codes and their names.
+
+    The last name is `empty`, which stands for the empty cells.
+    """
     require_no_identifier(trial, name, key)
     column = table.column(name, key)
     factor = column.categories
@@ -44,12 +50,22 @@ def printable(
             "Name a column of coded values, not of free text."
         )
     column.require_plain_levels(among)
-    names = list(dict.fromkeys([*factor.levels, empty]))
-    return np.where(factor.observed, factor.codes.astype(np.int64), names.index(empty)), names
+    places, names = distinct_names([*factor.levels, empty])
+    return places[np.where(factor.observed, factor.codes, -1)], names
+
+
+def distinct_names(names: Sequence[Text]) -> tuple[Ints, list[Text]]:
+    """Merge the names that results.json could not tell apart, keeping the last of each.
+
+    Return the place of each name among those kept, and the names kept.
+    """
+    last = {str(name): place for place, name in enumerate(names)}
+    kept, places = np.unique([last[str(name)] for name in names], return_inverse=True)
+    return places.astype(np.int64), [names[place] for place in kept]
 
 
 def require_no_identifier(trial: Trial, name: str, key: str) -> None:
-    """Refuse `id`, and any other column in which every patient has a value of their own."""
+    """Refuse `id`, and any other column in which no two patients have the same value."""
     cells = trial.patients.frame.get(name)
     if name == trial.id or (cells is not None and cells.nunique() == len(cells) >= _FEWEST_TO_TELL):
         raise InputError(

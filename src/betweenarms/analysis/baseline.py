@@ -13,7 +13,7 @@ from betweenarms.data.terms import Term, read_term
 
 @dataclass(frozen=True)
 class Characteristic:
-    """Arrays have a row for each arm."""
+    """This describes one baseline variable. Each array has a row for each arm."""
 
     label: str
     missing: Ints
@@ -23,6 +23,7 @@ class Characteristic:
 
 
 def characteristics(trial: Trial) -> list[Characteristic]:
+    """Describe each of the trial's `baseline` variables, by arm."""
     arms = [trial.allocation == arm.place for arm in trial.arms]
     return [_characteristic(_described(trial, text), arms) for text in trial.baseline]
 
@@ -43,5 +44,7 @@ def _characteristic(term: Term, arms: list[Bools]) -> Characteristic:
         counts = np.array([values.take(rows).counts() for rows in arms], float)
         return Characteristic(term.label, missing, values.levels, counts)
     seen = [values[rows & observed] for rows in arms]
-    quartiles = [np.quantile(own, [0.5, 0.25, 0.75]) if len(own) else [np.nan] * 3 for own in seen]
+    quartiles = [
+        np.quantile(numbers, [0.5, 0.25, 0.75]) if len(numbers) else np.full(3, np.nan) for numbers in seen
+    ]
     return Characteristic(term.label, missing, quartiles=np.array(quartiles))

@@ -14,7 +14,7 @@ _FIRST_RECEIVED = "TRT01A"
 
 
 def empty_rows(trial: Trial, file: Dataset, term: str, chosen: Bools) -> Bools:
-    """The chosen rows that only describe a patient, as a join leaves for each who had no event."""
+    """Find the chosen rows that only describe a patient, as a join leaves for each who had no event."""
     column, terms = file.column(term, "harms.term"), file.distinct(term)
     nothing = [text for text in terms.texts if says_nothing_happened(text) and text not in column.notes.real]
     column.refuse(
@@ -44,7 +44,7 @@ def empty_rows(trial: Trial, file: Dataset, term: str, chosen: Bools) -> Bools:
 
 
 def _has_everyone_once(trial: Trial, file: Dataset, rows: Bools) -> bool:
-    """Whether the file has every patient, and these rows are their patients' only ones."""
+    """Say whether the file has every patient, and these rows are their patients' only ones."""
     id = trial.id or ""
     person = file.distinct(id).kinds()
     is_alone = np.bincount(person + 1)[person + 1] == 1

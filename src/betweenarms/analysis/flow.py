@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from betweenarms.analysis.accounts import arms_received, printable, require_no_identifier
+from betweenarms.analysis.accounts import arms_received, distinct_names, printable, require_no_identifier
 from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.masking import require_alike
 from betweenarms.analysis.tabular import Tabular
@@ -20,9 +20,12 @@ from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.theme import Arm
+from betweenarms.wording.phrase import Phrase, Text
 
 MOST_REASONS = 30
-NO_REASON = "No reason recorded"
+NO_REASON = Phrase("flow.reason.not_recorded")
+_NO_INTERVENTION = Phrase("flow.reason.no_intervention")
+_ANOTHER_INTERVENTION = Phrase("flow.reason.another_intervention")
 _NEARLY_ALL = 0.9  # Reasons may well differ between arms, so only a copy of the arms is refused.
 
 Number = Annotated[int, Field(ge=0, le=10**9)]
@@ -30,15 +33,15 @@ Number = Annotated[int, Field(ge=0, le=10**9)]
 
 @dataclass(frozen=True)
 class PatientCount:
-    """A number of patients, and how it divides among reasons."""
+    """This is a number of patients, and how it divides among reasons."""
 
     patients: int
-    reasons: tuple[tuple[str, int], ...] = ()
+    reasons: tuple[tuple[Text, int], ...] = ()
 
 
 @dataclass(frozen=True)
 class Branch:
-    """One arm's way through the trial. A stage that the plan does not describe is None."""
+    """This is one arm's way through the trial. A stage that the plan does not describe is None."""
 
     arm: Arm
     allocated: PatientCount
@@ -52,16 +55,16 @@ class Branch:
 
 @dataclass(frozen=True)
 class Disposition(Tabular):
-    """What `Flow.of` returns."""
+    """`Flow.of` returns this: the number of patients at each stage of the trial."""
 
     randomized: int
     branches: tuple[Branch, ...]
     excluded: PatientCount | None
-    """Before randomization."""
+    """The people who were excluded before randomization."""
     was_screened: bool
-    """False where all that is known of the excluded is that `where` left them out."""
+    """This is false where all that is known of the excluded is that `where` left them out."""
     endpoint: str | None
-    """The one for which patients were analysed."""
+    """The name of the endpoint for which patients were analysed."""
     unselected: PatientCount | None = None
     """Those who were randomized, but whom `where` leaves out."""
     is_pooled_selection: bool = False
@@ -69,16 +72,22 @@ class Disposition(Tabular):
 
     @property
     def screened(self) -> int:
+        """The number of people who were randomized or excluded."""
         return self.randomized + (self.excluded.patients if self.excluded else 0)
 
     @property
     def in_other_arms(self) -> int:
-        """Patients of arms that the plan does not compare."""
+        """The number of patients in arms that the plan does not compare."""
         return self.selected - sum(branch.allocated.patients for branch in self.branches)
 
     @property
     def selected(self) -> int:
+        """The number of randomized patients whom `where` keeps."""
         return self.randomized - (self.unselected.patients if self.unselected else 0)
+
+    def __repr__(self) -> str:
+        allocated = {branch.arm.name: branch.allocated.patients for branch in self.branches}
+        return f"Disposition(screened={self.screened}, randomized={self.randomized}, allocated={allocated})"
 
     def rows(self) -> list[Estimate]:
         rows = [*_rows("screened", PatientCount(self.screened) if self.was_screened else None)]
@@ -94,21 +103,31 @@ class Disposition(Tabular):
 
 @dataclass(frozen=True)
 class _Marked:
-    """Some of the patients, each with a reason."""
+    """These are some of the patients, each with a reason."""
 
     rows: Bools
     codes: Ints
-    names: list[str]
+    """Each patient's place in `reasons`."""
+    reasons: list[Text]
+    """The last always stands for having no reason on record."""
+
+    @classmethod
+    def unexplained(cls, rows: Bools) -> "_Marked":
+        return cls(rows, np.zeros(len(rows), np.int64), [NO_REASON])
+
+    @property
+    def has_reason(self) -> Bools:
+        return self.rows & (self.codes < len(self.reasons) - 1)
 
     def count(self, among: Bools | bool = True) -> PatientCount:
-        """Reasons stand in one order for all arms: the commonest in the trial first."""
-        every, own = (
-            np.bincount(self.codes[rows], minlength=len(self.names))
-            for rows in (self.rows, self.rows & among)
-        )
-        order = sorted(np.flatnonzero(own), key=lambda k: (self.names[k] == NO_REASON, -every[k]))
-        known = any(self.names[k] != NO_REASON for k in np.flatnonzero(every))
-        return PatientCount(int(own.sum()), tuple((self.names[k], int(own[k])) for k in order if known))
+        """Count them by reason. All arms list the reasons in one order, the commonest in the trial first."""
+        in_trial = np.bincount(self.codes[self.rows], minlength=len(self.reasons))
+        counts = np.bincount(self.codes[self.rows & among], minlength=len(self.reasons))
+        if not self.has_reason.any():
+            return PatientCount(int(counts.sum()))
+        order = [*np.argsort(-in_trial[:-1], kind="stable"), -1]
+        reasons = tuple((self.reasons[k], int(counts[k])) for k in order if counts[k])
+        return PatientCount(int(counts.sum()), reasons)
 
 
 class Departure(Spec):
@@ -117,9 +136,9 @@ class Departure(Spec):
     reason: str | None = Field(default=None, kw_only=False)
     """A column of reasons, or of yes and no. Without `where`, everyone with a reason or a yes counts."""
     unless: Several[Value] = ()
-    """Values of that column that are not such a departure, such as "Completed"."""
+    """The values of that column that are not such a departure, such as "Completed"."""
     where: dict[str, Several[Value]] = Field(default_factory=dict)
-    """Which patients these are: columns, each with a value or a list of values."""
+    """The columns that say which patients these are, each with a value or a list of values."""
 
     @model_validator(mode="after")
     def _selects(self) -> "Departure":
@@ -128,10 +147,11 @@ class Departure(Spec):
         return self
 
     def among(self, trial: Trial, key: str) -> _Marked:
+        """Find these patients in a trial. Error messages name the plan's `key`."""
         table = trial.patients.unchanging
-        rows, unexplained = table.matching(self.where, key, may_be_none=True), np.zeros(len(table), np.int64)
+        rows = table.matching(self.where, key, may_be_none=True)
         if self.reason is None:
-            return _Marked(rows, unexplained, [NO_REASON])
+            return _Marked.unexplained(rows)
         require_no_identifier(trial, self.reason, key)
         column = table.column(self.reason, key)
         unless = [value for value in self.unless if spelled(value) not in column.notes.missing]
@@ -140,8 +160,8 @@ class Departure(Spec):
         if trial.codes:
             require_alike(column.categories, trial.allocation, self.reason, key, _NEARLY_ALL)
         if column.categories.levels and all(level.lower() in FLAGS for level in column.categories.levels):
-            rows &= np.array([FLAGS.get(name.lower()) == 1 for name in names])[codes]
-            return _Marked(rows, unexplained, [NO_REASON])
+            rows &= np.array([FLAGS.get(str(name).lower()) == 1 for name in names])[codes]
+            return _Marked.unexplained(rows)
         return _Marked(rows, codes, names)
 
 
@@ -151,7 +171,14 @@ Departed = Annotated[
 
 
 class Flow(Spec):
-    """Where the numbers of the CONSORT diagram come from. A plan's `[flow]`."""
+    """Where the numbers of the CONSORT diagram come from. In a plan it is the `[flow]` table.
+
+    Every key is optional. With none, the diagram shows who was randomized, allocated and analysed.
+
+    Examples
+    --------
+    >>> plan = Flow(excluded={"Not eligible": 40, "Declined": 12}, discontinued="reason_stopped")
+    """
 
     screened: Number | None = None
     """How many were assessed for eligibility. Defaults to those randomized plus those excluded."""
@@ -160,14 +187,31 @@ class Flow(Spec):
     received: str | None = None
     """The column of the arm that each patient received. An empty cell means none."""
     not_received: Departed = None
-    """Those who did not receive the allocated intervention."""
+    """The patients who did not receive the allocated intervention."""
     discontinued: Departed = None
-    """Those who discontinued it."""
+    """The patients who discontinued the intervention."""
     lost: Departed = None
-    """Those lost to follow-up."""
+    """The patients who were lost to follow-up."""
 
     def of(self, trial: Trial, primary: Endpoint | None = None) -> Disposition:
-        """Count the patients at each stage. Those analysed are those who have the `primary` outcome."""
+        """Count the patients at each stage.
+
+        Parameters
+        ----------
+        trial : Trial
+            The trial whose patients are counted.
+        primary : endpoint, optional
+            The patients who have this outcome count as analysed. Without it, that stage is left out.
+
+        Returns
+        -------
+        Disposition
+            The counts, which `betweenarms.flow` draws and `table()` lists.
+
+        Examples
+        --------
+        >>> Flow(lost="reason_lost").of(trial, death).table()  # doctest: +SKIP
+        """
         stages: dict[str, _Marked | None] = {}
         has_arm = trial.left_out[1] != NO_ARM
         randomized = len(trial.patients) + int(has_arm.sum())
@@ -197,7 +241,7 @@ class Flow(Spec):
         people = trial.left_out[0]
         everyone = np.ones(len(people), bool)
         if not isinstance(self.excluded, str):
-            return _Marked(everyone, np.zeros(len(people), np.int64), [NO_REASON])
+            return _Marked.unexplained(everyone)
         if not trial.where:
             raise InputError(
                 f'flow.excluded: column "{self.excluded}" is for the rows that `where` leaves out, '
@@ -207,7 +251,7 @@ class Flow(Spec):
         return _Marked(everyone, *reasons)
 
     def _excluded(self, on_file: PatientCount, randomized: int) -> PatientCount | None:
-        """Those who were never randomized, of whom the data may hold some."""
+        """Count those who were never randomized, of whom the data may hold some."""
         if isinstance(self.excluded, str):
             count = on_file
         elif self.excluded is not None:
@@ -234,20 +278,20 @@ class Flow(Spec):
             return stated
         places, treated = arms_received(trial, self.received, "flow.received", trial.allocation >= 0)
         strayed = (places != trial.allocation) & (trial.allocation >= 0)
-        names = ["Given no intervention", "Given another intervention"]
-        if stated is None:
-            return _Marked(strayed, treated.astype(np.int64), names)
-        explained = stated.rows & (~strayed | (stated.codes != stated.names.index(NO_REASON)))
-        names = list(dict.fromkeys([*stated.names, *names]))
-        seen = np.where(
-            treated, names.index("Given another intervention"), names.index("Given no intervention")
+        stated = stated or _Marked.unexplained(np.zeros(len(strayed), bool))
+        renumbered, reasons = distinct_names(
+            [*stated.reasons[:-1], _NO_INTERVENTION, _ANOTHER_INTERVENTION, NO_REASON]
         )
-        return _Marked(strayed | stated.rows, np.where(explained, stated.codes, seen), names)
+        *stated_codes, given_none, given_another, no_reason = renumbered
+        codes = np.array([*stated_codes, no_reason])[stated.codes]
+        # A stated reason comes first. Without one, what the patient received is the reason.
+        codes = np.where(strayed & ~stated.has_reason, np.where(treated, given_another, given_none), codes)
+        return _Marked(strayed | stated.rows, codes, reasons)
 
 
 def _without_outcome(trial: Trial, endpoint: Endpoint) -> _Marked:
     _, outcome = trial.outcomes(endpoint)
-    return _Marked(~outcome.observed, np.zeros(len(trial.patients), np.int64), [NO_REASON])
+    return _Marked.unexplained(~outcome.observed)
 
 
 def _branch(arm: Arm, rows: Bools, stages: dict[str, _Marked | None]) -> Branch:
@@ -261,6 +305,6 @@ def _branch(arm: Arm, rows: Bools, stages: dict[str, _Marked | None]) -> Branch:
 
 def _rows(stage: str, count: PatientCount | None, **keys: Any) -> Iterator[Estimate]:
     if count:
-        measure = Measure(f"flow_{stage}", f"patients {stage.replace('_', ' ')}", "count")
+        measure = Measure(f"flow_{stage}", Phrase(f"flow.measure.{stage}"), "count")
         yield measure.row(count.patients, **keys)
-        yield from (measure.row(patients, level=reason, **keys) for reason, patients in count.reasons)
+        yield from (measure.row(patients, level=str(reason), **keys) for reason, patients in count.reasons)

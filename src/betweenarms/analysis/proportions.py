@@ -13,25 +13,26 @@ from betweenarms.endpoints.measures import EVENTS, INTERVAL, PATIENTS, ArmCounts
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Probability, Several, Spec
 from betweenarms.style.theme import Arm
+from betweenarms.wording.phrase import Phrase, Text
 
-RISK = Measure("posterior_risk", "posterior mean risk", "share", INTERVAL)
+RISK = Measure("posterior_risk", Phrase("proportions.measure.risk"), "share", INTERVAL)
 DIFFERENCE = RISK.difference()
-LOWER = Measure("probability_lower_risk", "a lower risk", "probability")
-BELOW = Measure("probability_risk_below", "a risk below", "probability")
+LOWER = Measure("probability_lower_risk", Phrase("proportions.measure.lower"), "probability")
+BELOW = Measure("probability_risk_below", Phrase("proportions.measure.below"), "probability")
 
-_Count = Annotated[int, Field(ge=0, le=100_000_000)]
+_Number = Annotated[int, Field(ge=0, le=100_000_000)]
 _Shape = Annotated[float, Field(ge=0.05, le=100_000_000)]
 
 
 class Batch(Spec):
-    """New patients since the batch before: not a running total."""
+    """A batch holds the new patients since the batch before, and not a running total."""
 
-    treatment: tuple[_Count, _Count]
-    """Events, then patients."""
-    control: tuple[_Count, _Count] | None = None
-    """The same under control, if there are two arms."""
+    treatment: tuple[_Number, _Number]
+    """The number of events and then of patients, under treatment."""
+    control: tuple[_Number, _Number] | None = None
+    """The number of events and then of patients under control, if there are two arms."""
     name: Name | None = None
-    """What figures and tables call it. Defaults to its number."""
+    """The name by which figures and tables call the batch. Defaults to its number."""
 
     @property
     def counts(self) -> list[tuple[int, int]]:
@@ -46,11 +47,11 @@ class Batch(Spec):
 
 @dataclass(frozen=True)
 class BatchPosterior:
-    """The beliefs after some batches. Tuples have an item for each arm, control first."""
+    """This is what is believed after some batches. Tuples have an item for each arm, control first."""
 
-    name: str
+    name: Text
     arm_counts: tuple[ArmCounts, ...]
-    """Running totals."""
+    """The running totals of patients and events."""
     beliefs: tuple[Beta, ...]
     risks: tuple[Estimate, ...]
     below: tuple[Estimate, ...]
@@ -59,22 +60,35 @@ class BatchPosterior:
     lower: Estimate | None = None
     """The probability that the risk is lower under treatment than under control."""
 
+    def __repr__(self) -> str:
+        risks = ", ".join(f"{risk.estimate:.3g}" for risk in self.risks)
+        return f"BatchPosterior({str(self.name)!r}, risks=[{risks}])"
+
 
 class Proportions(Spec, Tabular):
-    """Beta-binomial updating of the risk in one arm or two. It needs only counts."""
+    """Beta-binomial updating of the risk in one arm or two. It needs only counts.
+
+    Its `stages` hold the posterior after each batch, and `table()` lists them.
+
+    Examples
+    --------
+    >>> deaths = Proportions("Death", batches=[{"treatment": [9, 30], "control": [12, 31]}])
+    >>> round(deaths.stages[-1].lower.estimate, 2)  # The probability of a lower risk with treatment.
+    0.76
+    """
 
     name: Name = Field(kw_only=False)
     """The event, as the report calls it."""
     batches: Several[Batch] = Field(min_length=1, max_length=100)
-    """In the order in which they came."""
+    """The batches of patients, in the order in which they came."""
     prior: tuple[_Shape, _Shape] = (0.5, 0.5)
-    """Beta(a, b): as firm as `a` patients with the event and `b` without. Defaults to Jeffreys'."""
+    """The prior Beta(a, b), as firm as `a` patients with the event and `b` without. Defaults to Jeffreys'."""
     control_prior: tuple[_Shape, _Shape] | None = None
-    """The control's, if it differs."""
+    """The control arm's prior, if it differs from `prior`."""
     thresholds: Several[Probability] = Field(default=(), max_length=12)
-    """Risks for which to give the probability that the risk under treatment is lower still."""
+    """The risks for which to give the probability that the risk under treatment is lower still."""
     level: ConfidenceLevel = 0.95
-    """Of intervals."""
+    """The level of every credible interval."""
     treatment: Name = "treatment"
     """The treatment's name."""
     control: Name = "control"
@@ -96,38 +110,39 @@ class Proportions(Spec, Tabular):
 
     @property
     def arms(self) -> tuple[Arm, ...]:
-        """Control, if there is one, then treatment."""
+        """The control arm, if there is one, and then the treatment arm."""
         return (Arm(self.control, 0), Arm(self.treatment, 1))[-len(self.batches[0].counts) :]
 
     @property
     def priors(self) -> tuple[Beta, ...]:
+        """The prior of each arm, in the order of `arms`."""
         return (Beta(*self.control_prior or self.prior), Beta(*self.prior))[-len(self.arms) :]
 
     @cached_property
     def stages(self) -> tuple[BatchPosterior, ...]:
-        """One after each batch."""
+        """The posterior after each batch."""
         totals, stages = [(0, 0)] * len(self.arms), []
         for number, batch in enumerate(self.batches, 1):
             totals = [(e + more, n + new) for (e, n), (more, new) in zip(totals, batch.counts, strict=True)]
-            stages.append(self._stage(batch.name or f"Batch {number}", totals))
+            stages.append(self._stage(batch.name or Phrase("proportions.batch", number=number), totals))
         return tuple(stages)
 
     def rows(self) -> list[Estimate]:
-        """`look` is the batch's number."""
+        """Return the rows of results, in which `look` is the batch's number."""
         prior = " and ".join(dict.fromkeys(f"Beta({a:g}, {b:g})" for a, b in self.priors))
         rows = []
         for look, stage in enumerate(self.stages, 1):
-            own = [
+            stage_rows = [
                 row
                 for arm, (patients, events) in zip(self.arms, stage.arm_counts, strict=True)
                 for row in (PATIENTS.row(patients, arm=arm.name), EVENTS.row(events or 0, arm=arm.name))
             ]
             beliefs = (*stage.risks, *stage.below, stage.difference, stage.lower)
-            own += [replace(row, prior=prior) for row in beliefs if row]
-            rows += [replace(row, endpoint=self.name, look=look) for row in own]
+            stage_rows += [replace(row, prior=prior) for row in beliefs if row]
+            rows += [replace(row, endpoint=self.name, look=look) for row in stage_rows]
         return rows
 
-    def _stage(self, name: str, totals: list[tuple[int, int]]) -> BatchPosterior:
+    def _stage(self, name: Text, totals: list[tuple[int, int]]) -> BatchPosterior:
         beliefs = tuple(prior.updated(*total) for prior, total in zip(self.priors, totals, strict=True))
         tails = [(1 - self.level) / 2, (1 + self.level) / 2]
         risks = tuple(

@@ -87,7 +87,7 @@ class _Diagram:
         root = [_Card("randomized", [(label, PatientCount(flow.randomized))])]
         top = sheet.blank()
         if first and flow.excluded:
-            everyone, excluded = prose.entry(flow)
+            everyone, excluded = map(sheet.theme.text, prose.entry(flow))
             _row(top, [_Card("screened", [(everyone, PatientCount(flow.screened))])], snug=True)
             _aside(top, _Card("excluded", [(excluded, flow.excluded)]))
         _row(top, root, snug=True)
@@ -104,15 +104,15 @@ class _Diagram:
         _row(above, root, snug=True)
         _row(names, [_Card("", [], branch.arm) for branch in branches])
         for stages in _ROWS:
-            cards = [_card(branch, stages, pooled=pooled) for branch in branches]
+            cards = [_card(sheet.theme, branch, stages, pooled=pooled) for branch in branches]
             if cards[0].lines:
                 row = sheet.blank()
                 _row(row, cards, source="trunk" if "allocated" in stages else "above")
                 yield row, above if pooled or "allocated" in stages else names
 
 
-def _card(branch: Branch, stages: Sequence[str], *, pooled: bool) -> _Card:
-    labels = prose.STAGES | ({} if pooled else {"allocated": "Allocated"})
+def _card(theme: Theme, branch: Branch, stages: Sequence[str], *, pooled: bool) -> _Card:
+    labels = prose.stage_names(theme) | ({} if pooled else {"allocated": "Allocated"})
     lines = [
         (labels[stage], count) for stage in stages if stage in labels and (count := getattr(branch, stage))
     ]
@@ -184,7 +184,7 @@ def _written(sheet: Sheet, card: _Card, width: float, beside: Sequence[_Card] = 
         part.bottom += 0.12 * em
         _numbered(part, count.patients, label, padding + digits)
         for reason, patients in count.reasons:
-            _numbered(part, patients, reason, padding + digits + indent, minor=True)
+            _numbered(part, patients, theme.text(reason), padding + digits + indent, minor=True)
     part.bottom += padding
     return part
 

@@ -113,7 +113,10 @@ class _Layout:
         """The cells under each look, by the name of their row."""
         count, columns = self.formatter.theme.count, {}
         for number, date in enumerate(self.looks.plan.looks, 1):
-            columns[float(number)] = {"look": str(number), "date": "\n".join(prose.day(date).rsplit(" ", 1))}
+            columns[float(number)] = {
+                "look": str(number),
+                "date": prose.day(self.formatter.theme, date, stacked=True),
+            }
         for look in self.looks.looks:
             columns[look.number]["analysed"] = count(look.patients)
             columns[look.number] |= {} if look.events is None else {"events": count(look.events)}

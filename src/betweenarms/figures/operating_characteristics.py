@@ -62,7 +62,7 @@ def operating_characteristics(
     chances = {name: [scenario.chances[name] for scenario in simulation.scenarios] for name in first.chances}
     counted = [name for name in first.expected if name in _SERIES and len(design.schedule) > 1]
     sizes = {name: [scenario.expected[name] for scenario in simulation.scenarios] for name in counted}
-    x, most = effect_axis(design.main, effects, prose.axis_title(design)), design.patients or 1
+    x, most = effect_axis(design.main, effects, prose.axis_title(theme, design)), design.patients or 1
     shares, counts = Axis(-0.04, 1.04, percent=True, steps=(0.2,)), Axis(0, 1.06 * most, whole=True)
 
     def draw(sheet: Sheet) -> None:

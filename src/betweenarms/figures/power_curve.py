@@ -48,7 +48,7 @@ def power_curve(power: Power, *, theme: ThemeLike = None, width: float | None = 
             "For a finished one, the interval says which effects remain; power adds nothing."
         )
     theme, design = Theme.of(theme), power.design
-    axis = effect_axis(design.main, power.effects_of_interest, prose.axis_title(design))
+    axis = effect_axis(design.main, power.effects_of_interest, prose.axis_title(theme, design))
     effects, chances = power.curve(axis.low, axis.high)
     marked = [(share, effect) for share, effect in power.detectable.items() if not math.isnan(effect)]
 

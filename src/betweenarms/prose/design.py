@@ -3,207 +3,239 @@
 import math
 
 from betweenarms.bayes.priors import Mixture
-from betweenarms.planning.design.characteristics import (
-    OperatingCharacteristics,
-    Scenario,
-    Simulated,
-)
+from betweenarms.endpoints.measures import Verdict
+from betweenarms.planning.design.characteristics import OperatingCharacteristics, Scenario, Simulated
 from betweenarms.planning.design.power import Power, Precision
 from betweenarms.planning.design.settings import DesignSettings
-from betweenarms.prose.formatter import Caption, counted, figures_of, listed, sentences
-from betweenarms.prose.monitoring import conditions, one
+from betweenarms.prose.formatter import Caption, figures_of, sentences
+from betweenarms.prose.monitoring import conclusion_name, conditions, with_article
 from betweenarms.prose.priors import prior_name, prior_statement
 from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Text
 
-_POWER = {
-    "binary": "the normal approximation to the score test of two proportions",
-    "ordinal": "the normal approximation to the proportional-odds score test, with Whitehead's variance",
-    "continuous": "the noncentral t distribution",
-    "time-to-event": "Schoenfeld's formula",
-}
-_AS_ANALYSED = {
-    "binary": "every likely pair of counts, judged by Wald's interval or, with an empty cell, by Firth's. "
-    "With many events it is the normal approximation",
-    "ordinal": "Whitehead's approximation, corrected by the exact power for the scale's most even split",
-    "continuous": "the noncentral t distribution, with Bell and McCaffrey's degrees of freedom",
-    "time-to-event": "the binomial split of the events between the arms, judged by Wald's interval",
-}
-_DRAWN = {
-    "binary": "Each outcome is known before the next patient enters.",
-    "ordinal": "Odds are proportional, and each outcome is known before the next patient enters.",
-    "continuous": "Outcomes are normal, and each is known before the next patient enters.",
-    "time-to-event": "Entry is steady, hazards are constant, and nobody is lost to follow-up.",
-}
+_MOST_LOOKS_LISTED = 10
+_PROBABLY = 0.8
 
 
-def axis_title(design: DesignSettings) -> str:
-    return f"True {design.main.label}" + f" ({design.unit})" * bool(_unit(design))
+def axis_title(theme: Theme, design: DesignSettings) -> str:
+    """Name the axis or the column of true effects."""
+    title, unit = theme.say("design.true_effect", measure=design.main.label), _effect_unit(design)
+    return theme.say("common.with_note", label=title, note=unit) if unit else title
 
 
 def effect(theme: Theme, design: DesignSettings, value: float, *, chosen: bool = True) -> str:
-    """a hazard ratio of 0.75. One that was computed is rounded by its distance from no effect."""
+    """Name an effect, as in "a hazard ratio of 0.75".
+
+    One that the user has not `chosen` is rounded, by its distance from no effect.
+    """
     main = design.main
     rounded = figures_of(theme, main.row(value), like=main.row(value, 0, abs(value - main.null)))[0]
-    return sentences(
-        f"{one(theme.text(main.label))} of {theme.exact(value) if chosen else rounded}", _unit(design)
-    )
+    amount = _with_unit(theme, theme.exact(value) if chosen else rounded, _effect_unit(design))
+    return theme.say("design.effect", a_measure=with_article(main), value=amount)
 
 
 def assumptions(theme: Theme, design: DesignSettings) -> str:
-    def amount(value: float) -> str:
-        return sentences(theme.exact(value), design.unit)
-
-    shares = listed(map(theme.level, design.proportions or ()))
-    assumed = [
-        design.risk and f"a risk of {theme.level(design.risk)} under control",
-        shares and f"shares of {shares} in the levels under control, from low to high",
-        design.sd and f"a standard deviation of {amount(design.sd)}",
-        design.median and f"a median time to the event of {amount(design.median)} under control",
-        design.accrual is not None and f"entry over {amount(design.accrual)}",
-    ]
-    patients = counted(theme, design.patients, "patient") if design.patients else "patients"
-    followed = f", and follows them to {counted(theme, design.events, 'event')}" if design.events else ""
-    given = listed(text for text in assumed if isinstance(text, str) and text)
-    most = "up to " * (len(design.schedule) > 1)
+    """State the trial's size and allocation, which way is good, and what is assumed of the outcome."""
+    size = "any_number"
+    if design.patients:
+        size = "at_most" if len(design.schedule) > 1 else "exactly"
+    randomizes = theme.say(
+        f"design.randomizes.{size}_to_events" if design.events else f"design.randomizes.{size}",
+        patients=design.patients or 0,
+        events=design.events or 0,
+        allocation=theme.exact(design.allocation, 3),
+    )
+    better = "design.better.higher" if design.toward_benefit > 0 else "design.better.lower"
+    assumed = _assumed(theme, design)
     return sentences(
-        f"The trial randomizes {most}{patients} to treatment and control, "
-        f"{theme.exact(design.allocation, 3)}:1{followed}.",
-        f"A {'higher' if design.toward_benefit > 0 else 'lower'} {design.main.label} favours treatment."
-        if design.toward_benefit
-        else None,
-        given and f"The design assumes {given}.",
+        randomizes,
+        theme.say(better, measure=design.main.label) if design.toward_benefit else None,
+        theme.say("design.assumes.sentence", assumptions=theme.listed(assumed)) if assumed else None,
     )
 
 
 def detectable(theme: Theme, power: Power) -> list[str]:
+    """Name each customary power that can be reached, as in "80% against a hazard ratio of 0.72"."""
     return [
-        f"{theme.level(share)} against {effect(theme, power.design, value, chosen=False)}"
+        theme.say(
+            "design.power.against",
+            power=theme.level(share),
+            effect=effect(theme, power.design, value, chosen=False),
+        )
         for share, value in power.detectable.items()
         if not math.isnan(value)
     ]
 
 
 def power_reading(theme: Theme, power: Power) -> str:
-    size = f"{theme.count(power.size)} {power.design.assumed.counted}"
-    reached = listed(detectable(theme, power))
-    outcome = f"has a power of {reached}" if reached else "has under 80% power, however large the effect"
-    return f"A single analysis of {size} {outcome}."
+    """Say against which effects the trial has the customary powers."""
+    powers = detectable(theme, power)
+    key = "design.power.reading" if powers else "design.power.never_enough"
+    return theme.say(key, size=_size(theme, power.design, power.size), powers=theme.listed(powers))
 
 
 def power_caption(theme: Theme, power: Power) -> Caption:
+    """Write the words that go with the power curve."""
     design, reading = power.design, power_reading(theme, power)
-    side = f"{'below' if design.side < 0 else 'above'} no effect"
-    text = (
-        f"Power is the chance that the {theme.level(design.level)} confidence interval lies wholly "
-        f"{side}, with no interim looks. {reading}"
+    key = "design.power.caption_below" if design.side < 0 else "design.power.caption_above"
+    return Caption(
+        theme.say("design.power.title", endpoint=design.name),
+        sentences(theme.say(key, level=theme.level(design.level)), reading),
+        sentences(theme.say("design.power.alt"), reading),
     )
-    return Caption(f"{design.name}: power, by the true effect.", text, f"A curve of power. {reading}")
 
 
 def precision(theme: Theme, needed: Precision) -> str:
-    design, within = needed.design, theme.exact(needed.within)
-    reach = f"a factor of {within}" if design.main.is_ratio else sentences(within, design.unit)
-    return (
-        f"About {theme.count(max(needed.size, 1))} {design.assumed.counted} put the "
-        f"{theme.level(design.level)} limits of the {design.main.label} within {reach} of its estimate."
+    """Say what size gives one precision."""
+    design = needed.design
+    return theme.say(
+        "design.precision.ratio" if design.main.is_ratio else "design.precision.difference",
+        size=_size(theme, design, max(round(needed.size), 1)),
+        level=theme.level(design.level),
+        measure=design.main.label,
+        within=_with_unit(theme, theme.exact(needed.within), _effect_unit(design)),
     )
 
 
 def rules(theme: Theme, design: DesignSettings) -> str:
+    """State when the data are analysed, the stopping rules and the prior."""
     looks = [theme.count(size) for size in design.schedule]
-    when = listed(looks) if len(looks) <= 10 else f"{', '.join(looks[:3])} and so on to {looks[-1]}"
-    verb = "stops" if len(looks) > 1 else "concludes"
+    if len(looks) <= _MOST_LOOKS_LISTED:
+        sizes = theme.listed(looks)
+    else:
+        sizes = theme.say("design.looks.and_so_on", first=", ".join(looks[:3]), last=looks[-1])
+    ending = "design.looks.stops" if len(looks) > 1 else "design.looks.concludes"
     return sentences(
-        f"The data are analysed at {when} {design.assumed.counted}.",
-        f"The trial {verb} {conditions(theme, design.main, design.stopping_rules)}.",
+        theme.say(f"design.looks.{design.assumed.counted}", sizes=sizes),
+        theme.say(ending, conditions=conditions(theme, design.main, design.stopping_rules)),
         prior_statement(theme, design.main, design.analysis_prior),
     )
 
 
-def simulated(theme: Theme, figure: Simulated, *, share: bool = True, lead: str = "") -> str:
-    """2.8% (0.2), with the Monte Carlo standard error in brackets."""
+def simulated(theme: Theme, figure: Simulated, *, share: bool = True, name_error: bool = False) -> str:
+    """Print a simulated share or size with its Monte Carlo standard error, as in "2.8% (0.2)"."""
     if math.isnan(figure.estimate):
-        return "never reached"
-    factor, decimals = (100, 1) if share else (1, decimals_for(figure.estimate / 10))
-    estimate = theme.beside(factor * figure.estimate, 100 * (share and figure.estimate > 0.5), decimals)
-    places = decimals + (not share and figure.error < 10)
-    error = theme.beside(factor * figure.error, 0, places)
-    return f"{estimate}{'%' * share} ({lead}{error})"
+        return theme.say("design.simulated.never_reached")
+    if share:
+        nearer_end = 100 if figure.estimate > 0.5 else 0
+        value = f"{theme.beside(100 * figure.estimate, nearer_end, 1)}%"
+        error = theme.beside(100 * figure.error, 0, 1)
+    else:
+        decimals = decimals_for(figure.estimate / 10)
+        value = theme.beside(figure.estimate, 0, decimals)
+        error = theme.beside(figure.error, 0, decimals + 1 if figure.error < 10 else decimals)
+    key = "design.simulated.with_named_error" if name_error else "design.simulated.with_error"
+    return theme.say(key, value=value, error=error)
 
 
-def reading(theme: Theme, found: OperatingCharacteristics) -> str:
-    """With no effect, and at the smallest benefit considered that the trial would probably show."""
-    design = found.design
-    benefits = [each for each in found.scenarios if _gain(design, each) > 0][:: design.toward_benefit]
-    likely = [each for each in benefits if each.chances.get("efficacy", Simulated()).estimate >= 0.8]
+def reading(theme: Theme, characteristics: OperatingCharacteristics) -> str:
+    """Say what happens with no effect, and at the smallest benefit that the trial would probably show."""
+    design = characteristics.design
+    benefits = [scenario for scenario in characteristics.scenarios if _gain(design, scenario) > 0]
+    benefits.sort(key=lambda scenario: _gain(design, scenario))
+    likely = [
+        scenario
+        for scenario in benefits
+        if scenario.chances.get(Verdict.EFFICACY, Simulated()).estimate >= _PROBABLY
+    ]
     return sentences(
-        _outlook(theme, "With no true effect", found.at(design.main.null), "Monte Carlo error "),
+        _outlook(theme, "no_effect", characteristics.at(design.main.null), name_error=True),
         *(
-            _outlook(theme, f"With {effect(theme, design, each.effect or 0)}", each)
-            for each in likely[:1] or benefits[-1:]
+            _outlook(theme, "benefit", scenario, effect=effect(theme, design, scenario.effect or 0))
+            for scenario in likely[:1] or benefits[-1:]
         ),
     )
 
 
 def averaged(theme: Theme, design: DesignSettings, scenario: Scenario, prior: Mixture) -> str:
+    """Say what happens under the design prior, and how often each conclusion is right."""
     right = [
-        f"{simulated(theme, figure)} of those that conclude {name}"
-        for name, figure in scenario.right.items()
-        if not math.isnan(figure.estimate)
+        theme.say(
+            "design.simulated.right_share",
+            share=simulated(theme, share),
+            conclusion=conclusion_name(conclusion),
+        )
+        for conclusion, share in scenario.right.items()
+        if not math.isnan(share.estimate)
     ]
     return sentences(
-        _outlook(theme, f"With true effects drawn from {prior_name(prior.name)}", scenario),
-        f"The conclusion is right in {listed(right)}." if right else None,
+        _outlook(theme, "design_prior", scenario, prior=prior_name(prior.name)),
+        theme.say("design.simulated.right", shares=theme.listed(right)) if right else None,
         prior_statement(theme, design.main, prior) if prior != design.analysis_prior else None,
     )
 
 
-def caption(theme: Theme, found: OperatingCharacteristics) -> Caption:
-    design = found.design
-    text = sentences(
-        f"Each point rests on {theme.count(design.trials)} simulated trials.",
-        "Its bar, which it may hide, is a 95% Monte Carlo interval.",
-        rules(theme, design),
+def caption(theme: Theme, characteristics: OperatingCharacteristics) -> Caption:
+    """Write the words that go with the figure of operating characteristics."""
+    design = characteristics.design
+    return Caption(
+        theme.say("design.simulated.title", endpoint=design.name),
+        sentences(theme.say("design.simulated.caption", trials=design.trials), rules(theme, design)),
+        sentences(theme.say("design.simulated.alt"), reading(theme, characteristics)),
     )
-    alt = f"Curves of the chance of each conclusion, and of the expected size. {reading(theme, found)}"
-    return Caption(f"{design.name}: operating characteristics, by the true effect.", text, alt)
 
 
 def methods(theme: Theme, design: DesignSettings) -> str:
-    rests_on = (
-        f"Power comes from {(_POWER if design.textbook else _AS_ANALYSED)[design.type]}."
-        if design.size
-        else None
-    )
-    precise = "The size for a precision takes the estimate as normal, with its variance under no effect."
-    simulation = sentences(
-        f"Operating characteristics were simulated with {theme.count(design.trials)} trials for each true",
-        f"effect (seed {design.seed}). Arms stay in balance. {_DRAWN[design.type]}",
-        "At each look the posterior is the prior times the unadjusted model's likelihood, on a grid.",
-        "Where several thresholds are passed at once, efficacy and harm come before futility."
-        * bool(design.futility and (design.efficacy or design.harm)),
-    )
+    """Write the paragraph for the methods section."""
+    power = "design.methods.textbook_power" if design.textbook else "design.methods.power"
     return sentences(
-        "The design's figures follow from its stated assumptions, and use none of the trial's data.",
-        rests_on,
-        precise * bool(design.within),
-        simulation * design.is_sequential,
+        theme.say("design.methods.no_data"),
+        theme.say(f"{power}.{design.type}") if design.size else None,
+        theme.say("design.methods.precision") if design.within else None,
+        _simulation_methods(theme, design) if design.is_sequential else None,
     )
 
 
-def _outlook(theme: Theme, case: str, scenario: Scenario, lead: str = "") -> str:
-    name, chance = next(item for item in scenario.chances.items() if item[0] != "inconclusive")
-    size = simulated(theme, scenario.expected["patients"], share=False)
-    return (
-        f"{case}, {simulated(theme, chance, lead=lead)} of trials conclude {name}"
-        f"{f', and the mean number of patients is {size}' * bool(scenario.expected['patients'].error)}."
+def _simulation_methods(theme: Theme, design: DesignSettings) -> str:
+    can_pass_several = design.futility and (design.efficacy or design.harm)
+    return sentences(
+        theme.say("design.methods.simulation", trials=design.trials, seed=str(design.seed)),
+        theme.say(f"design.methods.outcomes.{design.type}"),
+        theme.say("design.methods.posterior"),
+        theme.say("design.methods.precedence") if can_pass_several else None,
+    )
+
+
+def _assumed(theme: Theme, design: DesignSettings) -> list[str]:
+    """Name each assumption about the outcome that the design gives."""
+    assumed = []
+    if design.risk:
+        assumed.append(theme.say("design.assumes.risk", risk=theme.level(design.risk)))
+    if design.proportions:
+        shares = theme.listed(map(theme.level, design.proportions))
+        assumed.append(theme.say("design.assumes.proportions", shares=shares))
+    for key, value in {"sd": design.sd, "median": design.median, "accrual": design.accrual}.items():
+        if value is not None:
+            amount = _with_unit(theme, theme.exact(value), design.unit)
+            assumed.append(theme.say(f"design.assumes.{key}", amount=amount))
+    return assumed
+
+
+def _outlook(theme: Theme, truth: str, scenario: Scenario, *, name_error: bool = False, **slots: Text) -> str:
+    """Give the chance of the first rule's conclusion, and the mean size if it varies between trials."""
+    (conclusion, chance), patients = next(iter(scenario.chances.items())), scenario.expected["patients"]
+    return theme.say(
+        f"design.outlook.{truth}_with_size" if patients.error else f"design.outlook.{truth}",
+        share=simulated(theme, chance, name_error=name_error),
+        conclusion=conclusion_name(conclusion),
+        patients=simulated(theme, patients, share=False),
+        **slots,
     )
 
 
 def _gain(design: DesignSettings, scenario: Scenario) -> float:
+    """Return how far a scenario's true effect lies from no effect, toward benefit."""
     return ((scenario.effect or 0) - design.main.null) * design.toward_benefit
 
 
-def _unit(design: DesignSettings) -> str:
+def _size(theme: Theme, design: DesignSettings, size: int) -> str:
+    return theme.say(f"common.{design.assumed.counted}", count=size)
+
+
+def _effect_unit(design: DesignSettings) -> str:
     return "" if design.main.is_ratio else design.unit
+
+
+def _with_unit(theme: Theme, number: str, unit: str) -> str:
+    return theme.say("common.with_unit", value=number, unit=unit) if unit else number

@@ -2,42 +2,67 @@
 
 import datetime
 
-from betweenarms.endpoints.measures import Measure
+from betweenarms.endpoints.measures import Measure, Verdict
 from betweenarms.planning.monitoring.looks import InterimLook, Looks
 from betweenarms.planning.rules import StoppingRule
-from betweenarms.prose.formatter import Caption, ResultFormatter, counted, listed, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
 from betweenarms.prose.priors import prior_name, prior_statement
 from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Phrase
 
-# Spelled here, since the locale must not change a report.
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_MEASURES_WITH_AN_ARTICLE = (
+    "hazard_ratio",
+    "odds_ratio",
+    "common_odds_ratio",
+    "rate_ratio",
+    "mean_difference",
+)
 
 
-def day(date: datetime.date) -> str:
-    return f"{date.day} {_MONTHS[date.month - 1]} {date.year}"
+def day(theme: Theme, date: datetime.date, *, stacked: bool = False) -> str:
+    """Print a date in the catalogue's words, whatever the locale. If stacked, it takes two lines."""
+    return theme.say(
+        "monitoring.date.on_two_lines" if stacked else "monitoring.date.on_one_line",
+        day=date.day,
+        month=Phrase(f"monitoring.month.{date.month}"),
+        year=str(date.year),
+    )
+
+
+def conclusion_name(conclusion: str) -> Phrase:
+    """Name efficacy, harm or futility inside a sentence."""
+    return Phrase(f"monitoring.conclusion.{conclusion}")
+
+
+def with_article(measure: Measure) -> Phrase:
+    """Name a measure with its indefinite article, as in "an odds ratio"."""
+    entry = measure.name if measure.name in _MEASURES_WITH_AN_ARTICLE else "any_other"
+    return Phrase(f"monitoring.a_measure.{entry}", measure=measure.label)
 
 
 def claim(theme: Theme, measure: Measure, rule: StoppingRule) -> str:
-    """What a rule weighs: any benefit; a hazard ratio above 0.8"""
-    if rule.conclusion != "futility":
-        return "any benefit" if rule.conclusion == "efficacy" else "any harm"
-    return f"{one(theme.text(measure.label))} {'below' if rule.below else 'above'} {theme.exact(rule.effect)}"
+    """Name what a rule gives the probability of, such as "any benefit" or "a hazard ratio above 0.8"."""
+    if rule.conclusion is not Verdict.FUTILITY:
+        return theme.say(f"monitoring.claim.{rule.conclusion}")
+    key = "monitoring.claim.below" if rule.below else "monitoring.claim.above"
+    return theme.say(key, a_measure=with_article(measure), value=theme.exact(rule.effect))
 
 
 def conditions(theme: Theme, measure: Measure, rules: tuple[StoppingRule, ...]) -> str:
-    return listed(
-        f"for {rule.conclusion} when the probability of {claim(theme, measure, rule)} is above "
-        f"{theme.level(rule.threshold)}"
+    """List the conditions on which a trial stops."""
+    return theme.listed(
+        theme.say(
+            "monitoring.rules.condition",
+            conclusion=conclusion_name(rule.conclusion),
+            claim=claim(theme, measure, rule),
+            threshold=theme.level(rule.threshold),
+        )
         for rule in rules
     )
 
 
-def one(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
-
-
 def chance(theme: Theme, probability: float, rules: tuple[StoppingRule, ...]) -> str:
-    """With enough digits to tell on which side of each threshold it lies."""
+    """Print a probability with enough digits to tell on which side of each threshold it lies."""
     strictest = max([0.999, *(rule.threshold for rule in rules)])
     if probability > strictest:
         return f">{theme.level(strictest)}"
@@ -50,84 +75,99 @@ def chance(theme: Theme, probability: float, rules: tuple[StoppingRule, ...]) ->
     return theme.percent(probability, decimals)
 
 
-def rules(words: ResultFormatter, looks: Looks) -> str:
-    stopping = conditions(words.theme, words.comparison.endpoint.main, looks.rules)
+def rules(formatter: ResultFormatter, looks: Looks) -> str:
+    """State the stopping rules and the prior."""
+    theme, measure = formatter.theme, formatter.comparison.endpoint.main
+    key = "monitoring.rules.plan" if looks.rules else "monitoring.rules.none"
     return sentences(
-        f"The plan is to stop {stopping}." if stopping else "The plan sets no threshold for stopping.",
-        prior_statement(words.theme, words.comparison.endpoint.main, looks.prior),
+        theme.say(key, conditions=conditions(theme, measure, looks.rules)),
+        prior_statement(theme, measure, looks.prior),
     )
 
 
-def reading(words: ResultFormatter, looks: Looks) -> str:
-    pending = counted(words.theme, len(looks.pending), "planned look")
+def reading(formatter: ResultFormatter, looks: Looks) -> str:
+    """Say which thresholds were passed and when, and where the trial now stands."""
     return sentences(
-        _first_passed(words, looks) if looks.rules else None,
-        _latest(words, looks),
-        f"The data cut comes before {pending}." if looks.pending else None,
+        _first_passed(formatter, looks) if looks.rules else None,
+        _latest(formatter, looks),
+        formatter.say("monitoring.pending", count=len(looks.pending)) if looks.pending else None,
     )
 
 
-def caption(words: ResultFormatter, looks: Looks) -> Caption:
-    text = sentences(
-        "Posterior probabilities from the data as they stood at each look, on a logit scale that spreads out",
-        "those near 0% and 100%. Counts are for the two arms together.",
-        rules(words, looks),
+def caption(formatter: ResultFormatter, looks: Looks) -> Caption:
+    """Write the words that go with the monitoring figure."""
+    return Caption(
+        formatter.say("monitoring.caption.title"),
+        sentences(formatter.say("monitoring.caption.text"), rules(formatter, looks)),
+        sentences(formatter.say("monitoring.caption.alt"), reading(formatter, looks)),
     )
-    alt = f"Posterior probabilities, look by look. {reading(words, looks)}"
-    return Caption(f"{words.endpoint}, at each interim look: {words.versus}.", text, alt)
 
 
 def methods(theme: Theme, looks: Looks) -> str:
-    plan = looks.plan
-    delay = f"{theme.exact(plan.lag or 0)} day{'s' * (plan.lag != 1)}"
-    if plan.outcome_date:
-        known = "An outcome counted from its recorded date."
+    """Write the paragraph for the methods section."""
+    lag = looks.plan.lag or 0
+    if looks.plan.outcome_date:
+        timing = "recorded_date"
     elif looks.cuts_follow_up:
-        known = f"Follow-up was censored {f'{delay} before' if plan.lag else 'on'} the day of the look."
+        timing = "censored_earlier" if lag else "censored_on_the_day"
     else:
-        known = f"An outcome counted from {delay} after the patient's entry."
+        timing = "known_after"
+    # A lag need not be whole, so `days` prints it and `count` only chooses the singular or the plural.
+    count = 1 if lag == 1 else max(round(lag), 2)
     return sentences(
-        f"At each interim look the primary model of {looks.result.endpoint.name} was refitted to the",
-        f"patients who had entered by then. {known}",
-        "The looks are rebuilt from the present data, so later corrections are in them.",
-        "A posterior probability needs no adjustment for the looks, but how often a rule stops a trial of an",
-        "ineffective treatment does depend on them.",
+        theme.say("monitoring.methods.refitted", endpoint=looks.result.endpoint.name),
+        theme.say(f"monitoring.methods.{timing}", days=theme.exact(lag), count=count),
+        theme.say("monitoring.methods.rebuilt"),
+        theme.say("monitoring.methods.no_adjustment"),
     )
 
 
-def _when(theme: Theme, look: InterimLook) -> str:
-    patients, events = counted(theme, look.patients, "patient"), look.events
-    known = patients if events is None else f"{counted(theme, events, 'event')} in {patients}"
-    return f"look {look.number} ({day(look.date)}; {known})"
-
-
-def _first_passed(words: ResultFormatter, looks: Looks) -> str:
-    first = {look.passed: look for look in reversed(looks.looks) if look.passed}
-    passed = sorted(first.values(), key=lambda look: look.number)
-    return sentences(*(_passed(words, looks, look) for look in passed)) or "No threshold has been passed."
-
-
-def _passed(words: ResultFormatter, looks: Looks, look: InterimLook) -> str:
-    theme, rule = words.theme, next(rule for rule in looks.rules if rule.conclusion == look.passed)
-    return (
-        f"The threshold for {look.passed} was first passed at {_when(theme, look)}, when the probability of "
-        f"{claim(theme, words.comparison.endpoint.main, rule)} was "
-        f"{chance(theme, look.probability(rule), looks.rules)} under {prior_name(looks.prior.name)}."
+def _look_name(theme: Theme, look: InterimLook) -> str:
+    return theme.say(
+        "monitoring.look.with_patients" if look.events is None else "monitoring.look.with_events",
+        number=look.number,
+        date=day(theme, look.date),
+        patients=Phrase("common.patients", count=look.patients),
+        events=Phrase("common.events", count=look.events or 0),
     )
 
 
-def _latest(words: ResultFormatter, looks: Looks) -> str:
-    first, look = looks.first_passed, looks.looks[-1]
-    when = "At that look" if look is first else f"At the latest, {_when(words.theme, look)},"
+def _first_passed(formatter: ResultFormatter, looks: Looks) -> str:
+    """Write a sentence for the first look at which each threshold was passed."""
+    theme, rule_for = formatter.theme, {rule.conclusion: rule for rule in looks.rules}
+    passed = []
+    for look in looks.looks:
+        if look.passed and (rule := rule_for.pop(look.passed, None)):
+            sentence = theme.say(
+                "monitoring.passed.first",
+                conclusion=conclusion_name(rule.conclusion),
+                look=_look_name(theme, look),
+                claim=claim(theme, formatter.comparison.endpoint.main, rule),
+                probability=chance(theme, look.probability(rule), looks.rules),
+                prior=prior_name(looks.prior.name),
+            )
+            passed.append(sentence)
+    return sentences(*passed) or theme.say("monitoring.passed.never")
+
+
+def _latest(formatter: ResultFormatter, looks: Looks) -> str:
+    theme, first, look = formatter.theme, looks.first_passed, looks.looks[-1]
     if not look.belief:
-        return f"{when} the data were too few for a posterior."
-    median = (
-        f"the posterior median {words.comparison.effect.measure.label} was {words.full(look.belief.effect)}"
-    )
+        return theme.say("monitoring.latest.too_few", look=_look_name(theme, look))
     if look is first:
-        return f"{when} {median}."
-    benefit = chance(words.theme, look.belief.benefit, looks.rules)
-    under = f" under {prior_name(looks.prior.name)}" * (not first)
-    passes = f"; that look passed {f'the threshold for {look.passed}' if look.passed else 'no threshold'}"
-    changed = first is not None and look.passed != first.passed
-    return f"{when} {median}, and the probability of any benefit was {benefit}{under}{passes * changed}."
+        key = "monitoring.passed.median"
+    elif first is None:
+        key = "monitoring.latest.with_prior"
+    elif look.passed is first.passed:
+        key = "monitoring.latest.same_threshold"
+    else:
+        key = "monitoring.latest.another_threshold" if look.passed else "monitoring.latest.no_threshold"
+    return theme.say(
+        key,
+        look=_look_name(theme, look),
+        measure=formatter.label(),
+        estimate=formatter.full(look.belief.effect),
+        probability=chance(theme, look.belief.benefit, looks.rules),
+        prior=prior_name(looks.prior.name),
+        conclusion=conclusion_name(look.passed) if look.passed else "",
+    )

@@ -2,67 +2,88 @@
 
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.bayes.beta import Beta
-from betweenarms.prose.formatter import Caption, capital, figures_of, listed, sentences
+from betweenarms.prose.formatter import Caption, figures_of, sentences
 from betweenarms.style.theme import Theme
 
 
 def beta(theme: Theme, belief: Beta) -> str:
-    mark = "; " if theme.decimal_mark == "," else ", "
-    return f"Beta({theme.exact(belief.a, 9)}{mark}{theme.exact(belief.b, 9)})"
+    """Name a beta distribution, as in "Beta(0.5, 0.5)"."""
+    key = "proportions.beta_with_decimal_comma" if theme.decimal_mark == "," else "proportions.beta"
+    return theme.say(key, a=theme.exact(belief.a, 9), b=theme.exact(belief.b, 9))
 
 
 def priors(theme: Theme, proportions: Proportions) -> str:
-    """a Beta(1, 1) prior in each arm"""
-    first, last = proportions.priors[0], proportions.priors[-1]
-    if first == last:
-        return f"a {beta(theme, first)} prior{' in each arm' * (len(proportions.arms) > 1)}"
-    control, treatment = map(theme.name, proportions.arms)
-    return f"priors of {beta(theme, last)} for {treatment} and {beta(theme, first)} for {control}"
+    """Name the priors inside a sentence, as in "a Beta(1, 1) prior in each arm"."""
+    return _about_priors(theme, proportions, "proportions.priors")
 
 
 def finding(theme: Theme, proportions: Proportions) -> str:
-    stage, names = proportions.stages[-1], [theme.name(arm) for arm in proportions.arms]
+    """Say what is believed after the last batch."""
+    latest, treatment = proportions.stages[-1], theme.name(proportions.arms[-1])
     counts = [
-        f"{theme.count(events or 0)} of {theme.count(patients)} patients on {name}"
-        for (patients, events), name in zip(stage.arm_counts, names, strict=True)
+        theme.say("proportions.finding.arm", events=events or 0, patients=patients, arm=theme.name(arm))
+        for (patients, events), arm in zip(latest.arm_counts, proportions.arms, strict=True)
     ]
-    estimate, *limits = figures_of(theme, stage.difference or stage.risks[0])
-    interval = f"({theme.level(proportions.level)} credible interval {theme.span(*limits)})"
-    below = [
-        f"below {theme.level(row.threshold or 0)} is {theme.probability(row.estimate)}" for row in stage.below
+    estimate, *limits = figures_of(theme, latest.difference or latest.risks[0])
+    slots = {
+        "priors": priors(theme, proportions),
+        "estimate": estimate,
+        "level": theme.level(proportions.level),
+        "interval": theme.span(*limits),
+    }
+    if latest.lower:
+        lower, higher = theme.probability(latest.lower.estimate), theme.probability(1 - latest.lower.estimate)
+        posterior = theme.say(
+            "proportions.finding.difference", treatment=treatment, lower=lower, higher=higher, **slots
+        )
+    else:
+        posterior = theme.say("proportions.finding.risk", **slots)
+    thresholds = [
+        theme.say(
+            "proportions.finding.below",
+            treatment=treatment,
+            threshold=theme.level(row.threshold or 0),
+            probability=theme.probability(row.estimate),
+        )
+        for row in latest.below
     ]
-    return sentences(
-        f"The event occurred in {listed(counts[::-1])}.",
-        f"With {priors(theme, proportions)}, the probability that the event is less common with {names[-1]} "
-        f"is {theme.probability(stage.lower.estimate)}, and that it is more common "
-        f"{theme.probability(1 - stage.lower.estimate)}. The posterior mean difference is {estimate} "
-        f"percentage points {interval}."
-        if stage.lower
-        else f"With {priors(theme, proportions)}, the posterior mean risk is {estimate} {interval}.",
-        f"The probability that the risk with {names[-1]} is {listed(below, 'and that it is')}."
-        if below
-        else None,
-    )
+    occurred = theme.say("proportions.finding.counts", arms=theme.listed(reversed(counts)))
+    return sentences(occurred, posterior, *thresholds)
 
 
 def methods(theme: Theme, proportions: Proportions) -> str:
+    """Write the paragraph for the methods section."""
     return sentences(
-        f"From {priors(theme, proportions)}, each batch added its patients with the event to the first "
-        "parameter and those without to the second. Estimates are posterior means, with equal-tailed "
-        "intervals.",
-        "The arms’ risks are independent, and their difference was found by numerical integration."
-        if len(proportions.arms) > 1
-        else "With one arm there is no comparison, and the risk applies only to patients like these.",
+        theme.say("proportions.methods.updating", priors=priors(theme, proportions)),
+        theme.say(f"proportions.methods.{_arms(proportions)}"),
     )
 
 
 def caption(theme: Theme, proportions: Proportions) -> Caption:
-    shown = "difference between the arms" if len(proportions.arms) > 1 else "risk"
-    text = (
-        "The curves are the density of the risk: first the prior, then the posterior after each batch, "
-        f"darker as patients accrue. The table gives running totals, and the posterior mean {shown} with its "
-        f"{theme.level(proportions.level)} credible interval. {capital(priors(theme, proportions))} "
-        f"{'was' if proportions.priors[0] == proportions.priors[-1] else 'were'} used."
+    """Write the words that go with the figure of beta updating."""
+    text = sentences(
+        theme.say("proportions.caption.curves"),
+        theme.say(f"proportions.caption.{_arms(proportions)}", level=theme.level(proportions.level)),
+        _about_priors(theme, proportions, "proportions.caption.priors"),
     )
-    alt = f"Overlaid curves of the belief about the risk after each batch. {finding(theme, proportions)}"
-    return Caption(f"{proportions.name}: the belief about the risk, batch by batch.", text, alt)
+    alt = sentences(theme.say("proportions.caption.alt"), finding(theme, proportions))
+    return Caption(theme.say("proportions.caption.title", event=proportions.name), text, alt)
+
+
+def _arms(proportions: Proportions) -> str:
+    return "two_arms" if len(proportions.arms) > 1 else "one_arm"
+
+
+def _about_priors(theme: Theme, proportions: Proportions, table: str) -> str:
+    """Write the entry of a catalogue's table that suits one arm, a shared prior or separate priors."""
+    if len(set(proportions.priors)) == 1:
+        form = "shared" if len(proportions.arms) > 1 else "one_arm"
+        return theme.say(f"{table}.{form}", beta=beta(theme, proportions.priors[0]))
+    (control, treatment), (control_prior, treatment_prior) = proportions.arms, proportions.priors
+    return theme.say(
+        f"{table}.separate",
+        treatment=theme.name(treatment),
+        treatment_beta=beta(theme, treatment_prior),
+        control=theme.name(control),
+        control_beta=beta(theme, control_prior),
+    )

@@ -13,8 +13,9 @@ from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure, Scale, V
 from betweenarms.models.distributions import critical_value, wilson
 from betweenarms.planning.design.settings import DesignSettings
 from betweenarms.planning.design.simulation import Endings, Simulator
+from betweenarms.wording.phrase import Phrase
 
-ERROR = Measure("monte_carlo_error", "Monte Carlo standard error")
+ERROR = Measure("monte_carlo_error", Phrase("design.measure.monte_carlo_error"))
 _Z = critical_value(0.95)
 
 
@@ -83,17 +84,16 @@ class Scenario:
         return f"Scenario(effect={self.effect}, {chances})"
 
     def rows(self) -> Iterator[Estimate]:
-        groups: list[tuple[str, Scale, Mapping[str, Simulated]]] = [
-            ("chance_{}", "share", self.chances),
-            ("expected_{}", "number", self.expected),
-            ("chance_{}_is_right", "share", self.right),
-            ("mean_probability_at_{}", "share", self.claimed),
-        ]
-        for pattern, scale, figures in groups:
-            for name, figure in figures.items():
-                yield from _rows(pattern.format(name), scale, figure)
+        for verdict, figure in self.chances.items():
+            yield from _rows(f"chance_{verdict}", "chance", figure)
+        for size, figure in self.expected.items():
+            yield from _rows(f"expected_{size}", "expected", figure, scale="number")
+        for verdict, figure in self.right.items():
+            yield from _rows(f"chance_{verdict}_is_right", "chance_is_right", figure)
+        for verdict, figure in self.claimed.items():
+            yield from _rows(f"mean_probability_at_{verdict}", "mean_probability", figure)
         for look, figure in enumerate(self.ended_by, 1):
-            yield from _rows("chance_stopped", "share", figure, look)
+            yield from _rows("chance_stopped", "chance_stopped", figure, look=look)
 
 
 @dataclass(frozen=True)
@@ -115,13 +115,18 @@ class OperatingCharacteristics(Tabular):
         return f"OperatingCharacteristics({name!r}, effects={effects}, trials={self.design.trials})"
 
     def rows(self) -> list[Estimate]:
-        rows = [replace(row, threshold=scenario.effect) for scenario in self.scenarios for row in scenario.rows()]
+        rows = [
+            replace(row, threshold=scenario.effect) for scenario in self.scenarios for row in scenario.rows()
+        ]
         if self.averaged and (prior := self.design.drawn_from):
             rows += [replace(row, prior=prior.name) for row in self.averaged.rows()]
         return [replace(row, endpoint=self.design.name) for row in rows]
 
 
-def _rows(name: str, scale: Scale, figure: Simulated, look: int | None = None) -> Iterator[Estimate]:
-    measure = Measure(name, name.replace("_", " "), scale, INTERVAL)
+def _rows(
+    name: str, label: str, figure: Simulated, *, scale: Scale = "share", look: int | None = None
+) -> Iterator[Estimate]:
+    """Yield a figure's row, and that of its error. `label` is an entry of the catalogue's design.measure."""
+    measure = Measure(name, Phrase(f"design.measure.{label}"), scale, INTERVAL)
     yield measure.row(figure.estimate, figure.lower, figure.upper, look=look)
     yield ERROR.row(figure.error, variable=name, look=look)

@@ -12,8 +12,9 @@ from betweenarms.arrays import Floats
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.models.distributions import critical_value
 from betweenarms.planning.design.settings import LARGEST_RATIO, DesignSettings
+from betweenarms.wording.phrase import Phrase
 
-POWER = Measure("power", "power", "probability")
+POWER = Measure("power", Phrase("design.measure.power"), "probability")
 _CUSTOMARY = (0.8, 0.9)
 _FARTHEST = 100  # In standard errors.
 
@@ -54,7 +55,9 @@ class Power(Tabular):
 
     def rows(self) -> list[Estimate]:
         design = self.design
-        detectable = Measure("detectable_effect", "detectable effect", design.main.scale)
+        detectable = Measure(
+            "detectable_effect", Phrase("design.measure.detectable_effect"), design.main.scale
+        )
         return [
             POWER.row(power, threshold=effect, endpoint=design.name)
             for effect, power in zip(design.true_effects, self.at(design.true_effects), strict=True)
@@ -104,8 +107,8 @@ class Precision(Tabular):
         )
 
     def rows(self) -> list[Estimate]:
-        counted = self.design.assumed.counted
-        measure = Measure(f"{counted}_for_precision", f"{counted} needed", "count")
+        name = f"{self.design.assumed.counted}_for_precision"
+        measure = Measure(name, Phrase(f"design.measure.{name}"), "count")
         return [measure.row(self.size, threshold=self.within, endpoint=self.design.name)]
 
     def __repr__(self) -> str:

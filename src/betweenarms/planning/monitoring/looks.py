@@ -14,10 +14,11 @@ from betweenarms.endpoints.measures import EVENTS, PATIENTS, ArmCounts, Estimate
 from betweenarms.planning.monitoring.settings import MonitoringSettings
 from betweenarms.planning.monitoring.timeline import builds_up
 from betweenarms.planning.rules import StoppingRule
+from betweenarms.wording.phrase import Phrase
 
-RANDOMIZED = Measure("randomized", "patients randomized", "count")
-FUTILE = Measure("probability_short_of", "an effect short of", "probability")
-DECISION = Measure("threshold_passed", "threshold passed", holds=())
+RANDOMIZED = Measure("randomized", Phrase("monitoring.measure.randomized"), "count")
+FUTILE = Measure("probability_short_of", Phrase("monitoring.measure.probability_short_of"), "probability")
+DECISION = Measure("threshold_passed", Phrase("monitoring.measure.threshold_passed"), holds=())
 
 
 @dataclass(frozen=True)

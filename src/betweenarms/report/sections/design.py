@@ -79,5 +79,5 @@ def _table(theme: Theme, found: OperatingCharacteristics) -> Table:
         f"A chance shown as 0 may be as high as {theme.exact(100 * never[0], 1)}%." if never else None,
         drawn,
     )
-    header = [prose.axis_title(design), *map(capital, first.chances), *sizes]
+    header = [prose.axis_title(theme, design), *map(capital, first.chances), *sizes]
     return Table(f"{design.name}: the chance of each conclusion, and the expected size.", header, lines, note)

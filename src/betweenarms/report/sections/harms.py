@@ -33,7 +33,7 @@ def _table(theme: Theme, safety: Safety, treatments: Sequence[Arm]) -> Table:
         differences = [brief(theme, safety.difference(harm, arm)) for arm in treatments]
         # In a tight column, a cell then breaks before its interval and not inside it.
         differences = [text.replace(" to ", "\xa0to\xa0") for text in differences]
-        return Line([harm.name, *counts, *differences], indented, bold)
+        return Line([theme.text(harm.name), *counts, *differences], indented, bold)
 
     lines = [line(harm, bold=True) for harm in safety.overall]
     for group in safety.groups:

@@ -68,7 +68,7 @@ def _table(words: ResultFormatter, looks: Looks) -> Table:
 
 
 def _line(theme: Theme, looks: Looks, look: InterimLook, futility: list[StoppingRule]) -> Line:
-    when = f"{look.number}\n{prose.day(look.date)}"
+    when = f"{look.number}\n{prose.day(theme, look.date)}"
     counts = [theme.fraction(events, n) for n, events in look.arm_counts]
     cells = [when, theme.count(sum(look.randomized)), *counts[::-1]]
     if look.belief:
