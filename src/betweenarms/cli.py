@@ -153,6 +153,16 @@ def schema() -> None:
     print(json.dumps(plan_schema(), indent=2))
 
 
+@app.command()
+def wording(
+    text: Annotated[list[str] | None, Argument(help="Words that a sentence or its key must have.")] = None,
+) -> None:
+    """Print the sentences and labels that a plan can reword, as TOML."""
+    from betweenarms.wording.catalogue import as_toml
+
+    print(as_toml(" ".join(text or ())))
+
+
 @contextmanager
 def _opened(plan: Path) -> Iterator[tuple["Report", "Executor | None"]]:
     """A plan's report, and a process to paint its figures, which starts before the slow imports."""

@@ -1,6 +1,13 @@
+import tomllib
+
 import pytest
+from typer.testing import CliRunner
 
 import betweenarms as ba
+from betweenarms.cli import app
+from betweenarms.prose import findings
+from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.wording.catalogue import as_toml, english
 from betweenarms.wording.phrase import Phrase
 
 
@@ -33,3 +40,31 @@ def test_wording_adds_to_that_of_its_base(tmp_path):
 def test_wording_that_cannot_be_used_is_refused(wording, message):
     with pytest.raises(ba.InputError, match=message):
         ba.Theme(wording=wording)
+
+
+def test_a_sentence_about_a_comparison_may_name_what_its_english_does_not():
+    theme = ba.Theme(wording={"findings.benefit": "{endpoint} favoured {treatment}."})
+    result = ba.Published(
+        "Stroke",
+        measure="odds_ratio",
+        better="lower",
+        estimate=0.5,
+        lower=0.4,
+        upper=0.625,
+        treatment="aspirin",
+    )
+    assert findings.relative(ResultFormatter(result, theme)) == "Stroke favoured aspirin."
+
+
+def test_the_printed_catalogue_is_a_wording_that_changes_nothing():
+    assert ba.Theme(**tomllib.loads(as_toml())).wording == english()
+
+
+def test_the_command_finds_a_sentence_by_its_words_in_any_order_or_case():
+    done = CliRunner().invoke(app, ["wording", "BETTER", "outcomes were"])
+    assert ba.Theme(**tomllib.loads(done.output)).wording.keys() == {"findings.benefit"}
+
+
+def test_a_search_that_finds_nothing_says_so():
+    with pytest.raises(ba.InputError, match='No sentence of the catalogue has all the words in "aspirin"'):
+        as_toml("aspirin")

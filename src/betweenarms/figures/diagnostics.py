@@ -82,9 +82,7 @@ def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None 
             [*([curve_table(checks.course, "course")] if checks.course else []), *tables], ignore_index=True
         )
 
-    return Figure(
-        "diagnostics", draw, diagnostics_caption(formatter, result), numbers, formatter.theme, width
-    )
+    return Figure("diagnostics", draw, diagnostics_caption(formatter), numbers, formatter.theme, width)
 
 
 def _key(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve | None) -> None:

@@ -21,7 +21,7 @@ from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Sheet
 from betweenarms.prose import posteriors as prose
 from betweenarms.prose.formatter import ResultFormatter, brief, capital
-from betweenarms.prose.priors import prior_name
+from betweenarms.prose.priors import prior_label
 from betweenarms.style.theme import Theme, mixed
 
 _TAIL = 0.0004
@@ -166,7 +166,7 @@ class _Row:
             )
         else:
             summary = theme.say("figures.prior_posterior.summary", median=median)
-        heading(sheet, capital(prior_name(belief.prior, "")), summary)
+        heading(sheet, capital(sheet.theme.text(prior_label(belief.prior))), summary)
         describe = partial(theme.say, "figures.prior_posterior.region")
         shares = [
             Meaning(

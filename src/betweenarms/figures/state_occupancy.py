@@ -143,7 +143,7 @@ class _Layout:
 
     def _difference(self, sheet: Sheet, name: str, gap: Floats, y: Axis) -> None:
         theme, total = sheet.theme, prose.time_cells(sheet.theme, self.summary, name)[2]
-        sheet.put(sheet.text(prose.state_name(name), sheet.width), 0, 0)
+        sheet.put(sheet.text(sheet.theme.text(prose.state_name(name)), sheet.width), 0, 0)
         if not math.isnan(self.summary.occupancy.spent[name].difference.estimate):
             total = theme.say("common.with_unit", value=total, unit=prose.span_unit(self.summary))
         sheet.put(sheet.text(total, sheet.width, small=True, colour=theme.muted), 0, sheet.bottom)
@@ -158,13 +158,13 @@ class _Layout:
         x_axis(plot)
 
     def _states_key(self, sheet: Sheet) -> None:
-        names = (prose.state_name(name) for name in self.summary.occupancy.scale.names)
-        centred(sheet, prose.visit_title(self.summary), sheet.width / 2, 0.2 * sheet.em)
+        names = (sheet.theme.text(prose.state_name(name)) for name in self.summary.occupancy.scale.names)
+        centred(sheet, sheet.theme.text(prose.visit_title(self.summary)), sheet.width / 2, 0.2 * sheet.em)
         key(sheet, map(Meaning, names, self._fills()), gap=0.3, colour=sheet.theme.ink)
 
     def _differences_key(self, sheet: Sheet, notes: Sequence[Meaning]) -> None:
         unit = prose.span_unit(self.summary)
-        centred(sheet, prose.visit_title(self.summary), sheet.width / 2, 0.2 * sheet.em)
+        centred(sheet, sheet.theme.text(prose.visit_title(self.summary)), sheet.width / 2, 0.2 * sheet.em)
         band = Meaning(self.formatter.say("figures.pointwise"), Ink(fill=sheet.theme.band))
         time_spent = Meaning(self.formatter.say("figures.state_occupancy.time_spent", unit=unit))
         key(sheet, [band, time_spent, *notes], gap=0.3)

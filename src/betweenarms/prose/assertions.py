@@ -5,24 +5,26 @@ import math
 from betweenarms.analysis.assertions import Assessment
 from betweenarms.analysis.claims import Claim
 from betweenarms.bayes.joint import DRAWS
-from betweenarms.prose.formatter import ResultFormatter, listed, sentences
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.priors import prior_name
 from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Phrase
 
-_NOTICEABLE = 0.002
+_NOTICEABLE = 0.002  # A smaller Monte Carlo error hardly shows in a printed probability.
+_MOST_LISTED = 3  # Beyond this many correlations, only their range is given.
 
 
 def line(theme: Theme, assessment: Assessment, claim: Claim) -> str:
-    """A claim's line in an outline, where its parts follow it."""
+    """Write a claim's line in an outline, where its parts follow it."""
     if claim.endpoint:
         return _single(ResultFormatter(assessment.results[claim.endpoint], theme), claim)
     if claim.needed == len(claim.parts):
-        return "all of these"
-    return f"at least {claim.needed if claim.needed > 1 else 'one'} of these"
+        return theme.say("assertions.outline.all")
+    return theme.say("assertions.outline.at_least", count=claim.needed)
 
 
 def statement(theme: Theme, assessment: Assessment, claim: Claim) -> str:
-    """A claim in running text. Brackets keep a group within a group unambiguous."""
+    """Write a claim as running text. Brackets keep a group within a group unambiguous."""
     if claim.endpoint:
         return line(theme, assessment, claim)
     parts = [
@@ -30,74 +32,82 @@ def statement(theme: Theme, assessment: Assessment, claim: Claim) -> str:
         for part in claim.parts
     ]
     if claim.needed in (1, len(parts)):
-        return listed(parts, "or" if claim.needed == 1 else "and")
-    return f"at least {claim.needed} of these: {'; '.join(parts)}"
+        return theme.listed(parts, "or" if claim.needed == 1 else "and")
+    return theme.say("assertions.at_least", number=claim.needed, claims="; ".join(parts))
 
 
 def chance(theme: Theme, probability: float) -> str:
-    return "not estimable" if math.isnan(probability) else theme.probability(probability)
+    """Print a probability, or say that there is none."""
+    return theme.say("common.not_estimable") if math.isnan(probability) else theme.probability(probability)
 
 
 def opening(theme: Theme, assessment: Assessment) -> str:
+    """State the assertion and its priors."""
     claim = statement(theme, assessment, assessment.assertion)
-    return f"The assertion is: {claim}. Its probability is taken under {priors(theme, assessment)}."
+    return theme.say("assertions.opening", claim=claim, priors=priors(theme, assessment))
 
 
 def finding(theme: Theme, assessment: Assessment) -> str:
-    versus = _words(theme, assessment).versus
+    """Give the assertion's probability for one treatment."""
+    say = ResultFormatter(next(iter(assessment.results.values())), theme).say
     if math.isnan(assessment.probability):
-        unknown = [f"“{name}”" for name, own in assessment.results.items() if not own.effect.has_interval]
-        return f"For {versus} it has none, because the effect on {listed(unknown)} cannot be estimated."
-    error = f"{theme.exact(100 * assessment.error, 1)} percentage points"
-    rough = f", with a Monte Carlo error of up to {error}" if assessment.error > _NOTICEABLE else ""
-    return f"For {versus}, the probability is {chance(theme, assessment.probability)}{rough}."
+        unknown = [name for name, result in assessment.results.items() if not result.effect.has_interval]
+        return say("assertions.not_estimable", endpoints=_quoted(theme, unknown))
+    probability = theme.probability(assessment.probability)
+    if assessment.error > _NOTICEABLE:
+        return say(
+            "assertions.rough_probability",
+            probability=probability,
+            error=theme.exact(100 * assessment.error, 1),
+        )
+    return say("assertions.probability", probability=probability)
 
 
 def priors(theme: Theme, assessment: Assessment) -> str:
-    users: dict[str, list[str]] = {}
+    """Name the prior, or if the endpoints' priors differ, name each with its endpoints."""
+    endpoints: dict[str, list[str]] = {}
     for endpoint, prior in assessment.priors.items():
-        users.setdefault(prior_name(prior), []).append(f"“{endpoint}”")
-    return listed(
-        users if len(users) == 1 else (f"{prior} for {listed(own)}" for prior, own in users.items())
+        endpoints.setdefault(prior, []).append(endpoint)
+    if len(endpoints) == 1:
+        return theme.listed(map(prior_name, endpoints))
+    return theme.listed(
+        theme.say("assertions.prior_for", prior=prior_name(prior), endpoints=_quoted(theme, names))
+        for prior, names in endpoints.items()
     )
 
 
 def correlations(theme: Theme, assessment: Assessment) -> str | None:
+    """Give the correlations between the endpoints' estimates."""
     known = [pair for pair in assessment.pairs() if not math.isnan(pair[2])]
-    values = [value for *_, value in known]
-    if len(known) > 3:
+    if len(known) > _MOST_LISTED:
+        values = [value for *_, value in known]
         ends = theme.span(theme.fixed(min(values), 2), theme.fixed(max(values), 2))
-        return f"The correlations of the estimates run from {ends}."
-    pairs = [f"{theme.fixed(value, 2)} between “{a}” and “{b}”" for a, b, value in known]
-    return f"The correlation of the estimates is {listed(pairs)}." if pairs else None
+        return theme.say("assertions.correlation.range", range=ends)
+    pairs = [
+        theme.say("assertions.correlation.pair", value=theme.fixed(value, 2), first=first, second=second)
+        for first, second, value in known
+    ]
+    return theme.say("assertions.correlation.listed", pairs=theme.listed(pairs)) if pairs else None
 
 
 def methods(theme: Theme) -> str:
-    return sentences(
-        "For an assertion, the endpoints’ likelihoods are joined with the correlation of the patients’ "
-        "influence on the estimates, and their priors then apply to that joint likelihood. So one endpoint’s "
-        "prior bears on the others, and a claim’s probability can differ from that in its own section.",
-        f"Each probability comes from {theme.count(DRAWS)} seeded, weighted draws.",
-    )
+    """Write the paragraph of the methods on assertions."""
+    return theme.say("assertions.methods", draws=DRAWS)
 
 
-def _words(theme: Theme, assessment: Assessment) -> ResultFormatter:
-    return ResultFormatter(next(iter(assessment.results.values())), theme)
+def _quoted(theme: Theme, names: list[str]) -> str:
+    return theme.listed(Phrase("common.quoted", name=name) for name in names)
 
 
-def _single(words: ResultFormatter, claim: Claim) -> str:
-    spec, name = words.comparison.endpoint, f"“{words.endpoint}”"
+def _single(formatter: ResultFormatter, claim: Claim) -> str:
+    """Write a claim about one endpoint."""
     if claim.kind in ("benefit", "harm"):
-        return f"{claim.kind} on {name}"
-    measure = words.comparison.effect.measure
-    low, high = claim.bounds(spec)
-    limits = [limit for limit in (low, high) if math.isfinite(limit)]
-    side = "between" if len(limits) > 1 else "below" if math.isinf(low) else "above"
-    extent = sentences(
-        words.theme.text(measure.label),
-        side,
-        listed(words.chosen(measure, x) for x in limits),
-        words.unit(measure),
-    )
-    noun = {"non-inferior": "non-inferiority", "similar": "similarity"}.get(claim.kind)
-    return f"{noun} on {name} ({extent})" if noun else f"{extent} on {name}"
+        return formatter.say(f"assertions.claim.{claim.kind}")
+    measure = formatter.comparison.effect.measure
+    low, high = claim.bounds(formatter.comparison.endpoint)
+    limits = [formatter.chosen(measure, limit) for limit in (low, high) if math.isfinite(limit)]
+    side = "below" if math.isinf(low) else "above" if math.isinf(high) else "between"
+    printed = formatter.with_unit(formatter.theme.listed(limits), measure)
+    extent = formatter.say(f"assertions.extent.{side}", measure=measure.label, limits=printed)
+    kind = claim.kind if claim.kind in ("non-inferior", "similar") else "threshold"
+    return formatter.say(f"assertions.claim.{kind}", extent=extent)

@@ -4,57 +4,67 @@ from collections.abc import Sequence
 
 from betweenarms.analysis.benefit import IndividualBenefit
 from betweenarms.analysis.subgroups import Variable
-from betweenarms.prose.formatter import Caption, ResultFormatter, listed, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
+
+_CHANGES = {-1: "reduction", 0: "change", 1: "increase"}
+"""What a benefit does to a risk, by its sign."""
 
 
-def change(words: ResultFormatter) -> str:
-    """What a benefit does to a risk."""
-    return {-1: "reduction", 0: "change", 1: "increase"}[words.comparison.endpoint.toward_benefit]
+def heading(formatter: ResultFormatter) -> str:
+    """Write the heading of the section on individual benefit."""
+    return formatter.say(f"benefit.heading.{_direction(formatter)}")
 
 
-def heading(words: ResultFormatter) -> str:
-    return f"Absolute {_effect(words)} by baseline risk"
-
-
-def _effect(words: ResultFormatter) -> str:
-    return "benefit" if words.comparison.toward_benefit else "effect"
-
-
-def when(words: ResultFormatter, benefit: IndividualBenefit) -> str:
-    return "" if benefit.time is None else f" by {words.time(benefit.time)}"
-
-
-def reading(words: ResultFormatter, benefit: IndividualBenefit) -> str:
-    mean, median = map(words.value, benefit.rows())
-    return (
-        f"One {words.comparison.endpoint.main.label} for everyone still means different absolute effects, as "
-        f"patients differ in risk. The predicted {change(words)} in the risk of the "
-        f"event{when(words, benefit)} has a mean of {mean} and a median of {median}."
+def reading(formatter: ResultFormatter, benefit: IndividualBenefit) -> str:
+    """Give the mean and the median of the patients' predicted benefits."""
+    mean, median = map(formatter.value, benefit.rows())
+    key = "benefit.predicted" if benefit.time is None else "benefit.predicted_by_time"
+    return sentences(
+        formatter.say("benefit.opening", measure=formatter.comparison.endpoint.main.label),
+        formatter.say(key, mean=mean, median=median, **_change_and_time(formatter, benefit)),
     )
 
 
-def caption(words: ResultFormatter, benefit: IndividualBenefit) -> Caption:
-    text = (
-        f"The curve is the {change(words)} in risk{when(words, benefit)}, in percentage points, that the "
-        f"{words.comparison.effect.measure.label} implies at each risk under {words.control}, and its "
-        f"shading follows that ratio’s {words.ci}. The bars show how patients’ predicted risks and "
-        f"{_effect(words)}s are distributed. It assumes that the relative effect is the same for all."
+def caption(formatter: ResultFormatter, benefit: IndividualBenefit) -> Caption:
+    """Write the caption of `individual_benefit`."""
+    say, direction = formatter.say, _direction(formatter)
+    curve = (
+        "captions.individual_benefit.curve"
+        if benefit.time is None
+        else "captions.individual_benefit.curve_by_time"
     )
-    return Caption(
-        f"{words.endpoint}, {heading(words).lower()}: {words.versus}.", text, reading(words, benefit)
-    )
-
-
-def curve_caption(words: ResultFormatter, variables: Sequence[Variable], has_zone: bool) -> Caption:
-    names, effect = listed(variable.label for variable in variables), words.comparison.effect
-    lacking = [f"{words.theme.count(own.missing)} who lack {own.label}" for own in variables if own.missing]
     text = sentences(
-        f"The curve is the {effect.measure.label} from an interaction with a restricted cubic spline, with "
-        f"its pointwise {words.ci}, over the central 95% of patients. Where it meets the plot’s edge, it "
-        "goes on beyond. The bars show where the patients lie.",
-        f"Read it against the {'indifference zone' if has_zone else 'overall estimate'}, not against no "
-        "effect.",
-        f"Left out are {listed(lacking)}." if lacking else None,
+        say(curve, measure=formatter.label(), **_change_and_time(formatter, benefit)),
+        say(f"captions.individual_benefit.bars.{direction}"),
+        say("captions.individual_benefit.assumption"),
     )
-    alt = f"The {effect.measure.label} as a curve along {names}, beside the overall {words.full(effect)}."
-    return Caption(f"{words.endpoint} along {names}: {words.versus}.", text, alt)
+    return Caption(say(f"captions.individual_benefit.title.{direction}"), text, reading(formatter, benefit))
+
+
+def curve_caption(formatter: ResultFormatter, variables: Sequence[Variable], has_zone: bool) -> Caption:
+    """Write the caption of `effect_curve`."""
+    say, listed, measure = formatter.say, formatter.theme.listed, formatter.label()
+    names = listed(variable.label for variable in variables)
+    lacking = [
+        say("captions.effect_curve.lacking", number=variable.missing, variable=variable.label)
+        for variable in variables
+        if variable.missing
+    ]
+    text = sentences(
+        say("captions.effect_curve.text", measure=measure),
+        say("captions.effect_curve.against_zone" if has_zone else "captions.effect_curve.against_overall"),
+        say("captions.effect_curve.left_out", patients=listed(lacking)) if lacking else None,
+    )
+    overall = formatter.full(formatter.comparison.effect)
+    alt = say("captions.effect_curve.alt", measure=measure, variables=names, estimate=overall)
+    return Caption(say("captions.effect_curve.title", variables=names), text, alt)
+
+
+def _direction(formatter: ResultFormatter) -> str:
+    """An effect is called a benefit only where one way is known to be better."""
+    return "directed" if formatter.comparison.toward_benefit else "undirected"
+
+
+def _change_and_time(formatter: ResultFormatter, benefit: IndividualBenefit) -> dict[str, str]:
+    change = formatter.say(f"benefit.change.{_CHANGES[formatter.comparison.endpoint.toward_benefit]}")
+    return {"change": change, "time": "" if benefit.time is None else formatter.time(benefit.time)}

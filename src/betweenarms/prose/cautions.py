@@ -2,61 +2,51 @@
 
 from collections.abc import Iterator
 
-from betweenarms.analysis.result import Result
 from betweenarms.prose import findings
 from betweenarms.prose.endpoint_text import endpoint_text
-from betweenarms.prose.formatter import ResultFormatter, counted, listed
+from betweenarms.prose.formatter import ResultFormatter
 
 
-def broken_assumption(words: ResultFormatter) -> str | None:
-    result = words.comparison
-    if not isinstance(result, Result) or not (test := result.diagnostics.broken_assumption):
-        return endpoint_text(words).assumption
-    return (
-        f"The data clearly contradict {test.measure.label} ({words.theme.p(test.p)}), so the "
-        f"{result.endpoint.main.label} averages an effect that is not constant. "
-        "Rely on the absolute measures, which do not need this assumption."
+def broken_assumption(formatter: ResultFormatter) -> str | None:
+    """Warn if the data clearly contradict the primary model's main assumption."""
+    checks = formatter.comparison.diagnostics
+    if not checks or not (test := checks.broken_assumption):
+        return endpoint_text(formatter).assumption
+    return formatter.say(
+        "cautions.broken_assumption",
+        assumption=test.measure.label,
+        p=formatter.theme.p(test.p),
+        measure=formatter.comparison.endpoint.main.label,
     )
 
 
-def in_its_place(words: ResultFormatter) -> str | None:
-    """The measures to rely on in place of a ratio that changes, unless the finding gives them already."""
-    result = words.comparison
-    is_broken = isinstance(result, Result) and result.diagnostics.broken_assumption
-    return findings.over_time(words) if is_broken and not result.contradictions else None
+def in_its_place(formatter: ResultFormatter) -> str | None:
+    """Give the measures to rely on in place of a ratio that changes, unless the finding has them already."""
+    comparison = formatter.comparison
+    is_broken = comparison.diagnostics and comparison.diagnostics.broken_assumption
+    return findings.over_time(formatter) if is_broken and not comparison.contradictions else None
 
 
-def cautions(words: ResultFormatter) -> Iterator[str]:
-    result, theme = words.comparison, words.theme
-    if not isinstance(result, Result):
+def cautions(formatter: ResultFormatter) -> Iterator[str]:
+    """Yield every caution about a model that was fitted to patients' data."""
+    comparison, theme, say = formatter.comparison, formatter.theme, formatter.say
+    if not (checks := comparison.diagnostics):
         return
-    checks = result.diagnostics
-    yield from filter(
-        None, [broken_assumption(words), *endpoint_text(words).cautions, *result.summary.cautions]
-    )
-    if text := findings.left_out(words):
-        yield text
+    if broken := broken_assumption(formatter):
+        yield broken
+    yield from endpoint_text(formatter).cautions
+    yield from map(theme.text, comparison.summary.cautions)
+    if left_out := findings.left_out(formatter):
+        yield left_out
     if checks.few_events is not None:
-        yield (
-            f"One arm has only {counted(theme, checks.few_events, 'event')}, or non-events, so the size of "
-            "the effect is poorly known."
-        )
-    if not result.has_standard_error:
+        yield say("cautions.few_events", count=checks.few_events)
+    if not comparison.has_standard_error:
         return
     if checks.events_per_term is not None:
-        yield (
-            f"The model has only {theme.fixed(checks.events_per_term, 1)} events, or their equivalent, per "
-            "term. With fewer than 10, adjustment can exaggerate the effect: compare the unadjusted one."
-        )
+        yield say("cautions.events_per_term", events=theme.fixed(checks.events_per_term, 1))
     if checks.inflation is not None:
-        yield (
-            "The covariates are collinear with treatment, which multiplies the effect’s variance by "
-            f"{theme.fixed(checks.inflation, 1)}. Check that all were measured before randomization."
-        )
-    if names := checks.unestimated:
-        yield (
-            f"A term for {listed(names)} could not be estimated, because it is constant, repeats other "
-            "terms or predicts the outcome perfectly."
-        )
+        yield say("cautions.collinear", factor=theme.fixed(checks.inflation, 1))
+    if checks.unestimated:
+        yield say("cautions.unestimated", covariates=theme.listed(checks.unestimated))
     if checks.influential is not None:
-        yield f"One patient alone moves the effect by {theme.fixed(checks.influential, 1)} standard errors."
+        yield say("cautions.influential", shift=theme.fixed(checks.influential, 1))

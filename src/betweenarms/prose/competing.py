@@ -2,24 +2,20 @@
 
 from betweenarms.endpoints.survival.measures import COMPETING
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
-from betweenarms.prose.formatter import EndpointText, ResultFormatter, counted, sentences
+from betweenarms.prose.formatter import EndpointText, ResultFormatter, sentences
 
 
-def endpoint_text(words: ResultFormatter, summary: SurvivalSummary) -> EndpointText:
+def endpoint_text(formatter: ResultFormatter, summary: SurvivalSummary) -> EndpointText:
+    """Add the subdistribution hazard ratio and the competing event to page one, if there is such an event."""
     if not summary.related:
         return EndpointText()
-    subdistribution, other = summary.related
-    control, treatment = (row.estimate for row in words.comparison.per_arm(COMPETING))
-    counts = (
-        f"The competing event occurred in {counted(words.theme, treatment, 'patient')} with "
-        f"{words.treatment} and {words.theme.count(control)} with {words.control}"
-    )
-    is_new = subdistribution.has_interval and subdistribution not in words.comparison.contradictions
-    return EndpointText(
-        further=sentences(
-            f"The {subdistribution.measure.label} was {words.full(subdistribution)}." if is_new else None,
-            f"{counts}: {words.comparison.effect.measure.label} {words.full(other)}."
-            if other.has_interval
-            else f"{counts}.",
-        )
-    )
+    subdistribution, competing = summary.related
+    control, treatment = (round(row.estimate) for row in formatter.comparison.per_arm(COMPETING))
+    parts = []
+    if subdistribution.has_interval and subdistribution not in formatter.comparison.contradictions:
+        measure, estimate = subdistribution.measure.label, formatter.full(subdistribution)
+        parts.append(formatter.say("findings.other_measure", measure=measure, estimate=estimate))
+    key = "findings.competing_event.effect" if competing.has_interval else "findings.competing_event.counts"
+    measure, estimate = formatter.label(), formatter.full(competing)
+    parts.append(formatter.say(key, count=treatment, in_control=control, measure=measure, estimate=estimate))
+    return EndpointText(further=sentences(*parts))

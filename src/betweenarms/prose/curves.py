@@ -4,59 +4,49 @@ from collections.abc import Sequence
 
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.prose import findings
-from betweenarms.prose.formatter import Caption, ResultFormatter, listed, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
 from betweenarms.style.options import CurveOptions
 
 
-def band_key(words: ResultFormatter, options: CurveOptions) -> str:
-    if options.arm_bands:
-        return f"Pointwise {words.ci} of each arm. Their overlap says little about the difference"
-    return f"Where curves leave the band, the {options.band} {words.ci} for the difference excludes 0"
+def band_key(formatter: ResultFormatter, options: CurveOptions) -> str:
+    """Explain the shading, for the figure's key."""
+    return formatter.say(f"captions.kaplan_meier.key.{'arm_bands' if options.arm_bands else options.band}")
 
 
-def ending(words: ResultFormatter, options: CurveOptions, ends: Sequence[float]) -> str:
-    when = f"at {listed(words.time(end) for end in dict.fromkeys(ends))}"
-    rule = options.end
-    if rule == "none" or rule.time is not None:
-        return f"Curves end {when}" + ", the end of follow-up" * (rule == "none")
-    few = (
-        words.theme.count(rule.patients) + " patients"
-        if rule.patients
-        else words.theme.level(rule.fraction or 0)
-    )
-    return f"Curves end {when}, the last time with {few} of each arm at risk"
+def ending(formatter: ResultFormatter, options: CurveOptions, ends: Sequence[float]) -> str:
+    """Say where the curves end, and by what rule."""
+    theme, say, rule = formatter.theme, formatter.say, options.end
+    times = theme.listed(formatter.time(end) for end in dict.fromkeys(ends))
+    if rule == "none":
+        return say("captions.kaplan_meier.end.follow_up", times=times)
+    if rule.time is not None:
+        return say("captions.kaplan_meier.end.time", times=times)
+    if rule.patients:
+        return say("captions.kaplan_meier.end.patients", times=times, count=rule.patients)
+    return say("captions.kaplan_meier.end.fraction", times=times, percent=theme.level(rule.fraction or 0))
 
 
 def caption(
-    each: Sequence[ResultFormatter],
+    formatters: Sequence[ResultFormatter],
     summary: SurvivalSummary,
     options: CurveOptions,
     ends: Sequence[float],
     floor: float,
 ) -> Caption:
-    words = each[0]
-    title = f"{words.endpoint}: {listed(own.treatment for own in each)} against {words.control}."
-    kind = (
-        "Aalen-Johansen estimates of cumulative incidence"
-        if summary.curves.competing
-        else "Kaplan-Meier estimates"
-    )
-    band = (
-        f"The band is centred between the curves and is half as wide as the {options.band} {words.ci} for "
-        "their difference, so both curves lie outside it exactly where that interval excludes zero."
-    )
-    reach = {
-        "pointwise": "It holds for one time chosen in advance; by chance, curves often leave it somewhere.",
-        "simultaneous": "It holds for all the times drawn at once.",
-    }[options.band]
+    """Write the caption of `kaplan_meier`. Each treatment has a formatter, and the axis starts at `floor`."""
+    first = formatters[0]
+    theme, say = first.theme, first.say
+    estimator = "aalen_johansen" if summary.curves.competing else "kaplan_meier"
     text = sentences(
-        f"{kind}.",
-        f"Shading is each arm’s own pointwise {words.ci}." if options.arm_bands else f"{band} {reach}",
-        f"The lower panel is the difference, with its {options.band} {words.ci}."
-        if options.difference
-        else None,
-        f"{ending(words, options, ends)}; every statistic uses all follow-up.",
-        f"The vertical axis starts at {words.theme.level(floor)}." if floor else None,
+        say(f"captions.kaplan_meier.estimates.{estimator}"),
+        say(f"captions.kaplan_meier.band.{'arm_bands' if options.arm_bands else options.band}"),
+        say(f"captions.kaplan_meier.difference.{options.band}") if options.difference else None,
+        say("captions.kaplan_meier.follow_up", ending=ending(first, options, ends)),
+        say("captions.kaplan_meier.axis_start", percent=theme.level(floor)) if floor else None,
     )
-    found = [sentences(findings.relative(own), findings.absolute(own)) for own in each]
-    return Caption(title, text, sentences(f"Step curves of {kind.partition(' of')[0]} over time.", *found))
+    results = [
+        sentences(findings.relative(formatter), findings.absolute(formatter)) for formatter in formatters
+    ]
+    treatments = theme.listed(formatter.treatment for formatter in formatters)
+    title = say("captions.kaplan_meier.title", treatment=treatments)
+    return Caption(title, text, sentences(say(f"captions.kaplan_meier.alt.{estimator}"), *results))

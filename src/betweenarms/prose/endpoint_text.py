@@ -15,6 +15,7 @@ _WRITERS: dict[type[Summary], Callable[[ResultFormatter, Any], EndpointText]] = 
 }
 
 
-def endpoint_text(words: ResultFormatter) -> EndpointText:
-    summary = words.comparison.summary
-    return _WRITERS[type(summary)](words, summary) if type(summary) in _WRITERS else EndpointText()
+def endpoint_text(formatter: ResultFormatter) -> EndpointText:
+    """Return the sentences of the comparison's type of outcome. Most types have none."""
+    summary = formatter.comparison.summary
+    return _WRITERS[type(summary)](formatter, summary) if type(summary) in _WRITERS else EndpointText()

@@ -3,260 +3,243 @@
 import math
 
 from betweenarms.analysis.posteriors import PosteriorSummary
-from betweenarms.analysis.result import Result
 from betweenarms.analysis.verdicts import side, within
 from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
-from betweenarms.endpoints.measures import Estimate
+from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.prose.endpoint_text import endpoint_text
-from betweenarms.prose.formatter import ResultFormatter, capital, figures_of, listed, sentences
+from betweenarms.prose.formatter import ResultFormatter, capital, figures_of, sentences
 from betweenarms.prose.priors import prior_name
+from betweenarms.wording.phrase import Phrase
 
 _WORTH_SAYING = 0.005  # The share of outcomes missing. Fewer are still counted in the tables.
+_SIDES = {-1: ("benefit", "harm"), 0: ("fall", "rise"), 1: ("harm", "benefit")}
+"""What lies below no effect and what lies above it, by the sign of a benefit."""
 
 
-def finding(words: ResultFormatter) -> str:
-    """The relative and the absolute effect, the verdict, and the probability of benefit."""
+def finding(formatter: ResultFormatter) -> str:
+    """Give the relative and the absolute effect, the verdict, and the probability of benefit."""
     return sentences(
-        relative(words),
-        non_inferiority(words),
-        left_out(words),
-        absolute(words),
-        endpoint_text(words).further,
-        over_time(words) if words.comparison.contradictions else None,
-        probability(words),
+        relative(formatter),
+        non_inferiority(formatter),
+        left_out(formatter),
+        absolute(formatter),
+        endpoint_text(formatter).further,
+        over_time(formatter) if formatter.comparison.contradictions else None,
+        probability(formatter),
     )
 
 
-def left_out(words: ResultFormatter) -> str | None:
-    """Who was randomized and is not in the comparison, unless they are very few."""
-    result, theme = words.comparison, words.theme
-    if not isinstance(result, Result):
-        return None
-    selected, missing = len(result.randomized.rows), sum(result.missing)
-    control, treatment = result.missing
-    return sentences(
-        None
-        if result.is_of_everyone
-        else f"This is a selection of {theme.count(selected)} of the {theme.count(sum(result.allocated))} "
-        "patients randomized to these arms.",
-        f"The outcome is missing for {theme.count(missing)} of {theme.count(selected)} patients "
-        f"({theme.percent(missing / selected)}): {theme.count(treatment)} with {words.treatment} and "
-        f"{theme.count(control)} with {words.control}. They are left out, which can bias the comparison."
-        if _lacks_outcomes(words)
-        else None,
-    )
+def relative(formatter: ResultFormatter) -> str:
+    """Give the primary effect and its verdict."""
+    if not formatter.comparison.effect.penalized:
+        return _conclusion(formatter)
+    return sentences(_conclusion(formatter), formatter.say("findings.penalized", reason=_why_not(formatter)))
 
 
-def _lacks_outcomes(words: ResultFormatter) -> bool:
-    result = words.comparison
-    return isinstance(result, Result) and sum(result.missing) >= _WORTH_SAYING * len(result.randomized.rows)
-
-
-def over_time(words: ResultFormatter) -> str | None:
-    """Where the effect changes over time, one absolute measure would mislead as well, so all are given."""
-    summary = words.comparison.summary
-    rows = [row for row in summary.rows if row.measure.of and row.time is not None and row.has_interval]
-    values = "; ".join(
-        f"{words.name(row)}, {words.brief(row)}" for row in rows if row is not summary.absolute
-    )
-    return f"The other absolute measures, with their {words.ci}s, are: {values}." if values else None
-
-
-def verdict_name(verdict: str | None) -> str:
-    return {None: "No verdict", "not-estimable": "Not estimable"}.get(verdict) or capital(verdict or "")
-
-
-def relative(words: ResultFormatter) -> str:
-    effect = words.comparison.effect
-    if not effect.penalized:
-        return _claim(words)
-    return f"{_claim(words)} This is Firth’s penalized estimate{_why_not(words)}."
-
-
-def _claim(words: ResultFormatter) -> str:
-    effect, limits = words.comparison.effect, words.comparison.endpoint.equivalence
+def _conclusion(formatter: ResultFormatter) -> str:
+    comparison, say = formatter.comparison, formatter.say
+    effect, measure = comparison.effect, formatter.label()
     if not effect.has_interval:
-        return f"For {words.versus}, the {effect.measure.label} cannot be estimated{_why_not(words)}."
-    result = f"{effect.measure.label} {words.full(effect, p=True)}"
-    bounds = listed(words.limits)
-    if effect.verdict in ("benefit", "harm"):
-        small = (
-            f"The {effect.verdict} is small: its whole interval lies within the equivalence limits, {bounds}."
-        )
-        outcome = "better" if effect.verdict == "benefit" else "worse"
-        claim = f"Outcomes were {outcome} with {words.treatment} than with {words.control}: {result}."
-        return sentences(claim, small if within(effect, limits) else None)
-    if effect.verdict in ("lower", "higher", "mixed"):
-        claim = (
-            f"The data show the {effect.measure.quantity} to be {'lower' if side(effect) < 0 else 'higher'} "
-            f"with {words.treatment} than with {words.control}: {result}."
-        )
-        if not (others := words.comparison.contradictions):
-            return f"{claim} The plan does not say which way is better."
-        opposed = listed(f"the {words.name(row)} was {words.full(row)}" for row in others)
-        return f"The evidence is mixed. {claim} Against that, {opposed}."
-    if effect.verdict == "equivalent":
-        return (
-            f"The data show {words.treatment} and {words.control} to be equivalent within limits of "
-            f"{bounds}: {result}."
-        )
-    if effect.verdict is None:
-        cause = (
-            "A selected population" if words.comparison.gives_verdict else "The interval is nominal, so it"
-        )
-        return f"For {words.versus}: {result}. {cause} gives no verdict."
-    claim = f"The comparison of {words.treatment} with {words.control} is inconclusive: {result}."
-    return sentences(claim, _ruled_out(words, effect))
+        return say("findings.not_estimable", measure=measure, reason=_why_not(formatter))
+    result = {"measure": measure, "estimate": formatter.full(effect, p=True)}
+    limits = formatter.theme.listed(formatter.limits)
+    match effect.verdict:
+        case Verdict.BENEFIT | Verdict.HARM:
+            claim = say(
+                "findings.benefit" if effect.verdict == Verdict.BENEFIT else "findings.harm", **result
+            )
+            is_small = within(effect, comparison.endpoint.equivalence)
+            return sentences(
+                claim, say(f"findings.small.{effect.verdict}", limits=limits) if is_small else None
+            )
+        case Verdict.LOWER | Verdict.HIGHER | Verdict.MIXED:
+            key = "findings.lower" if side(effect) < 0 else "findings.higher"
+            return _without_direction(formatter, say(key, quantity=effect.measure.quantity, **result))
+        case Verdict.EQUIVALENT:
+            return say("findings.equivalent", limits=limits, **result)
+        case None:
+            return say(
+                "findings.no_verdict.selected" if comparison.gives_verdict else "findings.no_verdict.nominal",
+                **result,
+            )
+    return sentences(say("findings.inconclusive", **result), _ruled_out(formatter, effect))
 
 
-def _ruled_out(words: ResultFormatter, effect: Estimate) -> str:
-    printed = zip((effect.lower, effect.upper), figures_of(words.theme, effect)[1:], strict=True)
-    names = {-1: ("benefit", "harm"), 0: ("fall", "rise"), 1: ("harm", "benefit")}[
-        words.comparison.toward_benefit
-    ]
-    beyond = {
-        name: f"a {name} beyond {text}"
-        for name, (limit, text) in sorted(zip(names, printed, strict=True))
-        if limit != effect.measure.null
+def _without_direction(formatter: ResultFormatter, claim: str) -> str:
+    """Add why a clear effect is called neither a benefit nor a harm."""
+    say, contradictions = formatter.say, formatter.comparison.contradictions
+    if not contradictions:
+        return sentences(claim, say("findings.undirected"))
+    opposed = formatter.theme.listed(
+        say("findings.mixed.measure", measure=formatter.name(row), estimate=formatter.full(row))
+        for row in contradictions
+    )
+    return sentences(say("findings.mixed.opening"), claim, say("findings.mixed.against", measures=opposed))
+
+
+def _ruled_out(formatter: ResultFormatter, effect: Estimate) -> str:
+    """Say what an inconclusive interval does exclude."""
+    sign = formatter.comparison.toward_benefit
+    (below, above), (_, lower, upper) = _SIDES[sign], figures_of(formatter.theme, effect)
+    if effect.upper == effect.measure.null:
+        return formatter.say(f"findings.ruled_out.only.{below}", limit=lower)
+    if effect.lower == effect.measure.null:
+        return formatter.say(f"findings.ruled_out.only.{above}", limit=upper)
+    key = "findings.ruled_out.benefit_and_harm" if sign else "findings.ruled_out.fall_and_rise"
+    return formatter.say(key, **{below: lower, above: upper})
+
+
+def _why_not(formatter: ResultFormatter) -> str:
+    """Give the reason that the usual estimate does not exist."""
+    arm_counts = formatter.comparison.arm_counts
+    if not arm_counts or arm_counts[0].events is None:
+        return formatter.say("findings.reason.no_variation")
+    control, treatment = arm_counts
+    counts = {
+        "in_treatment": formatter.theme.fraction(treatment.events or 0, treatment.patients),
+        "in_control": formatter.theme.fraction(control.events or 0, control.patients),
     }
-    if len(beyond) == 1:
-        return f"The interval just reaches no effect, and rules out {listed(beyond.values())}."
-    first, second = beyond
-    return (
-        f"The interval rules out {listed(beyond.values())}, but neither a {first} nor a {second} smaller "
-        "than these."
-    )
+    if control.events and treatment.events:
+        return formatter.say("findings.reason.unbounded", **counts)
+    if not control.events and not treatment.events:
+        return formatter.say("findings.reason.no_events", **counts)
+    arm = formatter.treatment if control.events else formatter.control
+    return formatter.say("findings.reason.no_events_in_arm", arm=arm, **counts)
 
 
-def absolute(words: ResultFormatter) -> str | None:
-    if own := endpoint_text(words).absolute:
-        return own
-    comparison = words.comparison
-    row = comparison.summary.absolute or comparison.estimates[-1]
-    arms = comparison.per_arm(row.measure.of, row) if row.measure.of else []
-    if math.isnan(row.estimate) or (len(arms) != 2 and row is comparison.estimates[-1]):
-        return None
-    if len(arms) != 2:
-        return f"The {words.name(row)} was {words.full(row)}."
-    # A risk is a bad thing, and the event may be a good one.
-    subjects = {RISK: "The event occurred in", STANDARDIZED_RISK: "Adjusted, the share with the event was"}
-    subject = subjects.get(arms[0].measure, f"{capital(words.name(arms[0]))} was")
-    control, treatment = (words.value(arm, like=row if row.has_interval else None) for arm in arms)
-    levels = f"{subject} {treatment} with {words.treatment} and {control} with {words.control}"
-    if row is comparison.estimates[-1]:
-        return f"{levels}."
-    kind = "an unadjusted" if words.is_unadjusted(row) else "a"
-    needed = number_needed(words, row)
-    return sentences(
-        f"{levels}, {kind} difference of {words.full(row)}.",
-        needed and f"The {needed[0]} is {needed[1]}.",
-        words.theme.text(comparison.summary.qualification or ""),
-    )
-
-
-def number_needed(words: ResultFormatter, row: Estimate) -> tuple[str, str] | None:
-    """The reciprocal of a risk difference: its name, and its value with its interval (after Altman, 1998)."""
-    comparison, sign = words.comparison, words.comparison.toward_benefit
-    is_quoted = row.measure.of in (RISK, STANDARDIZED_RISK) and row is (comparison.summary.absolute or row)
-    if not (is_quoted and row.has_interval and comparison.gives_verdict and sign):
-        return None
-    # Near no effect two intervals can disagree, and a reciprocal would make much of that.
-    if side(row) != side(comparison.effect) or words.is_unadjusted(row):
-        return None
-    gain, (least, most) = sign * row.estimate, sorted((sign * row.lower, sign * row.upper))
-
-    def patients(difference: float) -> str:
-        return words.theme.count(math.ceil(1 / abs(difference) - 1e-9)) if abs(difference) > 1e-12 else "∞"
-
-    name = f"number needed to treat for one more patient to {'benefit' if gain >= 0 else 'be harmed'}"
-    if least < 0 < most:
-        return (
-            name,
-            f"{patients(gain)} ({words.ci} {patients(most)} to benefit, through ∞, to {patients(least)} to "
-            "harm)",
-        )
-    near, far = (most, least) if gain > 0 else (least, most)
-    return name, f"{patients(gain)} ({words.ci} {words.theme.span(patients(near), patients(far))})"
-
-
-def probability(words: ResultFormatter) -> str | None:
-    if not (beliefs := words.comparison.posterior().beliefs) or words.comparison.contradictions:
-        return None
-    claim, chance = leading_claim(words, beliefs[0])
-    spec, chances = (
-        words.comparison.endpoint,
-        [f"the probability {claim} is {words.theme.probability(chance)}"],
-    )
-    if isinstance(spec.margin, float):
-        chances.append(
-            f"that of non-inferiority {words.theme.probability(beliefs[0].better_than(spec.margin))}"
-        )
-    if spec.equivalence:
-        chances.append(
-            f"that of equivalence {words.theme.probability(beliefs[0].between(*spec.equivalence))}"
-        )
-    return f"Under {prior_name(beliefs[0].prior)}, {', and '.join(chances)}."
-
-
-def leading_claim(words: ResultFormatter, belief: PosteriorSummary) -> tuple[str, float]:
-    """What a posterior is first asked, in words that follow "the probability", and the answer."""
-    if not words.comparison.toward_benefit:
-        main = belief.spec.main
-        if words.comparison.effect.estimate > main.null:
-            return f"that {words.treatment} raises the {main.quantity}", 1 - belief.below(main.null)
-        return f"that {words.treatment} lowers the {main.quantity}", belief.below(main.null)
-    if words.comparison.gives_verdict:
-        return "of any benefit", belief.benefit
-    # While a trial runs its arms may be coded, and then "benefit" alone would not say whose.
-    return f"that {words.treatment} is better than {words.control}", belief.benefit
-
-
-def non_inferiority(words: ResultFormatter) -> str | None:
-    row = words.comparison.against_margin
+def non_inferiority(formatter: ResultFormatter) -> str | None:
+    """Give the verdict against the margin, and say whether the populations agree on it."""
+    row = formatter.comparison.against_margin
     if row is None or row.threshold is None:
         return None
-    margin = f"the margin of {sentences(words.chosen(row.measure, row.threshold), words.unit(row.measure))}"
-    subject = f"the interval of the {words.name(row)}, {words.span(row)},"
-    among = " among the patients with an outcome" if _lacks_outcomes(words) else ""
-    claim = {
-        "non-inferior": f"Non-inferiority is shown{among}: {subject} lies wholly on the good side of "
-        f"{margin}.",
-        "inferior": f"The treatment is inferior: {subject} lies wholly beyond {margin}.",
-        "inconclusive": f"Non-inferiority is not shown: {subject} includes {margin}.",
-        "not-estimable": f"Non-inferiority cannot be judged against {margin}.",
-    }.get(row.verdict or "", f"The data are not yet judged against {margin}.")
-    return sentences(claim, _agreement(words))
+    margin = formatter.with_unit(formatter.chosen(row.measure, row.threshold), row.measure)
+    if row.verdict == Verdict.NON_INFERIOR and _lacks_outcomes(formatter):
+        key = "findings.margin.non-inferior_with_missing"
+    else:
+        key = f"findings.margin.{row.verdict or Verdict.NONE}"
+    claim = formatter.say(key, measure=formatter.name(row), interval=formatter.span(row), margin=margin)
+    return sentences(claim, _agreement(formatter, row))
 
 
-def _agreement(words: ResultFormatter) -> str | None:
-    result = words.comparison
-    if not isinstance(result, Result) or not result.populations or not result.gives_verdict:
+def _agreement(formatter: ResultFormatter, main: Estimate) -> str | None:
+    comparison = formatter.comparison
+    if not comparison.populations or not comparison.gives_verdict:
         return None
     verdicts = {
-        part.population: part.against_margin.verdict
-        for part in (result, *result.populations)
-        if part.against_margin
+        population.selection or "": population.against_margin.verdict
+        for population in comparison.populations
+        if population.against_margin
     }
-    if len(set(verdicts.values())) == 1:
-        return "The populations agree on this."
-    others = listed(
-        f"{verdict_name(verdict).lower()} in “{name}”" for name, verdict in verdicts.items() if name
+    if all(verdict == main.verdict for verdict in verdicts.values()):
+        return formatter.say("findings.populations.agree")
+    others = formatter.theme.listed(
+        formatter.say("findings.populations.verdict", verdict=verdict_in_sentence(verdict), population=name)
+        for name, verdict in verdicts.items()
     )
-    return (
-        f"The populations disagree: the result is {verdict_name(verdicts[None]).lower()} in the main "
-        f"analysis, and {others}."
+    return formatter.say(
+        "findings.populations.disagree", verdict=verdict_in_sentence(main.verdict), others=others
     )
 
 
-def _why_not(words: ResultFormatter) -> str:
-    arm_counts = words.comparison.arm_counts
-    if not arm_counts or arm_counts[0].events is None:
-        return ", because the outcome does not vary enough, or does not overlap between the arms"
-    control, treatment = (words.theme.fraction(tally.events or 0, tally.patients) for tally in arm_counts)
-    empty = [
-        name
-        for name, tally in zip((words.control, words.treatment), arm_counts, strict=True)
-        if not tally.events
-    ]
-    cause = {1: f"no patient on {listed(empty)} had the event", 2: "no patient had the event"}
-    return f", because {cause.get(len(empty), 'the data put no bound on it')} ({treatment} against {control})"
+def verdict_in_sentence(verdict: str | None) -> Phrase:
+    """Name a verdict as it is written inside a sentence."""
+    return Phrase(f"common.verdict_in_sentence.{verdict or Verdict.NONE}")
+
+
+def left_out(formatter: ResultFormatter) -> str | None:
+    """Say who was randomized and is not in the comparison, unless they are very few."""
+    if not (patients := formatter.comparison.patients):
+        return None
+    selected, missing = sum(patients.selected), sum(patients.missing)
+    parts = []
+    if not patients.is_of_everyone:
+        parts.append(
+            formatter.say("findings.selection", selected=selected, randomized=sum(patients.allocated))
+        )
+    if _lacks_outcomes(formatter):
+        parts.append(
+            formatter.say(
+                "findings.missing",
+                missing=missing,
+                patients=selected,
+                percent=formatter.theme.percent(missing / selected),
+                in_control=patients.missing[0],
+                in_treatment=patients.missing[1],
+            )
+        )
+    return sentences(*parts)
+
+
+def _lacks_outcomes(formatter: ResultFormatter) -> bool:
+    patients = formatter.comparison.patients
+    return patients is not None and sum(patients.missing) >= _WORTH_SAYING * sum(patients.selected)
+
+
+def absolute(formatter: ResultFormatter) -> str | None:
+    """Give the outcome in each arm, their difference, and the number needed to treat."""
+    if particular := endpoint_text(formatter).absolute:
+        return particular
+    comparison, say = formatter.comparison, formatter.say
+    row = comparison.summary.absolute or comparison.estimates[-1]
+    is_primary = row is comparison.estimates[-1]
+    arms = comparison.per_arm(row.measure.of, row) if row.measure.of else []
+    if math.isnan(row.estimate) or (len(arms) != 2 and is_primary):
+        return None
+    if len(arms) != 2:
+        return say("findings.other_measure", measure=formatter.name(row), estimate=formatter.full(row))
+    # A risk is a bad thing, and the event may be a good one, so these two have sentences of their own.
+    subject = {RISK: "risk", STANDARDIZED_RISK: "adjusted_risk"}.get(arms[0].measure, "measure")
+    control, treatment = (formatter.value(arm, like=row if row.has_interval else None) for arm in arms)
+    slots = {"measure": formatter.name(arms[0]), "in_treatment": treatment, "in_control": control}
+    if is_primary:
+        return capital(say(f"findings.absolute.{subject}.arms", **slots))
+    form = "unadjusted_difference" if formatter.is_unadjusted(row) else "difference"
+    needed, qualification = formatter.number_needed(row), comparison.summary.qualification
+    return sentences(
+        capital(say(f"findings.absolute.{subject}.{form}", difference=formatter.full(row), **slots)),
+        say("findings.number_needed", **needed._asdict()) if needed else None,
+        formatter.theme.text(qualification) if qualification else None,
+    )
+
+
+def over_time(formatter: ResultFormatter) -> str | None:
+    """Give every absolute measure, since one alone would mislead where the effect changes over time."""
+    summary = formatter.comparison.summary
+    measures = "; ".join(
+        formatter.say(
+            "findings.over_time.measure", measure=formatter.name(row), estimate=formatter.brief(row)
+        )
+        for row in summary.rows
+        if row.measure.of and row.time is not None and row.has_interval and row is not summary.absolute
+    )
+    return formatter.say("findings.over_time.all", measures=measures) if measures else None
+
+
+def probability(formatter: ResultFormatter) -> str | None:
+    """Give the probability of the leading claim under the first prior."""
+    comparison, printed = formatter.comparison, formatter.theme.probability
+    if not (beliefs := comparison.posterior().beliefs) or comparison.contradictions:
+        return None
+    belief, endpoint = beliefs[0], comparison.endpoint
+    claim, chance = leading_claim(formatter, belief)
+    further = {}
+    if isinstance(endpoint.margin, float):
+        further["non_inferiority"] = printed(belief.better_than(endpoint.margin))
+    if endpoint.equivalence:
+        further["equivalence"] = printed(belief.between(*endpoint.equivalence))
+    key = f"findings.probability.{'_and_'.join(further) or 'alone'}"
+    return formatter.say(
+        key, prior=prior_name(belief.prior), claim=claim, probability=printed(chance), **further
+    )
+
+
+def leading_claim(formatter: ResultFormatter, belief: PosteriorSummary) -> tuple[str, float]:
+    """Return what a posterior is first asked, in words that follow "the probability", and the answer."""
+    comparison, main = formatter.comparison, belief.spec.main
+    if not comparison.toward_benefit:
+        if comparison.effect.estimate > main.null:
+            return formatter.say("findings.claim.raises", quantity=main.quantity), 1 - belief.below(main.null)
+        return formatter.say("findings.claim.lowers", quantity=main.quantity), belief.below(main.null)
+    # While a trial runs its arms may be coded, and then "benefit" alone would not say whose.
+    key = "findings.claim.benefit" if comparison.gives_verdict else "findings.claim.better"
+    return formatter.say(key), belief.benefit

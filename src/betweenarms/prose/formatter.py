@@ -13,10 +13,11 @@ from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
 from betweenarms.endpoints.measures import Estimate, Measure, Verdict
 from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Theme
-from betweenarms.wording.phrase import Text
+from betweenarms.wording.phrase import Phrase, Text
 
 UNKNOWN = "not estimable"
 _IN_HUNDREDTHS = ("share", "points")
+_TIME_UNITS = ("hours", "days", "weeks", "months", "years")
 
 
 class Caption(NamedTuple):
@@ -74,6 +75,11 @@ def counted(theme: Theme, number: float, noun: str) -> str:
 def verdict_name(theme: Theme, verdict: str | None) -> str:
     """Name a verdict as a heading or a table's cell does."""
     return theme.say(f"common.verdict.{verdict or Verdict.NONE}")
+
+
+def time_unit(unit: str) -> Text:
+    """Name a plan's unit of time. One that the catalogue lacks is the user's own word."""
+    return Phrase(f"common.unit.{unit}") if unit in _TIME_UNITS else unit
 
 
 def figures_of(theme: Theme, row: Estimate, like: Estimate | None = None) -> tuple[str, str, str]:
@@ -189,19 +195,21 @@ class ResultFormatter:
             return self.theme.say("common.unit.points" if short else "common.unit.percentage_points")
         endpoint = self.comparison.endpoint
         return self.theme.text(
-            {"time": endpoint.time_unit, "number": endpoint.value_unit}.get(measure.scale, "")
+            {"time": time_unit(endpoint.time_unit), "number": endpoint.value_unit}.get(measure.scale, "")
         )
 
     def time(self, time: float) -> str:
         """Print a time with its unit, as in "5 years"."""
-        unit = self.theme.text(self.comparison.endpoint.time_unit)
+        unit = self.comparison.endpoint.time_unit
         number = self.theme.exact(time, max(3, len(str(int(time)))) if time != round(time, 2) else 8)
         if not unit:
             return self.theme.say("common.time.without_unit", time=number)
-        if number == "1":
-            # A plan gives its unit in the plural.
-            return self.theme.say("common.time.singular", unit=unit.removesuffix("s"))
-        return self.theme.say("common.time.plural", time=number, unit=unit)
+        if number != "1":
+            return self.theme.say("common.time.plural", time=number, unit=time_unit(unit))
+        if unit in _TIME_UNITS:
+            return self.theme.say(f"common.time.singular.{unit}")
+        # A plan gives a unit of its own, such as "cycles", only in the plural.
+        return self.theme.say("common.time.singular.custom", unit=unit.removesuffix("s"))
 
     def name(self, row: Estimate) -> str:
         """Name a row, as in "difference in survival at 5 years"."""

@@ -2,126 +2,86 @@
 
 from collections.abc import Iterator
 
-from betweenarms.analysis.result import Result
-from betweenarms.data.dataset import Dataset
+from betweenarms.analysis.description import Adjustment, ModelDescription
 from betweenarms.data.factor import Factor
-from betweenarms.data.terms import Term, read_term
-from betweenarms.endpoints.endpoint import Endpoint
-from betweenarms.models.likelihoods import WaldLikelihood
-from betweenarms.prose.formatter import ResultFormatter, listed, sentences
-
-_VERDICTS = (
-    "The verdict is benefit or harm where the primary effect’s interval lies wholly on one side of no "
-    "effect, equivalent where it lies within limits that the plan gives, and otherwise inconclusive. "
-    "It is mixed where another measure of the same outcome contradicts the primary one."
-)
-_UNDIRECTED = (
-    "Where the plan does not say which way is better, the verdict is equivalent if the primary effect’s "
-    "interval lies within limits that the plan gives, lower or higher if it lies wholly on one side of no "
-    "effect, and otherwise inconclusive."
-)
-_MULTIPLICITY = "Intervals are not adjusted for the number of endpoints or comparisons."
-_FIRTH = (
-    "Where it has no finite estimate it is Firth’s, with limits and P from the penalized profile likelihood."
-)
-_INTERIM = (
-    "This is an interim analysis. Its intervals and P values are nominal, take no account of repeated looks, "
-    "and give no verdicts."
-)
-_MODELS = (
-    "Each treatment was compared with control on those two arms alone, by the arm to which patients were "
-    "randomized. A model’s effect has a Wald interval, and the P value that matches it."
-)
-_ZONE = (
-    "Subgroups are exploratory, and are read against an indifference zone around the overall effect (Hahn "
-    "and others, 2022). A subgroup is flagged where its interval excludes the overall estimate and, with "
-    "patients’ data, the common effect stratified by its variable. Chance alone does that in about one in "
-    "eleven variables with four levels."
-)
-_SUBGROUP_MODELS = (
-    "Each subgroup variable has its own model: the primary one, with a treatment effect for each level, or "
-    "for a continuous variable an interaction with a restricted cubic spline. Interactions have "
-    "Wald tests where errors are sandwich estimates, and otherwise likelihood-ratio or F tests."
-)
-_SHRINKAGE = (
-    "Shrunken estimates come from a hierarchical model in which a variable’s levels are normal around a "
-    "common mean, with a half-normal prior for their standard deviation."
-)
-_POSTERIORS = (
-    "Posteriors are the prior times the likelihood, computed on a grid without sampling, and their intervals "
-    "have equal tails. Each figure’s caption states its priors."
-)
+from betweenarms.data.terms import Term
+from betweenarms.prose.formatter import ResultFormatter, sentences
 
 
-def of_endpoint(words: ResultFormatter) -> str:
-    result = words.comparison
-    own = [*result.summary.rows, *filter(None, [result.summary.assumption])]
-    measures = map(
-        words.theme.text, [*result.summary.remarks, *dict.fromkeys(row.measure.method for row in own)]
-    )
-    if isinstance(result, Result):
-        return sentences(*_model(result), *measures, _likelihood(result))
-    if result.arm_counts:
-        return sentences(
-            f"The {result.effect.measure.label} was computed from the published counts.", *measures
-        )
-    scale = " on the log scale" * result.effect.measure.is_ratio
-    return (
-        "The estimate is as published. Its standard error and P value come from the width of its "
-        f"{words.ci}{scale}."
-    )
+def of_endpoint(formatter: ResultFormatter) -> str:
+    """Say how one endpoint's effect and its other measures were estimated."""
+    comparison, summary = formatter.comparison, formatter.comparison.summary
+    rows = [*summary.rows, *filter(None, [summary.assumption])]
+    methods = dict.fromkeys(formatter.theme.text(row.measure.method) for row in rows)
+    measures = [*map(formatter.theme.text, summary.remarks), *methods]
+    if model := comparison.model_description:
+        return sentences(*_model(formatter, model), *measures, _likelihood(formatter))
+    if comparison.arm_counts:
+        return sentences(formatter.say("methods.published.counts", measure=formatter.label()), *measures)
+    is_ratio = comparison.effect.measure.is_ratio
+    return formatter.say("methods.published.ratio" if is_ratio else "methods.published.difference")
 
 
-def in_common(words: ResultFormatter) -> Iterator[str]:
-    """Paragraphs that several endpoints share, so that the report prints each once."""
-    result, subgroups = words.comparison, words.comparison.subgroups()
-    from_patients = isinstance(result, Result)
-    yield from [_MODELS] * from_patients
-    if result.gives_verdict:
-        yield from (_VERDICTS if result.endpoint.toward_benefit else _UNDIRECTED, _MULTIPLICITY)
+def in_common(formatter: ResultFormatter) -> Iterator[str]:
+    """Yield the paragraphs that several endpoints share, so that the report can print each once."""
+    comparison, say = formatter.comparison, formatter.say
+    is_from_patients = comparison.patients is not None
+    if is_from_patients:
+        yield say("methods.comparisons")
+    if comparison.gives_verdict:
+        yield say("methods.verdicts" if comparison.endpoint.toward_benefit else "methods.undirected_verdicts")
+        yield say("methods.multiplicity")
     else:
-        yield _INTERIM
-    if subgroups.variables:
-        yield from [_ZONE, *[_SUBGROUP_MODELS] * from_patients, *[_SHRINKAGE] * result.endpoint.shrink]
-    if result.posterior().beliefs:
-        yield _POSTERIORS
+        yield say("methods.interim")
+    if comparison.subgroups().variables:
+        yield say("methods.subgroups.zone")
+        if is_from_patients:
+            yield say("methods.subgroups.models")
+        if comparison.endpoint.shrink:
+            yield say("methods.subgroups.shrinkage")
+    if comparison.posterior().beliefs:
+        yield say("methods.posteriors.grid")
 
 
-def _model(result: Result) -> Iterator[str]:
-    endpoint, table = result.endpoint, result.sample.table
-    terms = [*result.sample.terms(endpoint.terms), *result.sample.strata(endpoint.strata)]
-    yield f"The {endpoint.main.label} comes from {endpoint.model_name}."
-    if any(row.penalized for row in (*result.estimates, *result.summary.rows)):
-        yield _FIRTH
-    yield f"The primary model {_adjustment(endpoint, table)}."
-    if lacking := [term.label for term in terms if not term.observed.all()]:
-        yield (
-            f"Patients who lack {listed(lacking, 'or')} are kept, with an indicator or a level of their own."
-        )
-    yield f"Standard errors are {endpoint.sandwich_name if endpoint.sandwich else 'model-based'}."
-    for other in () if isinstance(endpoint.sensitivity, bool) else endpoint.sensitivity:
-        yield f"The sensitivity analysis “{other.name}” {_adjustment(other.applied_to(endpoint), table)}."
+def _model(formatter: ResultFormatter, model: ModelDescription) -> Iterator[str]:
+    say, listed = formatter.say, formatter.theme.listed
+
+    def adjusted(kind: str, adjustment: Adjustment, **slots: str) -> str:
+        covariates = listed(_covariate(formatter, term) for term in adjustment.covariates)
+        strata = listed(term.label for term in adjustment.strata)
+        key = f"methods.adjustment.{kind}.{_form(adjustment)}"
+        return say(key, covariates=covariates, strata=strata, role=model.strata_role, **slots)
+
+    yield say("methods.model", measure=formatter.comparison.endpoint.main.label, model=model.name)
+    if model.is_penalized:
+        yield say("methods.firth")
+    yield adjusted("primary", model.adjustment)
+    terms = (*model.adjustment.covariates, *model.adjustment.strata)
+    if incomplete := [term.label for term in terms if not term.observed.all()]:
+        yield say("methods.missing_covariates", covariates=listed(incomplete, "or"))
+    yield say("methods.standard_errors", kind=model.standard_errors)
+    for name, adjustment in model.alternatives.items():
+        yield adjusted("sensitivity", adjustment, name=name)
 
 
-def _adjustment(endpoint: Endpoint, table: Dataset) -> str:
-    terms = [read_term(table, text, "adjust") for text in endpoint.terms]
-    strata = [read_term(table, text, "strata", categorical=True) for text in endpoint.strata]
-    parts = [f"is adjusted for {listed(map(_term, terms))}"] if terms else []
-    parts += [f"has {listed(term.label for term in strata)} {endpoint.strata_role}"] if strata else []
-    return ", and ".join(parts) or "is not adjusted"
+def _form(adjustment: Adjustment) -> str:
+    """Choose which of the catalogue's four sentences describes an adjustment."""
+    if adjustment.covariates:
+        return "both" if adjustment.strata else "covariates"
+    return "strata" if adjustment.strata else "none"
 
 
-def _likelihood(result: Result) -> str | None:
-    if not result.posterior().beliefs:
-        return None
-    if isinstance(result.likelihood, WaldLikelihood):
-        return "Posteriors use the normal or t likelihood that the effect’s interval implies."
-    return "Posteriors use the primary model’s profile likelihood."
-
-
-def _term(term: Term) -> str:
+def _covariate(formatter: ResultFormatter, term: Term) -> str:
     if isinstance(term.values, Factor):
         return term.label
-    return f"{term.label} as a " + (
-        f"{term.knots}-knot restricted cubic spline" if term.knots else "linear term"
-    )
+    if term.knots:
+        return formatter.say("methods.covariate.spline", name=term.label, knots=term.knots)
+    return formatter.say("methods.covariate.linear", name=term.label)
+
+
+def _likelihood(formatter: ResultFormatter) -> str | None:
+    comparison = formatter.comparison
+    if not comparison.posterior().beliefs:
+        return None
+    is_wald = comparison.likelihood == comparison.wald
+    return formatter.say("methods.posteriors.wald" if is_wald else "methods.posteriors.profile")

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from betweenarms.analysis.posteriors import Posteriors, PosteriorSummary
 from betweenarms.prose import findings
-from betweenarms.prose.formatter import Caption, ResultFormatter, listed, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
 from betweenarms.prose.priors import prior_name, prior_statement
 
 Role = Literal["benefit", "similar", "harm", "lower", "higher"]
@@ -13,30 +13,7 @@ _ROLES: dict[int, tuple[Role, Role]] = {
     0: ("lower", "higher"),
     1: ("harm", "benefit"),
 }
-
-
-def description(words: ResultFormatter, belief: PosteriorSummary) -> str:
-    return prior_statement(words.theme, belief.spec.main, belief.posterior.prior)
-
-
-def reading(words: ResultFormatter, posteriors: Posteriors) -> str:
-    claims = [(*findings.leading_claim(words, belief), belief.prior) for belief in posteriors.beliefs]
-    chances = [f"{words.theme.probability(chance)} under {prior_name(prior)}" for _, chance, prior in claims]
-    overturning, improper = posteriors.overturning, listed(map(prior_name, posteriors.improper))
-    return sentences(
-        f"The probability {claims[0][0]} is {listed(chances)}." if chances else None,
-        "That is not a probability of benefit, since the evidence is mixed."
-        if chances and posteriors.comparison.contradictions
-        else None,
-        f"As the data put no bound on the effect, there is no posterior under {improper}."
-        if improper
-        else None,
-        "To make the result inconclusive, a skeptic would need a prior around no effect with "
-        f"{words.theme.level(posteriors.comparison.endpoint.level)} of its weight within "
-        f"{words.span(overturning)}."
-        if overturning and posteriors.comparison.gives_verdict
-        else None,
-    )
+"""The roles of the lowest and the highest region, by the sign of a benefit."""
 
 
 class Region(NamedTuple):
@@ -47,48 +24,85 @@ class Region(NamedTuple):
     extent: str
 
 
-def regions(words: ResultFormatter) -> list[Region]:
-    """From low to high. Benefit is any benefit, so with limits the outer regions go by other names."""
-    spec, sign = words.comparison.endpoint, words.comparison.toward_benefit
-    low, high = words.limits or [words.chosen(spec.main, spec.main.null)] * 2
-    roles = _ROLES[sign]
-    if not spec.equivalence:
-        return [Region(roles[0], roles[0], f"below {low}"), Region(roles[1], roles[1], f"above {high}")]
-    names = [{"benefit": "clearly better", "harm": "clearly worse"}.get(role, role) for role in roles]
+def description(formatter: ResultFormatter, belief: PosteriorSummary) -> str:
+    """State the prior behind one posterior."""
+    return prior_statement(formatter.theme, belief.spec.main, belief.posterior.prior)
+
+
+def reading(formatter: ResultFormatter, posteriors: Posteriors) -> str:
+    """Say how the probability of the leading claim moves with the prior."""
+    comparison, theme, say = posteriors.comparison, formatter.theme, formatter.say
+    parts, chances = [], []
+    for belief in posteriors.beliefs:
+        claim, chance = findings.leading_claim(formatter, belief)
+        chances.append(
+            say(
+                "posteriors.under_prior",
+                probability=theme.probability(chance),
+                prior=prior_name(belief.prior),
+            )
+        )
+    if chances:
+        parts.append(say("posteriors.probability", claim=claim, probabilities=theme.listed(chances)))
+        if comparison.contradictions:
+            parts.append(say("posteriors.mixed"))
+    if posteriors.improper:
+        parts.append(say("posteriors.improper", priors=theme.listed(map(prior_name, posteriors.improper))))
+    if posteriors.overturning and comparison.gives_verdict:
+        level, interval = theme.level(comparison.endpoint.level), formatter.span(posteriors.overturning)
+        parts.append(say("posteriors.overturning", level=level, interval=interval))
+    return sentences(*parts)
+
+
+def regions(formatter: ResultFormatter) -> list[Region]:
+    """List the regions from low to high. Benefit is any benefit, so with limits they go by other names."""
+    endpoint, say = formatter.comparison.endpoint, formatter.say
+    low, high = formatter.limits or [formatter.chosen(endpoint.main, endpoint.main.null)] * 2
+    lowest, highest = _ROLES[formatter.comparison.toward_benefit]
+
+    def region(role: Role, extent: str) -> Region:
+        key = f"posteriors.region_with_limits.{role}" if endpoint.equivalence else f"posteriors.region.{role}"
+        return Region(role, say(key), extent)
+
     return [
-        Region(roles[0], names[0], f"below {low}"),
-        Region("similar", "similar", words.theme.span(low, high)),
-        Region(roles[1], names[1], f"above {high}"),
+        region(lowest, say("posteriors.extent.below", limit=low)),
+        *([region("similar", formatter.theme.span(low, high))] if endpoint.equivalence else []),
+        region(highest, say("posteriors.extent.above", limit=high)),
     ]
 
 
-def caption(words: ResultFormatter, posteriors: Posteriors) -> Caption:
-    extents = listed(f"“{region.name}” ({region.extent})" for region in regions(words))
+def caption(formatter: ResultFormatter, posteriors: Posteriors) -> Caption:
+    """Write the caption of `prior_posterior`."""
+    say = formatter.say
+    shaded = formatter.theme.listed(
+        say("captions.prior_posterior.region", name=region.name, extent=region.extent)
+        for region in regions(formatter)
+    )
     text = sentences(
-        f"The posterior of the {posteriors.comparison.effect.measure.label} is the prior times the "
-        "likelihood.",
-        f"Shading divides it into {extents}; the point and bar are its median and {words.credible}.",
-        *(description(words, belief) for belief in posteriors.beliefs),
+        say(
+            "captions.prior_posterior.text",
+            measure=formatter.label(),
+            regions=shaded,
+            credible=formatter.credible,
+        ),
+        *(description(formatter, belief) for belief in posteriors.beliefs),
     )
-    alt = f"Prior, likelihood and posterior curves. {reading(words, posteriors)}"
-    return Caption(f"{words.endpoint}, from prior to posterior: {words.versus}.", text, alt)
+    alt = sentences(say("captions.prior_posterior.alt"), reading(formatter, posteriors))
+    return Caption(say("captions.prior_posterior.title"), text, alt)
 
 
-def information(words: ResultFormatter) -> str:
-    return (
-        f"{words.theme.p(words.comparison.effect.p)} is {words.bits} of information against no effect: about "
-        "as surprising as that many heads in a row from a fair coin."
-    )
+def information(formatter: ResultFormatter) -> str:
+    """Explain the P value as bits of information against no effect."""
+    p = formatter.theme.p(formatter.comparison.effect.p)
+    return formatter.say("posteriors.information", p=p, bits=formatter.bits)
 
 
-def compatibility_caption(words: ResultFormatter) -> Caption:
-    effect = words.comparison.effect
-    text = (
-        f"The curve is the P value for each {effect.measure.label}: the higher it is, the more compatible "
-        f"that effect is with the data. It peaks at the estimate, and the {words.ci} is where it exceeds "
-        f"{words.theme.exact(1 - words.comparison.interval_level)}. {information(words)}"
-    )
-    alt = f"A curve of P against the {effect.measure.label}, which peaks at {words.full(effect)}."
+def compatibility_caption(formatter: ResultFormatter) -> Caption:
+    """Write the caption of `compatibility`."""
+    comparison, say, measure = formatter.comparison, formatter.say, formatter.label()
+    alpha = formatter.theme.exact(1 - comparison.interval_level)
     return Caption(
-        f"{words.endpoint}, compatibility of each effect with the data: {words.versus}.", text, alt
+        say("captions.compatibility.title"),
+        sentences(say("captions.compatibility.text", measure=measure, alpha=alpha), information(formatter)),
+        say("captions.compatibility.alt", measure=measure, estimate=formatter.full(comparison.effect)),
     )

@@ -9,14 +9,17 @@ from betweenarms.style.theme import Theme
 
 
 def reading(result: Comparison, theme: Theme) -> str:
-    words, found = ResultFormatter(result, theme), result.posterior()
-    verdict = f"Verdict: {findings.verdict_name((result.against_margin or result.effect).verdict).lower()}."
+    """Give the verdict, the information against no effect and each posterior, in wrapped paragraphs."""
+    formatter, posterior = ResultFormatter(result, theme), result.posterior()
+    verdict = findings.verdict_in_sentence((result.against_margin or result.effect).verdict)
+    opening = formatter.say("findings.verdict", verdict=verdict)
     paragraphs = [
-        sentences(verdict, findings.relative(words), findings.non_inferiority(words)),
-        posteriors.information(words),
+        sentences(opening, findings.relative(formatter), findings.non_inferiority(formatter)),
+        posteriors.information(formatter),
     ]
-    for belief in found.beliefs:
-        mean = words.value(belief.effect.measure.row(belief.mean))
-        summary = f"Under it, the median is {words.full(belief.effect)} and the mean {mean}."
-        paragraphs.append(sentences(posteriors.description(words, belief), summary))
-    return "\n\n".join(fill(paragraph, 90) for paragraph in [*paragraphs, posteriors.reading(words, found)])
+    for belief in posterior.beliefs:
+        mean = formatter.value(belief.effect.measure.row(belief.mean))
+        summary = formatter.say("posteriors.median_and_mean", median=formatter.full(belief.effect), mean=mean)
+        paragraphs.append(sentences(posteriors.description(formatter, belief), summary))
+    paragraphs.append(posteriors.reading(formatter, posterior))
+    return "\n\n".join(fill(paragraph, 90) for paragraph in paragraphs)

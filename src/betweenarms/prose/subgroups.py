@@ -1,4 +1,4 @@
-"""Words for subgroups and forests."""
+"""Words for subgroups, sensitivity analyses and forests."""
 
 import math
 from collections import Counter
@@ -7,123 +7,152 @@ from collections.abc import Sequence
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.endpoints.measures import Verdict
-from betweenarms.prose.formatter import Caption, ResultFormatter, brief, capital, counted, listed, sentences
+from betweenarms.prose.formatter import Caption, ResultFormatter, brief, capital, sentences
+from betweenarms.wording.phrase import Phrase
 
-VERDICTS = {
-    "homogeneous": "Within the zone",
-    "inconclusive": "Inconclusive",
-    "heterogeneous": "Excludes the overall estimate",
+KEY = {
+    Verdict.HOMOGENEOUS: Phrase("figures.forest.verdict.homogeneous"),
+    Verdict.INCONCLUSIVE: Phrase("figures.forest.verdict.inconclusive"),
+    Verdict.HETEROGENEOUS: Phrase("figures.forest.verdict.heterogeneous"),
 }
+"""What a forest's key calls each verdict on a subgroup."""
 
 
-def reading(words: ResultFormatter, subgroups: Subgroups) -> str:
-    """A flag is a hypothesis, never a finding."""
+def reading(formatter: ResultFormatter, subgroups: Subgroups) -> str:
+    """Say what the subgroups show. A flag is a hypothesis, never a finding."""
     if not subgroups.comparison.effect.has_interval:
-        return "With no overall estimate, there is no zone against which to read the subgroups."
-    return sentences(_tally(subgroups), _shifted(words, subgroups), _joint(words, subgroups))
+        return formatter.say("subgroups.no_overall_estimate")
+    return sentences(
+        _counts(formatter, subgroups), _shifted(formatter, subgroups), _joint(formatter, subgroups)
+    )
 
 
-def _tally(subgroups: Subgroups) -> str | None:
+def _counts(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
+    """Count the subgroups with each verdict."""
     verdicts = Counter(level.effect.verdict for variable in subgroups.variables for level in variable.levels)
     if not verdicts or not subgroups.comparison.gives_verdict:
         return None
-    flagged = "; ".join(f"{variable.label}: {level.name}" for variable, level in subgroups.flagged)
-    kinds = {
-        "homogeneous": "an interval within the indifference zone",
-        "inconclusive": "an interval that reaches outside the zone, so may differ or not"
-        if subgroups.zone
-        else "an interval that is compatible with one common effect",
-        "not-estimable": "no estimate",
-        "heterogeneous": f"an interval that excludes the overall estimate ({flagged})",
+    say = formatter.say
+    flagged = "; ".join(
+        say("subgroups.level", variable=variable.label, level=level.name)
+        for variable, level in subgroups.flagged
+    )
+    keys = {
+        Verdict.HOMOGENEOUS: "subgroups.within_zone",
+        Verdict.INCONCLUSIVE: "subgroups.beyond_zone" if subgroups.zone else "subgroups.compatible",
+        Verdict.NOT_ESTIMABLE: "subgroups.not_estimable",
+        Verdict.HETEROGENEOUS: "subgroups.flagged",
     }
-    parts = [
-        f"{n} {'has' if n == 1 else 'have'} {text}"
-        for kind, text in kinds.items()
-        if (n := verdicts[Verdict(kind)])
+    counts = [
+        say(key, count=verdicts[verdict], levels=flagged)
+        for verdict, key in keys.items()
+        if verdicts[verdict]
     ]
-    chance = "Chance alone often flags some, so this is a hypothesis for another trial, not a finding."
-    ending = chance if flagged else "No subgroup is flagged as differing from the rest."
-    no_zone = None if subgroups.zone else "The plan gives no limits by which to call any effects alike."
-    return sentences(f"Of {verdicts.total()} subgroups, {listed(parts)}.", ending, no_zone)
+    return sentences(
+        say("subgroups.counts", total=verdicts.total(), counts=formatter.theme.listed(counts)),
+        say("subgroups.hypothesis" if flagged else "subgroups.none_flagged"),
+        None if subgroups.zone else say("subgroups.no_zone"),
+    )
 
 
-def _shifted(words: ResultFormatter, subgroups: Subgroups) -> str | None:
+def _shifted(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
+    """Explain why the levels of some variable all lie away from the overall estimate."""
     if not subgroups.shifted or not subgroups.comparison.gives_verdict:
         return None
-    measure = subgroups.comparison.effect.measure
-    commons = listed(
-        f"{words.value(measure.row(variable.common))} within levels of {variable.label}"
+    effect, say = subgroups.comparison.effect, formatter.say
+    stratified = formatter.theme.listed(
+        say(
+            "subgroups.within_levels",
+            value=formatter.value(effect.measure.row(variable.common)),
+            variable=variable.label,
+        )
         for variable in subgroups.shifted
     )
-    return sentences(
-        f"The common {measure.label} is {commons}, against {words.value(subgroups.comparison.effect)} "
-        "overall.",
-        "Stratifying by a prognostic variable can move it, even where the effect is the same in every level.",
-        "So a level that excludes only the overall estimate is not flagged.",
+    return say(
+        "subgroups.shifted", measure=formatter.label(), stratified=stratified, overall=formatter.value(effect)
     )
 
 
-def _joint(words: ResultFormatter, subgroups: Subgroups) -> str | None:
+def _joint(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
+    """Give the test of all interactions at once."""
     if subgroups.joint is None or math.isnan(subgroups.joint):
         return None
-    test = f"An exploratory test of all interactions at once gives {words.theme.p(subgroups.joint)}"
-    tested = [own for own in subgroups.variables if own.interaction is not None and own.interaction >= 0]
+    p = formatter.theme.p(subgroups.joint)
+    tested = [
+        variable
+        for variable in subgroups.variables
+        if variable.interaction is not None and variable.interaction >= 0
+    ]
     if subgroups.joint >= 0.05 or not tested:
-        return f"{test}."
-    likeliest = min(tested, key=lambda own: own.interaction or 0)
-    return f"{test}, which raises the hypothesis that the effect varies, most of all with {likeliest.label}."
+        return formatter.say("subgroups.joint_test", p=p)
+    likeliest = min(tested, key=lambda variable: variable.interaction or 0)
+    return formatter.say("subgroups.joint_test_suggests", p=p, variable=likeliest.label)
 
 
-def caption(words: ResultFormatter, subgroups: Subgroups) -> Caption:
-    effect, zone, spec = subgroups.comparison.effect, subgroups.known_zone, subgroups.comparison.endpoint
-    limits = listed(words.limits)
-    widening = (
-        f"the equivalence limits, {limits}"
-        if limits
-        else f"the conventional factors of {words.theme.exact(0.8)} and {words.theme.exact(1.25)}"
-    )
+def caption(formatter: ResultFormatter, subgroups: Subgroups) -> Caption:
+    """Write the caption of a forest of subgroups."""
+    comparison, say, measure = subgroups.comparison, formatter.say, formatter.label()
     lacking = [
-        f"{v.label} ({counted(words.theme, v.missing, 'patient')})"
-        for v in subgroups.variables
-        if v.missing and v.levels
+        say("captions.subgroups.lacking", variable=variable.label, count=variable.missing)
+        for variable in subgroups.variables
+        if variable.missing and variable.levels
     ]
     text = sentences(
-        f"Each marker is a subgroup’s {effect.measure.label}, sized by its precision, with its {words.ci}.",
-        f"The indifference zone is the overall interval widened by {widening}." if zone else None,
-        "Read each subgroup against the overall effect, not against no effect.",
-        "Shrunken estimates are pulled toward their variable’s common effect." if spec.shrink else None,
-        f"Those who lack a variable are left out of its rows: {listed(lacking)}." if lacking else None,
+        say("captions.subgroups.text", measure=measure),
+        _zone(formatter) if subgroups.known_zone else None,
+        say("captions.subgroups.against_overall"),
+        say("captions.subgroups.shrunken") if comparison.endpoint.shrink else None,
+        say("captions.subgroups.left_out", variables=formatter.theme.listed(lacking)) if lacking else None,
     )
-    alt = f"Forest plot. Overall {effect.measure.label} {words.full(effect)}. {reading(words, subgroups)}"
-    return Caption(f"{words.endpoint} by subgroup: {words.versus}.", text, alt)
+    alt = say("captions.subgroups.alt", measure=measure, estimate=formatter.full(comparison.effect))
+    return Caption(say("captions.subgroups.title"), text, sentences(alt, reading(formatter, subgroups)))
 
 
-def sensitivity_reading(words: ResultFormatter, sensitivity: Sensitivity) -> str:
-    known = sorted(
-        (own for own in sensitivity.analyses if own.effect.has_interval), key=lambda own: own.effect.estimate
+def _zone(formatter: ResultFormatter) -> str:
+    theme = formatter.theme
+    if formatter.limits:
+        return formatter.say("captions.subgroups.zone", limits=theme.listed(formatter.limits))
+    return formatter.say(
+        "captions.subgroups.conventional_zone", lower=theme.exact(0.8), upper=theme.exact(1.25)
     )
-    if not known:
-        return "No sensitivity analysis gives an estimate."
-    ends = [
-        f"{words.value(own.effect)} ({own.name})"
-        for own in ([known[0], known[-1]] if len(known) > 1 else known)
+
+
+def sensitivity_reading(formatter: ResultFormatter, sensitivity: Sensitivity) -> str:
+    """Give the range of the effect over the sensitivity analyses."""
+    say = formatter.say
+    estimated = [analysis for analysis in sensitivity.analyses if analysis.effect.has_interval]
+    results = [
+        say("sensitivity.analysis", value=formatter.value(analysis.effect), name=analysis.name)
+        for analysis in sorted(estimated, key=lambda analysis: analysis.effect.estimate)
     ]
-    primary, label = words.value(sensitivity.comparison.effect), sensitivity.comparison.endpoint.main.label
-    return (
-        f"The {label}, {primary} in the primary analysis, {'ranges from' if len(ends) > 1 else 'is'} "
-        f"{' to '.join(ends)} otherwise."
-    )
+    if not results:
+        return say("sensitivity.no_estimate")
+    comparison = sensitivity.comparison
+    measure, primary = comparison.endpoint.main.label, formatter.value(comparison.effect)
+    if len(results) == 1:
+        return say("sensitivity.single", measure=measure, primary=primary, other=results[0])
+    return say("sensitivity.range", measure=measure, primary=primary, lowest=results[0], highest=results[-1])
 
 
-def sensitivity_caption(words: ResultFormatter, sensitivity: Sensitivity) -> Caption:
-    text = f"The {words.comparison.endpoint.main.label} with its {words.ci} under other choices of analysis."
-    title = f"{words.endpoint}, sensitivity analyses: {words.versus}."
-    return Caption(title, text, f"Forest plot. {sensitivity_reading(words, sensitivity)}")
+def sensitivity_caption(formatter: ResultFormatter, sensitivity: Sensitivity) -> Caption:
+    """Write the caption of a forest of sensitivity analyses."""
+    say = formatter.say
+    text = say("captions.sensitivity.text", measure=formatter.comparison.endpoint.main.label)
+    alt = sentences(say("captions.sensitivity.alt"), sensitivity_reading(formatter, sensitivity))
+    return Caption(say("captions.sensitivity.title"), text, alt)
 
 
-def overview_caption(each: Sequence[ResultFormatter], label: str) -> Caption:
+def overview_caption(formatters: Sequence[ResultFormatter], label: str) -> Caption:
+    """Write the caption of a forest of several comparisons. `label` names their measure."""
+    say = formatters[0].say
     results = "; ".join(
-        f"{own.endpoint}, {own.versus}: {brief(own.theme, own.comparison.effect)}" for own in each
+        formatter.say(
+            "captions.overview.result", estimate=brief(formatter.theme, formatter.comparison.effect)
+        )
+        for formatter in formatters
     )
-    text = f"Each marker is the primary {label}, with its confidence interval."
-    return Caption(f"{capital(label)} for each comparison.", text, f"Forest plot. {results}.")
+    return Caption(
+        capital(say("captions.overview.title", measure=label)),
+        say("captions.overview.text", measure=label),
+        say("captions.overview.alt", results=results),
+    )

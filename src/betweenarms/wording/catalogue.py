@@ -1,11 +1,12 @@
 """The catalogue of whole sentences with named slots, and the checks on a plan's own wording."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from betweenarms.errors import InputError, nearest, quoted
 
@@ -16,9 +17,17 @@ _ENGLISH = Path(__file__).with_name("english")
 _LONGEST = 5000
 
 
+class _Topic(NamedTuple):
+    """One file of the catalogue."""
+
+    sentences: dict[str, str]
+    shared_slots: list[str]
+    """The slots that are filled for every sentence here, whether or not its English uses them."""
+
+
 def template(key: str, is_one: bool, overrides: Mapping[str, str]) -> str:
     """Return a key's sentence. One that depends on a count has the forms `one` and `other`."""
-    built_in = _topic(key.partition(".")[0])
+    built_in = _topic_of(key).sentences
     if key not in built_in:
         key = f"{key}.{'one' if is_one else 'other'}"
     return overrides.get(key, built_in[key])
@@ -26,7 +35,31 @@ def template(key: str, is_one: bool, overrides: Mapping[str, str]) -> str:
 
 def english() -> dict[str, str]:
     """Return every built-in sentence by its key."""
-    return {key: text for path in sorted(_ENGLISH.glob("*.toml")) for key, text in _topic(path.stem).items()}
+    topics = (_topic(path.stem) for path in sorted(_ENGLISH.glob("*.toml")))
+    return {key: text for topic in topics for key, text in topic.sentences.items()}
+
+
+def slots_of(key: str) -> list[str]:
+    """Return the slots that a rewording of one sentence may use."""
+    topic = _topic_of(key)
+    count = ["count"] if key.endswith((".one", ".other")) else []
+    return list(dict.fromkeys([*SLOT.findall(topic.sentences[key]), *count, *topic.shared_slots]))
+
+
+def as_toml(words: str = "") -> str:
+    """Write the catalogue as a `[wording]` table, or only the entries whose key or text has these words."""
+    wanted = words.casefold().split()
+    lines = [
+        f"{key} = {json.dumps(text, ensure_ascii=False)}"  # A JSON string is also a TOML string.
+        for key, text in english().items()
+        if all(word in f"{key} {text}".casefold() for word in wanted)
+    ]
+    if not lines:
+        raise InputError(
+            f'No sentence of the catalogue has all the words in "{words}". Try fewer, and leave out the '
+            "names and numbers that fill its slots."
+        )
+    return "\n".join(["[wording]", *lines])
 
 
 def checked(overrides: Mapping[str, Any]) -> dict[str, str]:
@@ -43,17 +76,23 @@ def _fault(key: str, text: object, known: Mapping[str, str]) -> str | None:
         return f'"{key}" is not a sentence of the catalogue. {nearest(key, known)}'
     if not isinstance(text, str) or len(text) > _LONGEST:
         return f'"{key}" must be text of at most {_LONGEST:,} characters. Put it in quotes.'
-    slots = SLOT.findall(known[key]) + (["count"] if key.endswith((".one", ".other")) else [])
+    slots = slots_of(key)
     if unknown := [slot for slot in SLOT.findall(text) if slot not in slots]:
-        remedy = f"Its slots are {quoted(dict.fromkeys(slots), 30)}." if slots else "It takes none."
+        remedy = f"Its slots are {quoted(slots, 30)}." if slots else "It takes none."
         return f'"{key}" has no slot {quoted(unknown)}. {remedy}'
     return None
 
 
+def _topic_of(key: str) -> _Topic:
+    return _topic(key.partition(".")[0])
+
+
 @cache
-def _topic(name: str) -> dict[str, str]:
+def _topic(name: str) -> _Topic:
     """Read one topic's file when it is first needed. Its keys start with its name."""
-    return dict(_flattened({name: tomllib.loads((_ENGLISH / f"{name}.toml").read_text(encoding="utf-8"))}))
+    table = tomllib.loads((_ENGLISH / f"{name}.toml").read_text(encoding="utf-8"))
+    shared_slots = table.pop("shared_slots", [])
+    return _Topic(dict(_flattened({name: table})), shared_slots)
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -154,9 +154,9 @@ def _meanings(
         yield Meaning(theme.say("figures.zone", limits=formatter.span(zone)), Ink(fill=theme.zone))
     if formatter.comparison.effect.has_interval:
         yield Meaning(theme.say("figures.overall_estimate"), overall_line(theme))
-    for verdict, text in prose.VERDICTS.items():
+    for verdict, text in prose.KEY.items():
         if verdict in present:
-            yield Meaning(text, *_look(theme, verdict))
+            yield Meaning(theme.text(text), *_look(theme, verdict))
     if any(level.shrunk for level in levels):
         yield Meaning(theme.say("figures.forest.shrunken_estimate"), *_look(theme, "shrunk"))
 

@@ -6,7 +6,7 @@ from betweenarms.analysis.result import Result
 from betweenarms.figures.forest.forest import forest
 from betweenarms.prose import cautions, findings
 from betweenarms.prose.formatter import ResultFormatter, sentences
-from betweenarms.prose.priors import prior_name
+from betweenarms.prose.priors import prior_label
 from betweenarms.report.document import Block, Finding, Line, Paragraph, Picture, Section, Table
 from betweenarms.report.study import Study
 
@@ -26,7 +26,7 @@ def build(study: Study, headlines: Sequence[Finding]) -> Section:
         )
         caution = sentences(cautions.broken_assumption(words), cautions.in_its_place(words))
         name, is_adverse = (
-            findings.verdict_name(verdict.verdict),
+            words.verdict_name(verdict.verdict),
             verdict.verdict in ("harm", "inferior", "mixed"),
         )
         blocks.append(Finding(heading, name, findings.finding(words), caution, is_adverse))
@@ -70,7 +70,7 @@ def _lines(each: list[ResultFormatter], *, same_level: bool) -> Iterator[Line]:
         verdicts = [
             row.verdict for row in (comparison.against_margin, comparison.effect) if row and row.verdict
         ]
-        verdict = "\nsuperiority: ".join(map(findings.verdict_name, verdicts))
+        verdict = "\nsuperiority: ".join(map(words.verdict_name, verdicts))
         name = words.treatment if grouped else words.endpoint
         yield Line([name, _analysed(words), *effects, verdict, _chance(words, each)], indented=grouped)
 
@@ -88,7 +88,10 @@ def _chance(words: ResultFormatter, each: list[ResultFormatter]) -> str:
     comparison = words.comparison
     if not (beliefs := comparison.posterior().beliefs) or comparison.contradictions:
         return ""
-    chance, under = findings.leading_claim(words, beliefs[0])[1], prior_name(beliefs[0].prior, "")
+    chance, under = (
+        findings.leading_claim(words, beliefs[0])[1],
+        words.theme.text(prior_label(beliefs[0].prior)),
+    )
     if not all(other.comparison.endpoint.toward_benefit for other in each):
         side = "higher" if comparison.effect.estimate > comparison.effect.measure.null else "lower"
         claim = "benefit" if comparison.toward_benefit else f"{side} {comparison.effect.measure.quantity}"

@@ -8,9 +8,8 @@ from betweenarms.analysis.result import Result
 from betweenarms.endpoints.endpoint import Estimand
 from betweenarms.endpoints.measures import EVENTS, MISSING, PATIENTS, Estimate
 from betweenarms.endpoints.survival.measures import AT_RISK, BAND, CURVES_END, FOLLOW_UP, MEDIAN
-from betweenarms.prose import findings
 from betweenarms.prose.formatter import ResultFormatter, brief, capital, figures_of, sentences
-from betweenarms.prose.priors import prior_name
+from betweenarms.prose.priors import prior_label
 from betweenarms.report.document import Line, Table
 
 _ONLY_DRAWN = (AT_RISK, BAND, CURVES_END)
@@ -72,8 +71,8 @@ def _lines(words: ResultFormatter, rows: list[Estimate]) -> Iterator[Line]:
             name = f"{name} (Firth)"
         cells = [name, *arms(key), "" if is_test else words.brief(row), p]
         yield Line(cells, bold=row is words.comparison.estimates[-1])
-        if needed := findings.number_needed(words, row):
-            yield Line([capital(needed[0]), "", "", needed[1].replace(f"{words.ci} ", ""), ""], indented=True)
+        if needed := words.number_needed(row):
+            yield Line([capital(needed[0]), "", "", f"{needed.value} ({needed.interval})", ""], indented=True)
 
 
 def _name(words: ResultFormatter, row: Estimate) -> str:
@@ -108,7 +107,13 @@ def posteriors(words: ResultFormatter, posteriors: Posteriors) -> Table:
     for belief in posteriors.beliefs:
         chances = (words.value(row) for row in belief.probabilities() if row.measure not in hidden)
         lines.append(
-            Line([capital(prior_name(belief.prior, "")), brief(words.theme, belief.effect), *chances])
+            Line(
+                [
+                    capital(words.theme.text(prior_label(belief.prior))),
+                    brief(words.theme, belief.effect),
+                    *chances,
+                ]
+            )
         )
     title = f"{words.endpoint}: the {measure.label} under each prior, and the probability of each claim."
     return Table(title, header, lines)
