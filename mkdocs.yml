@@ -41,6 +41,7 @@ nav:
   - Output:
       - figures.md
       - themes.md
+      - wording.md
       - reports.md
   - Reference:
       - plan.md

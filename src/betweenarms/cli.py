@@ -160,7 +160,7 @@ def wording(
     """Print the sentences and labels that a plan can reword, as TOML."""
     from betweenarms.wording.catalogue import as_toml
 
-    print(as_toml(" ".join(text or ())))
+    typer.echo(as_toml(" ".join(text or ())).encode())  # TOML is UTF-8, whatever the console's encoding.
 
 
 @contextmanager
