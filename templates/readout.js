@@ -1,5 +1,9 @@
 // Pointing at a pair of curves, or stepping along them with the keyboard, reads out their numbers.
 // Without scripts the page is whole, and only this is missing.
+function say(curves, key, slots = {}) {
+  return curves.sentences[key].replace(/\{(\w+)\}/g, (slot, name) => slots[name] ?? slot);
+}
+
 function describe(curves, step) {
   const [decimal, thousands] = curves.marks;
   const number = (value, digits) =>
@@ -14,14 +18,14 @@ function describe(curves, step) {
   const known = (share) => share !== null;
   const [difference, lower, upper] = curves.difference.map((values) => values[step]);
   const time = number(curves.time[step], { maximumSignificantDigits: 4 });
-  const when = curves.unit ? `${time} ${time === "1" ? curves.unit.replace(/s$/, "") : curves.unit}` : `time ${time}`;
+  const slots = { time: say(curves, time === "1" ? "time_one" : "time", { time }), measure: curves.compared, ci: curves.ci };
   const arms = curves.arms.map(({ name, estimate, at_risk, censored }) => {
-    const value = known(estimate[step]) ? `${percent(estimate[step])}%` : "not known";
-    return `${name}: ${value}, ${number(at_risk[step])} at risk, ${number(censored[step])} censored`;
+    const counts = { arm: name, at_risk: number(at_risk[step]), censored: number(censored[step]) };
+    return known(estimate[step]) ? say(curves, "arm", { ...counts, percent: percent(estimate[step]) }) : say(curves, "arm_not_known", counts);
   });
-  const interval = lower < upper ? ` (${curves.ci} ${points(lower)} to ${points(upper)})` : "";
-  const gap = known(difference) ? `${points(difference)} percentage points${interval}` : "not known";
-  return [`At ${when}, the difference in ${curves.compared} is ${gap}`, ...arms].join("\n");
+  const key = !known(difference) ? "difference_not_known" : lower < upper ? "difference_with_interval" : "difference";
+  const gap = say(curves, key, { ...slots, difference: points(difference), lower: points(lower), upper: points(upper) });
+  return [gap, ...arms].join("\n");
 }
 
 function attach(curves, picture, readout) {
@@ -30,7 +34,7 @@ function attach(curves, picture, readout) {
   const probe = Object.assign(document.createElement("div"), { className: "probe", tabIndex: 0, role: "slider" });
   const line = probe.appendChild(Object.assign(document.createElement("span"), { hidden: true }));
   probe.style.cssText = `left: ${left}%; top: ${top}%; width: ${right - left}%; height: ${bottom - top}%`;
-  Object.assign(probe, { ariaLabel: `Time along the curves of ${curves.arms[0].name}`, ariaValueMin: 0, ariaValueMax: last, ariaValueNow: 0 });
+  Object.assign(probe, { ariaLabel: say(curves, "slider", { treatment: curves.arms[0].name }), ariaValueMin: 0, ariaValueMax: last, ariaValueNow: 0 });
   let step = 0;
 
   function show(wanted) {
@@ -44,7 +48,7 @@ function attach(curves, picture, readout) {
   function point(event) {
     const box = probe.getBoundingClientRect();
     const time = ((event.clientX - box.left) / box.width) * curves.end;
-    show(curves.time.findLastIndex((own) => own <= time));
+    show(curves.time.findLastIndex((stepTime) => stepTime <= time));
   }
 
   probe.addEventListener("pointerdown", point);
@@ -61,11 +65,9 @@ function attach(curves, picture, readout) {
 }
 
 for (const data of document.querySelectorAll("figure > script")) {
-  const readout = Object.assign(document.createElement("div"), {
-    className: "readout",
-    textContent: "Point at the curves, or select them and use the arrow keys, to read off their numbers.",
-  });
+  const plots = JSON.parse(data.textContent);
+  const readout = Object.assign(document.createElement("div"), { className: "readout", textContent: say(plots[0], "prompt") });
   data.before(readout);
   const pictures = data.parentElement.querySelectorAll(".picture");
-  for (const curves of JSON.parse(data.textContent)) attach(curves, pictures[curves.page], readout);
+  for (const curves of plots) attach(curves, pictures[curves.page], readout);
 }

@@ -78,7 +78,7 @@
     {% elif block.kind == "table" %}
 #block(breakable: {{ not block.is_short }}, above: 1.5em, below: 1.5em, {
       {% if block.title %}
-  block(sticky: true, below: 0.7em, caption({{ "Table %d."|format(document.numbers[block]) }}, {{ block.title }}))
+  block(sticky: true, below: 0.7em, caption({{ document.labels[block] }}, {{ block.title }}))
       {% endif %}
   set text(size: {{ block.type_size }} * 1pt)
   set par(leading: 0.45em)
@@ -111,7 +111,7 @@
       {% for file in (svgs(block) if drawn else [address(block)]) %}
 #block(breakable: false, above: 1.5em, below: 1.5em)[
   #image({{ file }}, width: {{ shown.width }} * 1mm, alt: {{ shown.alt if drawn else shown.caption }})
-  #caption({{ "Figure %d."|format(document.numbers[block]) }}, {{ shown.caption if loop.first else "Continued." }})
+  #caption({{ document.labels[block] }}, {{ shown.caption if loop.first else document.wording.continued }})
 ]
       {% endfor %}
     {% endif %}

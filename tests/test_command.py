@@ -17,7 +17,7 @@ from scenarios import Scenario
 import betweenarms as ba
 from betweenarms import cli
 from betweenarms.figures.render_pool import render_pool
-from betweenarms.report.render import Renderer
+from betweenarms.report import word
 from betweenarms.spec import read_toml
 
 
@@ -120,7 +120,7 @@ def test_an_interrupted_build_leaves_the_earlier_outputs_whole(plan, tmp_path, m
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    for owner, step in ((Renderer, "_docx"), (Path, "replace")):
+    for owner, step in ((word, "render"), (Path, "replace")):
         with monkeypatch.context() as patch:
             report = ba.Report.from_plan(plan('adjust = "age"'))
             patch.setattr(owner, step, interrupt)

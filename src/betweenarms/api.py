@@ -52,6 +52,7 @@ from betweenarms.report.report import Report
 from betweenarms.report.sections.own import OwnSection
 from betweenarms.style.options import CurveOptions, End, ForestOptions
 from betweenarms.style.theme import Theme
+from betweenarms.tables.table import Table
 
 __all__ = [  # noqa: RUF022
     # The trial, and its endpoints
@@ -69,7 +70,7 @@ __all__ = [  # noqa: RUF022
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",
     # Reports, and errors
-    "Report", "OwnSection", "InputError", "LayoutError",
+    "Report", "Table", "OwnSection", "InputError", "LayoutError",
 ]  # fmt: skip
 
 

@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import stats
 
 import betweenarms as ba
-from betweenarms.report.document import Paragraph, Table
+from betweenarms.report.document import Paragraph, TableBlock
 
 PLAN = f"""
 data = {json.dumps(str(Path(ba.__file__).with_name("demo") / "colon.csv"))}
@@ -51,7 +51,7 @@ def test_a_plan_gives_both_sections(tmp_path):
     document = ba.Report.from_plan(tmp_path / "plan.toml").document
     sections = {section.title: section for section in document.sections}
     asserted, updated = sections["Assertion: Worth using"], sections["Mortality, batch by batch"]
-    (table,) = [block for block in asserted.blocks if isinstance(block, Table)]
+    (table,) = [block for block in asserted.blocks if isinstance(block, TableBlock)]
     wholes = [row for row in asserted.rows if row.measure.name == "probability_assertion"]
     assert list(table.header[1:]) == [row.treatment for row in wholes] == ["Levamisole", "Levamisole+5-FU"]
     assert list(table.lines[0].cells[1:]) == [document.theme.probability(row.estimate) for row in wholes]

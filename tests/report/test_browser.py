@@ -1,5 +1,6 @@
 """The HTML report in Chromium."""
 
+import json
 import os
 import shutil
 
@@ -76,6 +77,9 @@ def test_the_readout_rounds_as_the_text_does(browser, page):
     differences = [[-share for share in shares]] * 3
     curves = {"marks": [".", ","], "time": counts, "difference": differences, "arms": [arm]}
     browser.get(page)
+    curves["sentences"] = json.loads(find(browser, "figure > script").get_attribute("textContent"))[0][
+        "sentences"
+    ]
     for step, share in enumerate(shares):
         said = browser.execute_script("return describe(...arguments)", curves, step)
         assert f"A: {ba.Theme().percent(share)}," in said

@@ -11,14 +11,14 @@ from betweenarms.data.levels import YES_NO
 from betweenarms.data.spelling import spelled
 from betweenarms.errors import InputError, quoted
 from betweenarms.figures.figure import Figure
-from betweenarms.prose.formatter import listed, sentences
-from betweenarms.report.document import Block, Image, Paragraph, Picture, Section, Table
+from betweenarms.prose.formatter import sentences
+from betweenarms.report.document import Block, Image, Picture, Section, TableBlock
 from betweenarms.report.listings import columns_headed
-from betweenarms.report.study import Study
 from betweenarms.spec import Spec
+from betweenarms.style.theme import Theme
 
 MARKS = ("betweenarms-blinded", "betweenarms-coded", "betweenarms-unblinded")
-"""From the report that tells least about the arms to the one that tells most."""
+"""The marks run from the report that tells least about the arms to the one that tells most."""
 
 _OF_A_DESIGN = {"power_curve", "operating_characteristics"}
 """The figures that are drawn from no patient's data."""
@@ -27,36 +27,27 @@ _EVERYDAY = {*YES_NO, "none", "other", "low", "high", "control", "treatment"}
 
 
 def mark(trial: Trial | None) -> str:
-    """A keyword in every output file, by which a later build knows it whatever it has been renamed."""
+    """Return the keyword in every output file, by which a later build knows it even under another name."""
     blinded, coded, unblinded = MARKS
     if trial and trial.blinded:
         return blinded
     return coded if trial and trial.codes else unblinded
 
 
-def status(trial: Trial | None) -> str:
+def status(theme: Theme, trial: Trial | None) -> str:
+    """Write the line by which every page says that the report is blinded, interim or coded."""
     if trial is None:
         return ""
-    kind = " ".join(
-        word for word, applies in (("blinded", trial.blinded), ("interim", trial.interim)) if applies
-    )
-    cut = f"Data cut on {trial.data_cut.isoformat()}." if trial.data_cut else None
-    return sentences(
-        kind and f"{kind.capitalize()} report.",
-        cut,
-        f"Arms are coded. The reference, {trial.arms[0].name}, need not be the control."
-        if trial.codes and not trial.blinded
-        else None,
-    )
-
-
-def summary(study: Study) -> Section:
-    names = listed(endpoint.name for endpoint in study.planned)
-    left_out = f"All efficacy results are left out{f': {names}' if names else ''}."
-    return Section(
-        "Summary",
-        [Paragraph(f"This report is blinded. It pools all patients, and never reads their arms. {left_out}")],
-    )
+    parts = []
+    if trial.blinded:
+        parts.append(theme.say("report.status.blinded_interim" if trial.interim else "report.status.blinded"))
+    elif trial.interim:
+        parts.append(theme.say("report.status.interim"))
+    if trial.data_cut:
+        parts.append(theme.say("report.status.data_cut", date=trial.data_cut.isoformat()))
+    if trial.codes and not trial.blinded:
+        parts.append(theme.say("report.status.coded", reference=trial.arms[0].name))
+    return sentences(*parts)
 
 
 def require_compatible(part: Spec, trial: Trial | None) -> None:
@@ -77,7 +68,11 @@ def require_masked(block: Block, trial: Trial | None) -> None:
     if trial is None or not (trial.blinded or trial.codes):
         return
     shown = {arm.name for arm in trial.arms}
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
+        if not shown.issuperset(arm.name for arm in block.table.arms):
+            raise InputError(
+                "its table shows the arms, which this report hides. Let the report make its own."
+            )
         for heading, cells in block.columns:
             names = [heading, *columns_headed(trial, heading)]
             if (trial.arm in names or any(map(names_treatment, names))) and not shown.issuperset(cells):
@@ -91,7 +86,7 @@ def require_masked(block: Block, trial: Trial | None) -> None:
 
 
 def _shows_only(arms: set[str], figure: Figure) -> bool:
-    """Whether the plotted numbers, in every panel, are known to be about these arms."""
+    """Say whether the plotted numbers, in every panel, are known to be about these arms."""
     if figure.name in _OF_A_DESIGN:
         return True
     numbers = figure.table()
@@ -108,13 +103,13 @@ def _by_arm(figure: str) -> InputError:
 
 
 def require_no_arm_names(sections: Sequence[Section], trial: Trial | None) -> None:
-    """The last net: no cell of a table and no row of results may be the name of a hidden arm."""
+    """Refuse any cell of a table and any row of results that is a hidden arm's name. This is the last net."""
     if trial is None or not (hidden := _hidden_names(trial)):
         return
-    for _, section in (part for own in sections for part in own.walk()):
-        if found := sorted({text for text in _cells(section) if text.casefold() in hidden}):
+    for _, section in (part for outer in sections for part in outer.walk()):
+        if shown := sorted({text for text in _cells(section) if text.casefold() in hidden}):
             raise InputError(
-                f'Section "{section.title}" would print {quoted(found)}, and this report hides the arms\' '
+                f'Section "{section.title}" would print {quoted(shown)}, and this report hides the arms\' '
                 "names. Remove the column or table that holds it or, if it means something else there, "
                 "rename it under `levels` or `labels`."
             )
@@ -127,12 +122,12 @@ def _hidden_names(trial: Trial) -> set[str]:
     names = [*map(spelled, (trial.control or "", *(trial.treatments or ()), *trial.codes))]
     if not trial.blinded:
         names += trial.patients.column(trial.arm or "", "arm", unseal=True).factor.levels
-    words = {name.casefold() for name in names if sum(map(str.isalpha, name)) > 1}
-    return words - _EVERYDAY - {code.casefold() for code in trial.codes.values()}
+    worded = {name.casefold() for name in names if sum(map(str.isalpha, name)) > 1}
+    return worded - _EVERYDAY - {code.casefold() for code in trial.codes.values()}
 
 
 def _cells(section: Section) -> Iterator[str]:
-    for table in (block for block in section.blocks if isinstance(block, Table)):
+    for table in (block for block in section.blocks if isinstance(block, TableBlock)):
         for cells in (table.header, *(line.cells for line in table.lines)):
             yield from (text.strip() for cell in cells for text in cell.splitlines())
     for row in section.rows:

@@ -4,9 +4,8 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -17,16 +16,23 @@ from betweenarms.figures.figure import Figure
 from betweenarms.figures.layout.fonts import ems
 from betweenarms.figures.layout.page import POINTS_PER_MM, SIGNATURE
 from betweenarms.style.theme import Theme
+from betweenarms.tables.printed import PrintedTable
+from betweenarms.tables.table import Table
 
 TEXT_WIDTH = 170
-"""In mm, on A4 and on Letter."""
+"""The width of the text in mm, on A4 and on Letter."""
 TALLEST = 195
-"""Of a figure, which leaves room for its caption on Letter."""
+"""The greatest height of a figure in mm, which leaves room for its caption on Letter."""
 _LINE = TEXT_WIDTH * POINTS_PER_MM
 _PADDING, _LABELS, _LONGEST_WORD = 1.3, 14, 19  # In ems.
 
+Place = Literal["start", "patients", "endpoints", "further", "post hoc", "end"]
+"""The places between page one and the methods where a section can stand, in their order."""
+
 
 class Span(NamedTuple):
+    """A run of text in one style."""
+
     text: str
     bold: bool = False
     italic: bool = False
@@ -34,15 +40,11 @@ class Span(NamedTuple):
     link: str = ""
 
 
-class _Block:
-    @property
-    def kind(self) -> str:
-        """By which templates tell blocks apart."""
-        return type(self).__name__.lower()
-
-
 @dataclass(frozen=True, eq=False)
-class Paragraph(_Block):
+class Paragraph:
+    """A paragraph. Like every block it has a `kind`, by which templates tell blocks apart."""
+
+    kind: ClassVar = "paragraph"
     text: str | Sequence[Span]
     role: Literal["text", "caution", "note", "item"] = "text"
     bullet: str = ""
@@ -55,9 +57,10 @@ class Paragraph(_Block):
 
 
 @dataclass(frozen=True, eq=False)
-class Finding(_Block):
+class Finding:
     """An answer on page one."""
 
+    kind: ClassVar = "finding"
     heading: str
     verdict: str
     text: str
@@ -65,37 +68,27 @@ class Finding(_Block):
     is_adverse: bool = False
 
 
-class Line(NamedTuple):
-    """A table's row. One with a single cell heads those under it."""
-
-    cells: Sequence[str]
-    indented: bool = False
-    bold: bool = False
-
-
 @dataclass(frozen=True, eq=False)
-class Table(_Block):
-    title: str
-    header: Sequence[str]
-    lines: Sequence[Line]
-    note: str = ""
-    text_columns: int = 1
-    """How many columns, from the left, hold words and not numbers."""
+class TableBlock(PrintedTable):
+    """A table as it is printed, with the widths that fit it to the report's page."""
 
-    @property
-    def columns(self) -> list[tuple[str, list[str]]]:
-        """The heading and the filled cells of each column that has any."""
-        cells = [list(filter(None, column)) for column in zip_longest(*(line.cells for line in self.lines))]
-        return [(heading, filled) for heading, filled in zip(self.header, cells, strict=False) if filled]
+    kind: ClassVar = "table"
+    table: Table
+    """The table itself, which keeps the numbers."""
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        """Print a table once, for every format."""
+        return cls(**vars(table.printed()), table=table)
 
     @property
     def is_short(self) -> bool:
-        """Short enough to keep on one page."""
+        """Whether it is short enough to keep on one page."""
         return len(self.lines) <= 20 and sum(len(cell) for line in self.lines for cell in line.cells) < 2500
 
     @property
     def type_size(self) -> float:
-        """In points. A crowded table gets smaller type."""
+        """The size of its type in points. A crowded table gets smaller type."""
         return 8.5 if self._widths[1].sum() * 8.5 <= 1.1 * _LINE else 7.5
 
     @property
@@ -119,7 +112,7 @@ class Table(_Block):
 
 
 def _needs(header: str, cells: list[tuple[str, bool]]) -> tuple[float, float]:
-    """The least width of a column, in ems, at which no word breaks, and that at which no cell wraps."""
+    """Return two widths of a column in ems: that at which no word breaks, and at which no cell wraps."""
     least, wanted = [1.06 * ems(word) for word in header.split()], [0.6 * ems(header)]
     for text, indented in cells:
         first, _, second = text.partition("\n")  # The second line is in smaller type.
@@ -130,27 +123,31 @@ def _needs(header: str, cells: list[tuple[str, bool]]) -> tuple[float, float]:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture(_Block):
+class Picture:
+    """One of this library's figures."""
+
+    kind: ClassVar = "picture"
     figure: Figure
     readouts: Sequence[Mapping[str, Any]] = ()
     """What the HTML reads out along each of its curves."""
 
 
 @dataclass(frozen=True, eq=False)
-class Image(_Block):
+class Image:
     """The authors' own picture."""
 
+    kind: ClassVar = "image"
     content: bytes
     format: str
     width: float
-    """In mm."""
+    """Its printed width in mm."""
     caption: str
     made_from: frozenset[str] = frozenset()
     """The names of this library's figures that it shows, as far as its file says."""
 
     @classmethod
     def read(cls, source: Path | bytes, caption: str) -> Self:
-        """A PNG or a JPEG, at its own size if that fits the page."""
+        """Read a PNG or a JPEG, at its own size if that fits the page."""
         from PIL.Image import DecompressionBombError
         from PIL.Image import open as opened
 
@@ -172,11 +169,13 @@ class Image(_Block):
         )
 
 
-Block = Paragraph | Finding | Table | Picture | Image
+Block = Paragraph | Finding | TableBlock | Picture | Image
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
+    """A heading with its blocks and subsections, and what it adds to other parts of the report."""
+
     title: str
     blocks: Sequence[Block] = ()
     sections: Sequence["Section"] = ()
@@ -186,9 +185,11 @@ class Section:
     """Paragraphs that it adds to the methods section."""
     headlines: Sequence[Finding] = ()
     """What page one must say before anything else."""
+    place: Place = "further"
+    """Where it stands in the report, unless it is a subsection."""
 
     def walk(self, depth: int = 1) -> Iterator[tuple[int, "Section"]]:
-        """This section and all within it, each with its depth."""
+        """Give this section and all within it, each with its depth."""
         yield depth, self
         for section in self.sections:
             yield from section.walk(depth + 1)
@@ -200,26 +201,46 @@ class Section:
 
 @dataclass(frozen=True, eq=False)
 class Document:
+    """A whole report. Templates read it as `document`."""
+
     title: str
     subtitle: str
     status: str
-    """Says on every page that the report is interim or blinded."""
+    """This says on every page that the report is interim or blinded."""
     sections: Sequence[Section]
     theme: Theme
     paper: Literal["a4", "letter"]
     provenance: Mapping[str, Any] = field(default_factory=dict)
+    templates: Path | None = None
+    """The folder of the user's own templates."""
 
     @cached_property
     def outline(self) -> list[tuple[int, Section]]:
+        """Every section and subsection in order, each with its depth."""
         return [part for section in self.sections for part in section.walk()]
 
     @cached_property
     def numbers(self) -> dict[Block, int]:
         """Each figure's number, and each table's that has a title."""
         blocks = [block for _, section in self.outline for block in section.blocks]
-        tables: list[Block] = [block for block in blocks if isinstance(block, Table) and block.title]
+        tables: list[Block] = [block for block in blocks if isinstance(block, TableBlock) and block.title]
         series = (tables, [block for block in blocks if isinstance(block, Picture | Image)])
-        return {block: number for own in series for number, block in enumerate(own, 1)}
+        return {block: number for numbered in series for number, block in enumerate(numbered, 1)}
+
+    @cached_property
+    def labels(self) -> dict[Block, str]:
+        """What each numbered block's caption starts with, such as "Table 2."."""
+        return {
+            block: self.theme.say(
+                "report.table" if isinstance(block, TableBlock) else "report.figure", number=number
+            )
+            for block, number in self.numbers.items()
+        }
+
+    @cached_property
+    def wording(self) -> dict[str, str]:
+        """The few words that a format adds by itself."""
+        return {key: self.theme.say(f"report.{key}") for key in ("contents", "continued", "caution", "logo")}
 
     @property
     def pictures(self) -> list[Picture]:

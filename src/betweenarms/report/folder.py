@@ -17,16 +17,18 @@ NAMES = {"html": "report.html", "pdf": "report.pdf", "docx": "report.docx", "jso
 """The report's file in each format."""
 FIGURES, CAPTIONS = "figures", "captions.md"
 CHECKSUMS = ".betweenarms.sha256"
-"""Lists the last build's files, so that the next build can tell which of them nobody has edited."""
+"""This file lists the last build's files, so that the next build can tell which of them nobody has edited."""
 
 _FIGURE = re.compile(r"(figure-\d+-[a-z-]+?)(-\d+)?\.(pdf|svg|eps|png|tiff|csv)")
 
 
 @dataclass(frozen=True)
 class Folder:
+    """The place of one build, with the guards on what may be replaced or left there."""
+
     path: Path
     mark: str
-    """That of the report that is being written."""
+    """The blinding mark of the report that is being written."""
     inputs: Collection[Path]
     """The files and folders that the report is built from."""
 
@@ -57,7 +59,7 @@ class Folder:
         write_all(files)
 
     def _earlier_build(self) -> Iterator[Path]:
-        """The files that have one of our names, and that we are known to have written."""
+        """Give the files that have one of our names, and that we are known to have written."""
         captions, recorded = self.path / FIGURES / CAPTIONS, self._recorded()
         for path in (self.path / name for name in NAMES.values()):
             # A user's own template may leave the mark out.
@@ -90,15 +92,15 @@ class Folder:
         files.append(self.path / FIGURES / CAPTIONS)
         # Those who read a blinded report's folder must never have been able to read an unblinded one there.
         remaining = [path for path in files if self.mark == MARKS[0] or path not in replaced]
-        if found := [self._name(path) for path in remaining if _mark_of(path) in telling]:
+        if unmasked := [self._name(path) for path in remaining if _mark_of(path) in telling]:
             raise InputError(
-                f"{self.path} holds unblinded output: {quoted(found)}. This report hides the arms, so write "
-                "it to a folder of its own."
+                f"{self.path} holds unblinded output: {quoted(unmasked)}. This report hides the arms, so "
+                "write it to a folder of its own."
             )
 
     def _require_unedited(self, stale: Iterable[Path]) -> None:
-        found = self._checksums({path: _content(path) for path in stale})
-        if edited := sorted(name for name, _ in found.items() - self._recorded().items()):
+        current = self._checksums({path: _content(path) for path in stale})
+        if edited := sorted(name for name, _ in current.items() - self._recorded().items()):
             raise InputError(
                 f"{self.path} holds {quoted(edited)} from an earlier build, which this one would leave out "
                 "of date. Each may have been edited, so move or delete it yourself, or choose another folder."
@@ -116,12 +118,12 @@ class Folder:
 
 
 def _listing(checksums: Mapping[str, str]) -> bytes:
-    """As `sha256sum` writes and checks it."""
+    """List checksums as `sha256sum` writes and checks them."""
     return "".join(f"{checksum}  {name}\n" for name, checksum in sorted(checksums.items())).encode()
 
 
 def _is_among(path: Path, others: Iterable[Path]) -> bool:
-    """Whatever links or spellings lead to them."""
+    """Say whether a path is one of the others, whatever links or spellings lead to them."""
     return path.exists() and any(other.exists() and path.samefile(other) for other in others)
 
 

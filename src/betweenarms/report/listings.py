@@ -9,13 +9,14 @@ from betweenarms.analysis.trial import Trial
 from betweenarms.data import numerals
 from betweenarms.data.conventions import names_patient
 from betweenarms.errors import InputError
-from betweenarms.report.document import Table
 from betweenarms.style.numbers import could_be_years
+from betweenarms.tables.printed import PrintedTable
 
 _COINCIDENCE = 0.001
 
 
-def require_summaries(table: Table, trial: Trial | None) -> None:
+def require_summaries(table: PrintedTable, trial: Trial | None) -> None:
+    """Refuse a table that has a row for each patient, or a column of their identifiers."""
     rule = "A report holds only summaries."
     if trial and len(table.lines) == len(trial.patients):
         raise InputError(f"its table has a row per patient. {rule} Remove the table.")
@@ -28,7 +29,7 @@ def require_summaries(table: Table, trial: Trial | None) -> None:
 
 
 def columns_headed(trial: Trial, heading: str) -> list[str]:
-    """The columns of the trial's data that have this name or label."""
+    """Return the columns of the trial's data that have this name or label."""
     names, labels = trial.file.frame.columns, trial.file.labels
     return [
         name for name in names if heading.casefold() in (name.casefold(), labels.get(name, name).casefold())
@@ -53,9 +54,9 @@ def _identifies(trial: Trial, heading: str, cells: Sequence[str]) -> bool:
 
 
 def _singles_out(column: "pd.Series[str]", cells: Sequence[str]) -> bool:
-    """Whether each cell is one patient's value, in a column where no two patients are alike."""
-    found = column.isin([*cells, *map(numerals.number, cells)]) & column.notna()
-    return bool(found.sum() >= len(set(cells)) and column.is_unique)
+    """Say whether each cell is one patient's value, in a column where no two patients are alike."""
+    matches = column.isin([*cells, *map(numerals.number, cells)]) & column.notna()
+    return bool(matches.sum() >= len(set(cells)) and column.is_unique)
 
 
 def _beyond_coincidence(identifiers: "pd.Series[str]", cells: Sequence[str]) -> bool:

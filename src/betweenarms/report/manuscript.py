@@ -13,30 +13,31 @@ from betweenarms.report.folder import CAPTIONS
 
 
 def figures(document: Document, width: float | None) -> dict[int, Figure]:
-    """Each figure by its number, laid out at the width of its own files."""
-    found = {}
+    """Return each figure by its number, laid out at the width of its own files."""
+    by_number = {}
     with ErrorCollector() as faults:
         for picture in document.pictures:
             number = document.numbers[picture]
             with faults.catch(f"figure_width: Figure {number}"):
-                found[number] = picture.figure.resized(width, document.theme)
-    return found
+                by_number[number] = picture.figure.resized(width, document.theme)
+    return by_number
 
 
 def files(document: Document, folder: Path, formats: Sequence[str], width: float | None) -> dict[Path, bytes]:
-    found: dict[Path, bytes] = {}
+    """Return each figure's files and its numbers as CSV, and one file of all the captions."""
+    contents: dict[Path, bytes] = {}
     captions = [f"<!-- {document.provenance['mark']} -->"]
     for number, figure in figures(document, width).items():
         stem = f"figure-{number:02}-{figure.name.replace('_', '-')}"
         for format in formats:
-            found |= figure.files(folder / f"{stem}.{format}")
-        found[folder / f"{stem}.csv"] = _csv(figure.table())
+            contents |= figure.files(folder / f"{stem}.{format}")
+        contents[folder / f"{stem}.csv"] = _csv(figure.table())
         captions += [
-            f"## Figure {number} ({stem})",
+            f"## {_markdown(document.theme.say('report.captions.heading', number=number, file=stem))}",
             _markdown(figure.caption),
-            f"Alt text: {_markdown(figure.alt)}",
+            _markdown(document.theme.say("report.captions.alt_text", text=figure.alt)),
         ]
-    return found | {folder / CAPTIONS: ("\n\n".join(captions) + "\n").encode()}
+    return contents | {folder / CAPTIONS: ("\n\n".join(captions) + "\n").encode()}
 
 
 def _csv(table: pd.DataFrame) -> bytes:

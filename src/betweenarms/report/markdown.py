@@ -6,29 +6,30 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from betweenarms.errors import InputError
-from betweenarms.report.document import Block, Line, Paragraph, Span, Table
+from betweenarms.report.document import Block, Paragraph, Span, TableBlock
+from betweenarms.style.theme import Theme
+from betweenarms.tables.cells import TextCell
+from betweenarms.tables.table import Column, Row, Table
 
 
-def blocks(text: str) -> Iterator[Block]:
-    return _blocks(SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(text)))
+def blocks(text: str, theme: Theme) -> Iterator[Block]:
+    """Read CommonMark, with tables."""
+    return _blocks(
+        SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(text)), theme
+    )
 
 
-def _blocks(parent: SyntaxTreeNode, depth: int = 0, bullet: str = "") -> Iterator[Block]:
+def _blocks(parent: SyntaxTreeNode, theme: Theme, depth: int = 0, bullet: str = "") -> Iterator[Block]:
     for node in parent.children:
         if node.type in ("bullet_list", "ordered_list"):
             for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
-                yield from _blocks(item, depth + 1, f"{number}." if node.type == "ordered_list" else "•")
+                yield from _blocks(
+                    item, theme, depth + 1, f"{number}." if node.type == "ordered_list" else "•"
+                )
         elif node.type == "blockquote":
-            yield from _blocks(node, depth + 1)
+            yield from _blocks(node, theme, depth + 1)
         elif node.type == "table":
-            rows = (row for part in node.children for row in part.children)
-            header, *lines = (
-                ["".join(span.text for span in _spans(cell)) for cell in row.children] for row in rows
-            )
-            right = [
-                "right" in str(cell.attrs.get("style")) for cell in node.children[0].children[0].children
-            ]
-            yield Table("", header, [Line(cells) for cells in lines], text_columns=[*right, True].index(True))
+            yield TableBlock.of(_table(node, theme))
         elif node.type in ("fence", "code_block"):
             yield from (
                 Paragraph([Span(line, code=True)], "item", depth=depth + 1)
@@ -37,6 +38,18 @@ def _blocks(parent: SyntaxTreeNode, depth: int = 0, bullet: str = "") -> Iterato
         elif spans := list(_spans(node, Span("", bold=node.type == "heading"))):
             yield Paragraph(spans, "item" if depth else "text", bullet, depth)
         bullet = ""
+
+
+def _table(node: SyntaxTreeNode, theme: Theme) -> Table:
+    """Read a table. Its numbers start at the first column that is aligned to the right."""
+    lines = [line for part in node.children for line in part.children]
+    header, *body = (
+        ["".join(span.text for span in _spans(cell)) for cell in line.children] for line in lines
+    )
+    is_right = ["right" in str(cell.attrs.get("style")) for cell in lines[0].children]
+    rows = [Row(label, [TextCell(text) for text in texts]) for label, *texts in body]
+    columns = [Column(heading) for heading in header]
+    return Table(columns, rows, theme=theme, text_columns=[*is_right, True].index(True))
 
 
 def _spans(node: SyntaxTreeNode, style: Span = Span("")) -> Iterator[Span]:  # noqa: B008

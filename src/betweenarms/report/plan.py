@@ -16,6 +16,7 @@ from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.report.sections.own import OwnSection
+from betweenarms.report.sections.registry import OPTIONAL_SECTIONS
 from betweenarms.spec import Name, Spec
 from betweenarms.style.options import CurveOptions, ForestOptions
 from betweenarms.style.theme import Theme, Width
@@ -30,17 +31,17 @@ class Presentation(Spec):
     """The keys that say how a report looks, in Python and at the top of a plan."""
 
     title: Name = Field(default="Trial report", kw_only=False)
-    """At the head of page one."""
+    """The title at the head of page one."""
     subtitle: str = Field(default="", max_length=1000)
-    """Under the title: a registration number, say, or the authors."""
+    """A line under the title, such as a registration number or the authors."""
     theme: Theme | str = "default"
     """A built-in theme, the path of a theme's TOML file, or a table of a theme's keys."""
     wording: Annotated[dict[str, Any], AfterValidator(checked)] = Field(default_factory=dict)
     """Your own sentences and labels, by their keys in the catalogue. They are added to the theme's."""
     figure_width: Width | None = None
-    """In mm, of the figures' own files. It defaults to the theme's. In the report they fill the page."""
+    """The width in mm of the figures' own files, by default the theme's. In the report they fill the page."""
     paper: Literal["a4", "letter"] = "a4"
-    """Of the PDF and the Word file."""
+    """The size of the pages of the PDF and the Word file."""
     templates: Path | None = None
     """A folder of your own logo, cover, footer or styles."""
 
@@ -55,7 +56,7 @@ class Plan(Presentation, Setup):
     """All that a report needs to know. Paths are relative to the plan's file."""
 
     endpoints: tuple[AnyEndpoint, ...] = Field(default=(), max_length=MOST_ENDPOINTS)
-    """In the order in which they are reported."""
+    """The endpoints, in the order in which they are reported."""
     kaplan_meier: CurveOptions | None = None
     """Options for every endpoint's curves. An endpoint's own take precedence."""
     forest: ForestOptions | None = None
@@ -76,13 +77,13 @@ class Plan(Presentation, Setup):
     """Your own text, tables and figures."""
 
     def part(self, kind: type[Spec]) -> dict[str, Any]:
-        """The given keys that belong to one of the classes that a plan joins."""
+        """Return the given keys that belong to one of the classes that a plan joins."""
         return {key: value for key, value in self.given.items() if key in kind.model_fields}
 
     @property
     def questions(self) -> list[AnyEndpoint]:
         """The endpoints, with the plan's own defaults filled in."""
-        found = []
+        endpoints = []
         for endpoint in self.endpoints:
             changes: dict[str, Any] = {
                 key: shared.but(**getattr(endpoint, key).given)
@@ -95,34 +96,30 @@ class Plan(Presentation, Setup):
                 and not (endpoint.toward_benefit or endpoint.margin)
             ):
                 changes["better"] = direction(self.monitoring.direction(endpoint.main))
-            found.append(self._with_level(endpoint.but(**changes)))
-        return found
+            endpoints.append(self._with_level(endpoint.but(**changes)))
+        return endpoints
 
     @property
     def extras(self) -> list[Spec]:
         """What the report holds besides the endpoints."""
-        parts = [
-            self.flow,
-            *self.assertions,
-            self.monitoring,
-            self.harms,
-            self.design,
-            *self.proportions,
-            *self.sections,
-        ]
-        return [self._with_level(part) for part in parts if part is not None]
+        values = [value if isinstance(value, tuple) else (value,) for value in self.given.values()]
+        parts = [part for value in values for part in value]
+        return [self._with_level(part) for kind in OPTIONAL_SECTIONS for part in parts if type(part) is kind]
 
     @property
     def has_patients(self) -> bool:
         return bool(self.part(Setup).keys() - {"level"}) or not all(
-            isinstance(own, Published) for own in self.endpoints
+            isinstance(endpoint, Published) for endpoint in self.endpoints
         )
 
     @property
     def _monitored(self) -> AnyEndpoint | None:
         name = self.monitoring and self.monitoring.endpoint
         measured = (endpoint for endpoint in self.endpoints if isinstance(endpoint, Endpoint))
-        return next((each for each in measured if (each.name == name if name else not each.post_hoc)), None)
+        wanted = (
+            endpoint for endpoint in measured if (endpoint.name == name if name else not endpoint.post_hoc)
+        )
+        return next(wanted, None)
 
     def _with_level(self, part: _Part) -> _Part:
         inherits = "level" in self.given and "level" in type(part).model_fields and "level" not in part.given

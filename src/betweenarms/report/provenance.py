@@ -7,34 +7,45 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from betweenarms.analysis.trial import Trial
 from betweenarms.report.blinding import mark
 from betweenarms.report.templates import files_in
 from betweenarms.spec import Spec, read_toml
+from betweenarms.wording.phrase import Phrase, Text
 
 _LIBRARIES = ("betweenarms", "numpy", "scipy", "pandas", "matplotlib", "typst")
 _FILE_KEYS = ("data", "table", "figure")
 """Keys that take a path as text, or else an object such as a data frame."""
 
 
-def record(plan: Path | None, trial: Trial | None, parts: Sequence[Spec]) -> dict[str, Any]:
+class Input(NamedTuple):
+    """A file that a report is built from."""
+
+    name: Text
+    sha256: str
+
+
+def inputs(plan: Path | None, trial: Trial | None, parts: Sequence[Spec]) -> list[Input]:
+    """List each input once, with its checksum."""
+    return list(dict.fromkeys(_inputs(plan, trial, parts)))
+
+
+def record(trial: Trial | None, files: Sequence[Input]) -> dict[str, Any]:
+    """Return the provenance as results.json holds it."""
     return {
         "mark": mark(trial),
         "data_cut": trial.data_cut.isoformat() if trial and trial.data_cut else None,
         "versions": {name: version(name) for name in _LIBRARIES} | {"Python": platform.python_version()},
-        "inputs": [
-            {"name": name, "sha256": checksum}
-            for name, checksum in dict.fromkeys(_inputs(plan, trial, parts))
-        ],
+        "inputs": [{"name": str(file.name), "sha256": file.sha256} for file in files],
     }
 
 
 def paths(plan: Path | None, parts: Sequence[Spec]) -> list[Path]:
-    """Every file and folder that a report is built from."""
+    """List every file and folder that a report is built from."""
     named = (_paths_in(key, source) for part in parts for key, source in part.given.items())
-    return [*filter(None, [plan]), *(path for found in named for path in found)]
+    return [*filter(None, [plan]), *(path for group in named for path in group)]
 
 
 def _paths_in(key: str, source: object) -> list[Path]:
@@ -44,26 +55,27 @@ def _paths_in(key: str, source: object) -> list[Path]:
     return [path, *files_in(path)] if path.is_dir() else [path]
 
 
-def _inputs(plan: Path | None, trial: Trial | None, parts: Sequence[Spec]) -> Iterator[tuple[str, str]]:
+def _inputs(plan: Path | None, trial: Trial | None, parts: Sequence[Spec]) -> Iterator[Input]:
     if plan:
         yield _without_codes(plan) if trial and trial.codes else _of_file(plan)
     if trial:
-        yield trial.file.source, trial.file.checksum
+        yield Input(trial.file.source, trial.file.checksum)
     for key, source in (item for part in parts for item in part.given.items()):
-        if found := _paths_in(key, source):
-            yield from (_of_file(path) for path in found if path.is_file())
+        if named := _paths_in(key, source):
+            yield from (_of_file(path) for path in named if path.is_file())
         elif trial and key == "data" and source is not None:
-            table = trial.read(source)
-            yield table.source, table.checksum
+            dataset = trial.read(source)
+            yield Input(dataset.source, dataset.checksum)
 
 
-def _without_codes(plan: Path) -> tuple[str, str]:
+def _without_codes(plan: Path) -> Input:
     """The file's own checksum would give the key to anyone who tried each way of coding the arms."""
     keys = {key: value for key, value in read_toml(plan).items() if key != "codes"}
     text = json.dumps(keys, default=str)
-    return f"{plan.name} (its settings, without the codes)", hashlib.sha256(text.encode()).hexdigest()
+    name = Phrase("report.provenance.without_codes", file=plan.name)
+    return Input(name, hashlib.sha256(text.encode()).hexdigest())
 
 
-def _of_file(path: Path) -> tuple[str, str]:
+def _of_file(path: Path) -> Input:
     with path.open("rb") as file:
-        return path.name, hashlib.file_digest(file, "sha256").hexdigest()
+        return Input(path.name, hashlib.file_digest(file, "sha256").hexdigest())

@@ -9,11 +9,22 @@ import pandas as pd
 
 from betweenarms.figures.figure import Figure
 from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.wording.catalogue import template
 
 _PER_ARM = ("estimate", "at_risk", "censored")
+_SENTENCES = (
+    "prompt",
+    "slider",
+    "difference",
+    "difference_with_interval",
+    "difference_not_known",
+    "arm",
+    "arm_not_known",
+)
 
 
-def readouts(figure: Figure, each: Sequence[ResultFormatter]) -> list[dict[str, Any]]:
+def readouts(figure: Figure, formatters: Sequence[ResultFormatter]) -> list[dict[str, Any]]:
+    """Return what readout.js needs for each pair of curves in a figure: its place, numbers and sentences."""
     if figure.name != "kaplan_meier":
         return []
     table = figure.table()
@@ -27,26 +38,31 @@ def readouts(figure: Figure, each: Sequence[ResultFormatter]) -> list[dict[str, 
         for name, frame in page.frames.items()
         if name.endswith("curves")
     ]
-    return [plot | _numbers(words, table) for plot, words in zip(plots, each, strict=True)]
+    return [plot | _numbers(formatter, table) for plot, formatter in zip(plots, formatters, strict=True)]
 
 
-def _numbers(words: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:
-    own = table[table["treatment"] == words.comparison.arms[1].name]
+def _numbers(formatter: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:
+    curves = table[table["treatment"] == formatter.comparison.arms[1].name]
 
     def column(name: str) -> list[float | None]:
         # Enough digits that the browser, which rounds again, can tell a half from what is near one.
-        return [None if math.isnan(value) else value for value in own[name].to_numpy().round(10).tolist()]
+        return [None if math.isnan(value) else value for value in curves[name].to_numpy().round(10).tolist()]
 
-    spec = words.comparison.endpoint
+    theme, unit = formatter.theme, formatter.theme.text(formatter.comparison.endpoint.time_unit)
+    # The browser fills the slots that are left open.
+    sentences = {key: template(f"readout.{key}", False, theme.wording) for key in _SENTENCES}
+    time_key = "common.time.plural" if unit else "common.time.without_unit"
+    sentences |= {"time": theme.say(time_key, time="{time}", unit=unit), "time_one": formatter.time(1)}
     return {
-        "unit": spec.time_unit,
-        "compared": own["compared"].iloc[0],
-        "ci": f"{own['band'].iloc[0]} {words.ci}",
-        "marks": [words.theme.decimal_mark, words.theme.thousands_mark],
+        "sentences": sentences,
+        "unit": unit,
+        "compared": curves["compared"].iloc[0],
+        "ci": formatter.say(f"readout.band.{curves['band'].iloc[0]}"),
+        "marks": [formatter.theme.decimal_mark, formatter.theme.thousands_mark],
         "time": column("time"),
         "difference": [column(f"difference{part}") for part in ("", "_lower", "_upper")],
         "arms": [
             {"name": name} | {part: column(f"{role}_{part}") for part in _PER_ARM}
-            for role, name in (("treatment", words.treatment), ("control", words.control))
+            for role, name in (("treatment", formatter.treatment), ("control", formatter.control))
         ],
     }

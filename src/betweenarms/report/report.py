@@ -1,9 +1,9 @@
-"""A report: results and sections in, files out."""
+"""A report as its user handles it. Building it is three steps: `analyse`, `compose` and `render`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.trial import Trial
@@ -11,74 +11,152 @@ from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.errors import ErrorCollector, InputError, nearest
 from betweenarms.figures.figure import FORMATS as FIGURE_FORMATS
 from betweenarms.prose.formatter import ResultFormatter
-from betweenarms.report import blinding, contents, loading, manuscript, provenance
+from betweenarms.report import blinding, loading, manuscript, provenance
+from betweenarms.report.analyse import LoadedPlan, Progress, analyse, no_progress
+from betweenarms.report.compose import compose
 from betweenarms.report.document import Document
 from betweenarms.report.folder import FIGURES, NAMES, Folder
 from betweenarms.report.plan import Presentation
-from betweenarms.report.render import FORMATS, Renderer
-from betweenarms.report.sections import closing
+from betweenarms.report.render import FORMATS, check, render
+from betweenarms.report.sections.registry import OPTIONAL_SECTIONS
 from betweenarms.report.study import Study
 from betweenarms.spec import Spec
+from betweenarms.style.theme import Theme
 
 Part = Endpoint | Comparison | Sequence[Comparison] | Spec
 
 
 class Report:
-    """Add results and sections to it, or read them from a plan; then save it in any format.
+    """A trial's report. Add results and sections to it, or read them from a plan; then save it.
 
-    The keywords are a plan's `subtitle`, `theme`, `figure_width`, `paper` and `templates`.
+    Parameters
+    ----------
+    title
+        The title at the head of page one.
+    trial
+        The patients. A report of published results or of a design needs none.
+    subtitle
+        A line under the title, such as a registration number or the authors.
+    theme
+        A theme, the name of a built-in one, the path of a theme's TOML file, or a dict of a theme's keys.
+    wording
+        Your own sentences and labels, by their keys in the catalogue. They are added to the theme's.
+    figure_width
+        The width in mm of the figures' own files. In the report they fill the page.
+    paper
+        The size of the pages of the PDF and the Word file.
+    templates
+        A folder of your own logo, cover, footer or styles.
+
+    Examples
+    --------
+    >>> report = Report("Colon trial", trial, paper="letter").add(death, Flow())
+    >>> report.save("report.pdf")
     """
 
-    def __init__(self, title: str = "Trial report", trial: Trial | None = None, **keys: Any) -> None:
-        self.presentation, self.trial = Presentation(title, **keys), trial
+    def __init__(
+        self,
+        title: str = "Trial report",
+        trial: Trial | None = None,
+        *,
+        subtitle: str = "",
+        theme: Theme | str | Path | Mapping[str, Any] = "default",
+        wording: Mapping[str, Any] | None = None,
+        figure_width: float | None = None,
+        paper: Literal["a4", "letter"] = "a4",
+        templates: str | Path | None = None,
+    ) -> None:
+        keys: dict[str, Any] = {
+            "subtitle": subtitle,
+            "theme": theme,
+            "wording": {} if wording is None else wording,
+            "figure_width": figure_width,
+            "paper": paper,
+            "templates": templates,
+        }
+        self.presentation = Presentation(title, **keys)
+        self.trial = trial
         self.theme = self.presentation.worded_theme
-        self.progress: Callable[[str], None] = lambda _: None
-        """Is told of each step as it starts."""
-        self._plan: Path | None = None
+        self.progress: Progress = no_progress
+        """This is called with each step's name, for a progress bar."""
+        self._plan_path: Path | None = None
         self._planned: list[Endpoint] = []
         self._endpoints: list[Sequence[Comparison]] = []
-        self._extras: list[Spec] = []
+        self._parts: list[Spec] = []
         self._names: set[tuple[str, str]] = set()
-        self._built: tuple[Document, Renderer] | None = None
+        self._document: Document | None = None
         self._saved: list[Path] = []
 
     @classmethod
     def from_plan(cls, path: str | Path) -> Self:
-        """Read a plan and its data, and raise all the faults of both at once."""
+        """Read a plan and its data, and raise all the faults of both at once.
+
+        Parameters
+        ----------
+        path
+            The plan's TOML file.
+
+        Returns
+        -------
+        Report
+            The plan's report, to which more can be added.
+        """
         path = Path(path)
         with ErrorCollector() as faults:
             plan = loading.read_plan(path, faults)
             trial = loading.read_trial(plan, faults) if plan.has_patients else None
             report = cls(trial=trial, **plan.part(Presentation))
-            for spec in plan.questions if trial or not plan.has_patients else ():
-                with faults.catch(f'Endpoint "{spec.name}"'):
-                    report.add(spec)
+            for endpoint in plan.questions if trial or not plan.has_patients else ():
+                with faults.catch(f'Endpoint "{endpoint.name}"'):
+                    report.add(endpoint)
             with faults.catch():
                 report.add(*plan.extras)
             faults.found += loading.unconfirmed(path) if faults.found else []
-        report._plan = path
+        report._plan_path = path
         return report
 
     def add(self, *parts: Part) -> Self:
-        """Add endpoints, results, lists of one endpoint's results, or parts such as `Harms`."""
-        self._built, self._saved = None, []
+        """Add to the report.
+
+        Parameters
+        ----------
+        *parts
+            Endpoints, results, lists of one endpoint's results, or parts such as `Harms` and `OwnSection`.
+
+        Returns
+        -------
+        Report
+            This same report, so that calls can be chained.
+        """
+        self._document, self._saved = None, []
         for part in parts:
             if isinstance(part, Endpoint):
                 self._add_endpoint(part)
-            elif type(part) in contents.OPTIONAL and isinstance(part, Spec):
+            elif isinstance(part, Spec) and type(part) in OPTIONAL_SECTIONS:
                 blinding.require_compatible(part, self.trial)
                 self._claim(type(part).__name__, getattr(part, "name", getattr(part, "title", "")))
-                self._extras.append(part)
+                self._parts.append(part)
             else:
-                self._add_results(list(part) if isinstance(part, list | tuple) else [part])
+                self._add_comparisons(list(part) if isinstance(part, list | tuple) else [part])
         return self
 
     def save(self, path: str | Path) -> Path:
-        """Write one file, in the format that its ending names: html, pdf, docx, or json for the results."""
+        """Write one file.
+
+        Parameters
+        ----------
+        path
+            The file. Its ending names the format: html, pdf, docx, or json for the results.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+        """
         path = Path(path)
         format = _chosen([path.suffix.removeprefix(".") or path.name], FORMATS, str(path))[0]
-        document, renderer = self._rendered()
-        self._folder(path.parent).save(path, renderer.render(document, format))
+        content = render(self.document, [format])[format]
+        self._folder(path.parent).save(path, content)
         self._saved.append(path)
         return path
 
@@ -89,17 +167,31 @@ class Report:
         figures: Sequence[str] = (),
         executor: Executor | None = None,
     ) -> list[Path]:
-        """Write the report in each format, results.json, and each figure in the formats `figures`.
+        """Write the report and results.json to a folder, as the command does.
 
-        They replace the whole of an earlier build there, and if that fails no file changes. An executor
-        paints the figures while the analysis goes on.
+        They replace the whole of an earlier build there, and if that fails no file changes.
+
+        Parameters
+        ----------
+        folder
+            The folder, which is made if need be.
+        formats
+            Any of html, pdf and docx.
+        figures
+            The formats in which each figure also gets a file of its own: pdf, svg, eps, png or tiff.
+        executor
+            This paints the figures while the rest is written.
+
+        Returns
+        -------
+        list of Path
+            The files that were written.
         """
         folder = Path(folder)
         formats, figures = _chosen(formats, FORMATS, "formats"), _chosen(figures, FIGURE_FORMATS, "figures")
-        (document, renderer), files = self._rendered(executor), {}
-        for format in dict.fromkeys(["json", *formats]):
-            self.progress(f"Writing {format}")
-            files[folder / NAMES[format]] = renderer.render(document, format)
+        document = self.document
+        rendered = render(document, ["json", *formats], executor, self.progress)
+        files = {folder / NAMES[format]: content for format, content in rendered.items()}
         if figures:
             self.progress("Writing the figures")
             files |= manuscript.files(document, folder / FIGURES, figures, self.presentation.figure_width)
@@ -107,81 +199,71 @@ class Report:
         return list(files)
 
     def check(self, executor: Executor | None = None) -> None:
-        """Raise every fault that writing the report, and its figures at a given `figure_width`, would."""
-        document, renderer = self._rendered(executor)
+        """Raise the faults that writing the report, and its figures at a given `figure_width`, would.
+
+        It writes nothing, and simulates no design.
+
+        Parameters
+        ----------
+        executor
+            This paints the figures while the rest is checked.
+        """
+        document = self._document or compose(analyse(self._plan(simulates=False), self.progress))
         with ErrorCollector() as faults:
             with faults.catch():
-                renderer.check(document)
+                check(document, executor)
             if self.presentation.figure_width:
                 with faults.catch():
                     manuscript.figures(document, self.presentation.figure_width)
 
     @property
     def document(self) -> Document:
-        """The report in no particular format."""
-        return self._rendered()[0]
+        """The report in no particular format. It is built once, and again after anything is added."""
+        if self._document is None:
+            self._document = compose(analyse(self._plan(), self.progress))
+        return self._document
 
-    def _add_endpoint(self, spec: Endpoint) -> None:
+    def _plan(self, *, simulates: bool = True) -> LoadedPlan:
+        is_blinded = self.trial is not None and self.trial.blinded
+        study = Study(self.theme, self.trial, [] if is_blinded else self._endpoints, self._planned, simulates)
+        return LoadedPlan(self.presentation, study, self._parts, self._plan_path)
+
+    def _add_endpoint(self, endpoint: Endpoint) -> None:
         if self.trial is None:
-            raise InputError(f'"{spec.name}" is measured on patients. Give the report their trial.')
+            raise InputError(f'"{endpoint.name}" is measured on patients. Give the report their trial.')
         if self.trial.blinded:
-            self.trial.outcomes(spec)
-            self._planned.append(spec)
+            self.trial.outcomes(endpoint)
+            self._planned.append(endpoint)
         else:
-            self._add_results(self.trial.compare_each(spec))
+            self._add_comparisons(self.trial.compare_each(endpoint))
 
-    def _add_results(self, results: list[Any]) -> None:
-        if not results or not all(
-            isinstance(own, Comparison)
-            and (own.endpoint.name, own.selection) == (results[0].endpoint.name, results[0].selection)
-            for own in results
-        ):
+    def _add_comparisons(self, comparisons: list[Any]) -> None:
+        are_comparisons = all(isinstance(comparison, Comparison) for comparison in comparisons)
+        if not are_comparisons or len({(item.endpoint.name, item.selection) for item in comparisons}) != 1:
             raise InputError(
                 "A report takes endpoints, results, lists of one endpoint's results, and sections. Wrap "
                 "anything else in an `OwnSection`."
             )
-        spec = results[0].endpoint
-        self._claim("endpoint", ResultFormatter(results[0], self.theme).endpoint)
-        self._endpoints.append(results)
-        self._planned += [spec] if isinstance(spec, Endpoint) else []
+        self._claim("endpoint", ResultFormatter(comparisons[0], self.theme).endpoint)
+        self._endpoints.append(comparisons)
+        if isinstance(endpoint := comparisons[0].endpoint, Endpoint):
+            self._planned.append(endpoint)
 
     def _claim(self, kind: str, name: str) -> None:
-        """Two parts of one name would overwrite each other's rows in results.json."""
+        """Refuse a second part of one name, since the two would overwrite each other in results.json."""
         if (kind, name) in self._names:
             raise InputError(f'The report has the {kind} "{name}" already. Give each a name of its own.')
         self._names.add((kind, name))
 
-    @property
-    def _blinded(self) -> bool:
-        return bool(self.trial and self.trial.blinded)
-
-    @property
-    def _parts(self) -> list[Spec]:
-        return [*self._planned, *self._extras, self.presentation]
-
     def _folder(self, path: Path) -> Folder:
-        inputs = provenance.paths(self._plan, [*filter(None, [self.trial]), *self._parts])
+        inputs = provenance.paths(self._plan_path, [*filter(None, [self.trial]), *self._plan().specs])
         return Folder(path, blinding.mark(self.trial), inputs)
-
-    def _rendered(self, executor: Executor | None = None) -> tuple[Document, Renderer]:
-        if self._built is None:
-            look, trial = self.presentation, self.trial
-            renderer = Renderer(look.templates, executor)
-            study = Study(self.theme, trial, [] if self._blinded else self._endpoints, self._planned)
-            sections = contents.build(study, self._extras, self.progress, renderer.start_painting)
-            blinding.require_no_arm_names(sections, trial)
-            record = provenance.record(self._plan, trial, self._parts)
-            sections.append(closing.provenance(record))
-            head = look.title, look.subtitle, blinding.status(trial)
-            self._built = Document(*head, sections, self.theme, look.paper, record), renderer
-        return self._built
 
 
 def _chosen(given: Sequence[str], known: Sequence[str], key: str) -> list[str]:
-    names = [
-        name.strip().lower()
-        for name in (given.replace(",", " ").split() if isinstance(given, str) else given)
-    ]
-    for name in sorted(set(names) - set(known)):
+    """Read a list of formats, which the command gives as one text."""
+    names = given.replace(",", " ").split() if isinstance(given, str) else given
+    formats = [name.strip().lower() for name in names]
+    for name in sorted(set(formats) - set(known)):
         raise InputError(f'{key}: "{name}" is not a format that can be written. {nearest(name, known)}')
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(formats))

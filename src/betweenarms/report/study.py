@@ -15,40 +15,42 @@ _LARGEST_TYPE = 9.5  # In points, as is the text around it.
 
 
 class FigureStyle(TypedDict):
+    """The keywords that every figure function takes."""
+
     theme: Theme
     width: float
 
 
 @dataclass(frozen=True)
 class Study:
+    """The trial, its endpoints and the theme, which all the sections share."""
+
     theme: Theme
-    given: Trial | None
-    """None where there are only published results or a design."""
+    trial: Trial | None
+    """This is None where there are only published results or a design."""
     endpoints: Sequence[Sequence[Comparison]]
-    """For each endpoint, a result for each treatment. Empty if blinded."""
+    """Each endpoint has a comparison for each treatment. A blinded trial has none."""
     planned: Sequence[Endpoint] = ()
-    """The endpoints that are measured on the patients, even if blinded."""
+    """The endpoints that are measured on the patients, even if the trial is blinded."""
+    simulates: bool = True
+    """A check sets this to False, since a simulation is slow and finds no fault."""
 
     @property
     def primary(self) -> Endpoint | None:
+        """The first endpoint that was prespecified."""
         return next((endpoint for endpoint in self.planned if not endpoint.post_hoc), None)
 
     @property
     def blinded(self) -> bool:
-        return bool(self.given and self.given.blinded)
+        return bool(self.trial and self.trial.blinded)
 
     @property
-    def trial(self) -> Trial:
-        if self.given is None:
-            raise InputError("this needs the trial's patients. Name their file in `data`.")
-        return self.given
+    def comparisons(self) -> list[Comparison]:
+        """The comparisons of all the endpoints, in the plan's order."""
+        return [comparison for comparisons in self.endpoints for comparison in comparisons]
 
     @property
-    def results(self) -> list[Comparison]:
-        return [result for results in self.endpoints for result in results]
-
-    @property
-    def look(self) -> FigureStyle:
+    def figure_style(self) -> FigureStyle:
         """The keywords that fit a figure to the report's page."""
         sizes = {
             "max_height": min(self.theme.max_height, TALLEST),
@@ -56,8 +58,15 @@ class Study:
         }
         return {"theme": self.theme.model_copy(update=sizes), "width": TEXT_WIDTH}
 
-    def named(self, endpoint: str) -> Sequence[Comparison]:
-        found = {results[0].endpoint.name: results for results in self.endpoints}
-        if endpoint not in found:
-            raise InputError(f'"{endpoint}" is not one of the endpoints. {nearest(endpoint, found)}')
-        return found[endpoint]
+    def require_trial(self) -> Trial:
+        """Return the trial, for a section that cannot do without its patients."""
+        if self.trial is None:
+            raise InputError("this needs the trial's patients. Name their file in `data`.")
+        return self.trial
+
+    def comparisons_of(self, endpoint: str) -> Sequence[Comparison]:
+        """Return the comparisons of the endpoint that has this name."""
+        by_name = {comparisons[0].endpoint.name: comparisons for comparisons in self.endpoints}
+        if endpoint not in by_name:
+            raise InputError(f'"{endpoint}" is not one of the endpoints. {nearest(endpoint, by_name)}')
+        return by_name[endpoint]

@@ -11,7 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from betweenarms.encoding import decoded
 from betweenarms.errors import InputError, nearest
-from betweenarms.report.document import Image
+from betweenarms.report.document import Document, Image
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds them inside the package, and a checkout beside src.
@@ -24,27 +24,29 @@ _LITTER = re.compile(
 
 
 def files_in(folder: Path) -> list[Path]:
-    """What the user put in a folder of templates."""
+    """List what the user put in a folder of templates."""
     return [path for path in sorted(folder.iterdir()) if not _LITTER.fullmatch(path.name)]
 
 
 class Templates:
+    """The built-in templates, with the user's in place of those that have the same names."""
+
     def __init__(self, folder: Path | None) -> None:
         self.folder, self._built_in = folder, next(path for path in _BUILT_IN if path.is_dir())
         if folder is not None:
             self._require_known(folder)
 
-    def own(self, name: str) -> Path | None:
-        """One of the user's files, if it is there."""
+    def users_file(self, name: str) -> Path | None:
+        """Return one of the user's files, if it is there."""
         return self.folder / name if self.folder and (self.folder / name).is_file() else None
 
-    @property
-    def logo(self) -> Image | None:
-        path = self.own("logo.png") or self.own("logo.jpg")
-        return Image.read(path, "Logo") if path else None
+    def logo(self, document: Document) -> Image | None:
+        """Return the user's logo, if there is one."""
+        path = self.users_file("logo.png") or self.users_file("logo.jpg")
+        return Image.read(path, document.wording["logo"]) if path else None
 
-    def render(self, name: str, **values: Any) -> str:
-        """Whatever a template prints is escaped: as HTML, or in Typst as a string or a number."""
+    def render(self, name: str, document: Document, **helpers: Callable[[Any], object]) -> str:
+        """Fill a template. Whatever it prints is escaped: as HTML, or in Typst as a string or a number."""
         is_typst = name.endswith(".typ")
         # A plan can name the folder, and a plan never runs as code.
         environment = (_Sandbox if self.folder else Environment)(
@@ -57,8 +59,9 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
         )
+        environment.globals.update(helpers)
         try:
-            return environment.get_template(name).render(logo=self.logo, **values)
+            return environment.get_template(name).render(document=document, logo=self.logo(document))
         except (ArithmeticError, LookupError, RecursionError, TypeError) as error:
             raise TemplateError(f"{name} or a file that it includes fails with {error!r}") from error
 
@@ -75,7 +78,7 @@ class Templates:
 
 
 class _Loader(FileSystemLoader):
-    """Reads the user's templates as a plan is read, in whichever encoding their editor saved."""
+    """This reads the user's templates as a plan is read, in whichever encoding their editor saved."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, encoding="latin-1")  # Which takes any bytes.
@@ -89,9 +92,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
     """A document leads to figures and their files. Templates may read it, but call only what cannot act."""
 
     def is_safe_callable(self, obj: Any) -> bool:
-        is_ours = getattr(obj, "__module__", None) == "betweenarms.report.render"
         on_text = isinstance(getattr(obj, "__self__", None), str)
-        return is_ours or on_text or isinstance(obj, Macro) or obj in self.globals.values()
+        return on_text or isinstance(obj, Macro) or obj in self.globals.values()
 
 
 def _typst_value(value: object) -> str:

@@ -22,13 +22,13 @@ from betweenarms.report.document import (
     Document,
     Finding,
     Image,
-    Line,
     Paragraph,
     Picture,
     Span,
-    Table,
+    TableBlock,
 )
 from betweenarms.report.templates import Templates
+from betweenarms.tables.printed import Line
 
 _PAPER = {"a4": (210, 297), "letter": (215.9, 279.4)}
 _SIZES = {
@@ -46,8 +46,9 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 def render(document: Document, templates: Templates) -> bytes:
+    """Return the content of the Word file."""
     file = blank(document, templates)
-    if logo := templates.logo:
+    if logo := templates.logo(document):
         file.add_picture(io.BytesIO(logo.content), height=Mm(14))
     _paragraph(file, [Span(document.title)], "Title")
     for line in filter(None, [document.subtitle, document.status]):
@@ -55,7 +56,7 @@ def render(document: Document, templates: Templates) -> bytes:
     for depth, section in document.outline:
         _paragraph(file, [Span(section.title)], f"Heading {min(depth, 4)}")
         for block in section.blocks:
-            _block(file, block, document.numbers.get(block))
+            _block(file, block, document)
     about = file.core_properties
     about.title, about.keywords = _NOT_XML.sub(" ", document.title)[:255], document.provenance["mark"]
     about.author = about.comments = about.last_modified_by = ""
@@ -65,13 +66,13 @@ def render(document: Document, templates: Templates) -> bytes:
 
 
 def blank(document: Document, templates: Templates) -> Any:
-    """A file with styles and a footer, and no text yet. Every page gives the report's status."""
-    if reference := templates.own("reference.docx"):
+    """Make a file with styles and a footer, and no text yet. Every page gives the report's status."""
+    if reference := templates.users_file("reference.docx"):
         file, vacant = word_reference.emptied(reference, _SIZES)
     else:
         file = _styled(document)
         vacant = file.sections[0].footer.paragraphs
-    text = Markup(templates.render("footer.html", document=document)).striptags()
+    text = Markup(templates.render("footer.html", document)).striptags()
     for paragraph in vacant:
         _runs(paragraph, [Span("   ".join(filter(None, [text, document.status, " "])))])
         paragraph._p.insert(int(paragraph._p.pPr is not None), paragraph._p[-1])  # Before the page's number.
@@ -103,35 +104,37 @@ def _styled(document: Document) -> Any:
     return file
 
 
-def _block(file: Any, block: Block, number: int | None) -> None:
+def _block(file: Any, block: Block, document: Document) -> None:
+    label = document.labels.get(block, "")
     match block:
         case Paragraph():
-            lead = {"caution": "Caution. "}.get(block.role, block.bullet and f"{block.bullet}\t")
-            paragraph = _paragraph(
-                file, [Span(lead, bold=block.role == "caution"), *block.spans], small=block.role == "note"
-            )
+            if block.role == "caution":
+                lead = Span(f"{document.wording['caution']} ", bold=True)
+            else:
+                lead = Span(f"{block.bullet}\t" if block.bullet else "")
+            paragraph = _paragraph(file, [lead, *block.spans], small=block.role == "note")
             paragraph.paragraph_format.left_indent = Mm(6 * block.depth)
-            paragraph.paragraph_format.first_line_indent = Mm(-6 * bool(block.bullet))
+            paragraph.paragraph_format.first_line_indent = Mm(-6 if block.bullet else 0)
         case Finding():
-            _paragraph(
-                file, [Span(f"{block.heading}. {block.verdict}.", bold=True)]
-            ).paragraph_format.keep_with_next = True
+            key = "report.summary.heading_and_verdict"
+            heading = document.theme.say(key, heading=block.heading, verdict=block.verdict)
+            _paragraph(file, [Span(heading, bold=True)]).paragraph_format.keep_with_next = True
             _paragraph(file, [Span(f"{block.text} "), Span(block.caution, italic=True)])
-        case Table():
+        case TableBlock():
             if block.title:
-                _caption(file, f"Table {number}. ", block.title).paragraph_format.keep_with_next = True
+                _caption(file, label, block.title).paragraph_format.keep_with_next = True
             _table(file, block)
             _paragraph(file, [Span(block.note)], small=True).paragraph_format.space_before = Pt(3)
         case Picture():
             for content in block.figure.files(Path("figure.png"), 300).values():
                 _picture(file, content, block.figure.width, block.figure.alt)
-            _caption(file, f"Figure {number}. ", block.figure.caption)
+            _caption(file, label, block.figure.caption)
         case Image():
             _picture(file, block.content, block.width, block.caption)
-            _caption(file, f"Figure {number}. ", block.caption)
+            _caption(file, label, block.caption)
 
 
-def _table(file: Any, block: Table) -> None:
+def _table(file: Any, block: TableBlock) -> None:
     lines = [Line(block.header, bold=True), *block.lines]
     table = file.add_table(0, len(block.header))
     borders = _element("tblBorders")
@@ -141,9 +144,8 @@ def _table(file: Any, block: Table) -> None:
         column.width = Mm(TEXT_WIDTH * share)
     for k, line in enumerate(lines):
         row = table.add_row()
-        row._tr.get_or_add_trPr().extend(
-            _element(name) for name in ["cantSplit", "tblHeader"][: 1 + (k == 0)]
-        )
+        rules = ["cantSplit", "tblHeader"] if k == 0 else ["cantSplit"]
+        row._tr.get_or_add_trPr().extend(map(_element, rules))
         if len(line.cells) < len(block.header):
             row.cells[0].merge(row.cells[-1])
         for column, (cell, text) in enumerate(zip(row.cells, line.cells, strict=False)):
@@ -151,7 +153,7 @@ def _table(file: Any, block: Table) -> None:
             _runs(paragraph, [Span(text, bold=line.bold)], block.type_size)
             layout = paragraph.paragraph_format
             layout.space_before = layout.space_after = Pt(1.5)
-            layout.left_indent = Mm(3 * (line.indented and column == 0))
+            layout.left_indent = Mm(3 if line.indented and column == 0 else 0)
             layout.alignment = (
                 WD_ALIGN_PARAGRAPH.LEFT if column < block.text_columns else WD_ALIGN_PARAGRAPH.RIGHT
             )
@@ -169,8 +171,8 @@ def _picture(file: Any, content: bytes, width: float, alt: str) -> None:
     )
 
 
-def _caption(file: Any, number: str, text: str) -> Any:
-    return _paragraph(file, [Span(number, bold=True), Span(text)], "Caption")
+def _caption(file: Any, label: str, text: str) -> Any:
+    return _paragraph(file, [Span(f"{label} ", bold=True), Span(text)], "Caption")
 
 
 def _paragraph(file: Any, spans: Iterable[Span], style: str | None = None, *, small: bool = False) -> Any:
@@ -192,7 +194,7 @@ def _element(name: str, **attributes: str) -> Any:
 
 
 def _undated(file: Any) -> bytes:
-    """The file again, without the clock's time on each part of its archive."""
+    """Save the file without the clock's time on each part of its archive."""
     dated, undated = io.BytesIO(), io.BytesIO()
     file.save(dated)
     with ZipFile(dated) as source, ZipFile(undated, "w") as target:

@@ -1,1 +1,1 @@
-"""One module per section of a report. A section knows no format."""
+"""One module for each kind of section. `kind.py` says what it holds, and `registry.py` lists them."""

@@ -1,32 +1,33 @@
 """An assertion about several endpoints: its probability, and that of each of its claims."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from betweenarms.analysis.assertions import Assertion, Assessment
 from betweenarms.prose import assertions as prose
-from betweenarms.prose.formatter import capital, sentences
-from betweenarms.report.document import Block, Line, Paragraph, Section, Table
+from betweenarms.prose.formatter import sentences
+from betweenarms.report.document import Block, Paragraph, Section, TableBlock
+from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import Study
-from betweenarms.style.theme import Theme
-
-_INDENT = "\u2003"  # An em space, which no format collapses.
+from betweenarms.tables.assertions import assertion_table
 
 
-def build(assertion: Assertion, study: Study) -> Section:
-    each, theme = assertion.assess_each(study.results), study.theme
-    findings = (sentences(prose.finding(theme, one), prose.correlations(theme, one)) for one in each)
-    blocks: list[Block] = [Paragraph(text) for text in (prose.opening(theme, each[0]), *findings)]
-    if len(each[0].chances) > 1:
-        header = ["Claim", *(theme.name(one.arms[1]) for one in each)]
-        note = f"Against {theme.name(each[0].arms[0])}, under {prose.priors(theme, each[0])}."
-        title = f"{assertion.name}: the probability of each claim."
-        blocks.append(Table(title, header, list(_lines(theme, each)), note))
-    rows = [row for one in each for row in one.rows()]
-    return Section(f"Assertion: {assertion.name}", blocks, rows=rows, methods=[prose.methods(theme)])
+def analyse(assertion: Assertion, study: Study) -> Sequence[Assessment]:
+    """Assess the assertion for each treatment."""
+    return assertion.assess_each(study.comparisons)
 
 
-def _lines(theme: Theme, each: list[Assessment]) -> Iterator[Line]:
-    for k, (depth, claim, _) in enumerate(each[0].outline()):
-        text = _INDENT * max(depth - 1, 0) + capital(prose.line(theme, each[0], claim))
-        chances = (prose.chance(theme, one.chances[k]) for one in each)
-        yield Line([text, *chances], indented=depth > 0, bold=depth == 0)
+def compose(assessments: Sequence[Assessment], study: Study) -> Section:
+    """Give each treatment a paragraph, and add a table if there are several claims."""
+    theme, first = study.theme, assessments[0]
+    blocks: list[Block] = [Paragraph(prose.opening(theme, first))]
+    for assessment in assessments:
+        text = sentences(prose.finding(theme, assessment), prose.correlations(theme, assessment))
+        blocks.append(Paragraph(text))
+    if len(first.chances) > 1:
+        blocks.append(TableBlock.of(assertion_table(assessments, theme=theme)))
+    rows = [row for assessment in assessments for row in assessment.rows()]
+    heading = theme.say("report.assertion.heading", assertion=first.assertion.name)
+    return Section(heading, blocks, rows=rows, methods=[prose.methods(theme)])
+
+
+KIND = SectionKind(analyse, compose, name=lambda _: "assertions")

@@ -1,30 +1,35 @@
 """The methods, written from what was run, and the record of what it was run on."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from betweenarms.prose.formatter import ResultFormatter, listed
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.methods import of_endpoint
 from betweenarms.report.document import Paragraph, Section, Span
+from betweenarms.report.provenance import Input
 from betweenarms.report.study import Study
+from betweenarms.style.theme import Theme
 
 
 def methods(study: Study, sections: Sequence[Section]) -> Section:
-    alike: dict[str, list[str]] = {}
-    for results in study.endpoints:
-        words = ResultFormatter(results[0], study.theme)
-        alike.setdefault(of_endpoint(words), []).append(words.endpoint)
-    own = [Paragraph([Span(f"{listed(names)}. ", bold=True), Span(text)]) for text, names in alike.items()]
-    shared = dict.fromkeys(
-        text for section in sections for _, part in section.walk() for text in part.methods
-    )
-    return Section("Methods", [*own, *map(Paragraph, shared)])
+    """Describe each endpoint's analysis, once for all that are alike, and then the sections' methods."""
+    theme = study.theme
+    endpoints_by_text: dict[str, list[str]] = {}
+    for comparisons in study.endpoints:
+        formatter = ResultFormatter(comparisons[0], theme)
+        endpoints_by_text.setdefault(of_endpoint(formatter), []).append(formatter.endpoint)
+    paragraphs = []
+    for text, endpoints in endpoints_by_text.items():
+        lead = theme.say("report.methods.endpoints", endpoints=theme.listed(endpoints))
+        paragraphs.append(Paragraph([Span(f"{lead} ", bold=True), Span(text)]))
+    shared = (text for section in sections for _, part in section.walk() for text in part.methods)
+    return Section(theme.say("report.methods.heading"), [*paragraphs, *map(Paragraph, dict.fromkeys(shared))])
 
 
-def provenance(record: Mapping[str, Any]) -> Section:
-    versions = listed(f"{name} {version}" for name, version in record["versions"].items())
-    files = [
-        Paragraph([Span(f"SHA-256 of {file['name']}: "), Span(file["sha256"], code=True)], "note")
-        for file in record["inputs"]
-    ]
-    return Section("Provenance", [Paragraph(f"Built with {versions}.", "note"), *files])
+def provenance(theme: Theme, versions: Mapping[str, str], inputs: Sequence[Input]) -> Section:
+    """List the versions that built the report, and the checksum of each input."""
+    libraries = theme.listed(f"{name} {version}" for name, version in versions.items())
+    notes = [Paragraph(theme.say("report.provenance.built_with", versions=libraries), "note")]
+    for name, checksum in inputs:
+        lead = theme.say("report.provenance.checksum", file=name)
+        notes.append(Paragraph([Span(f"{lead} "), Span(checksum, code=True)], "note"))
+    return Section(theme.say("report.provenance.heading"), notes)

@@ -1,83 +1,96 @@
 """A design: its assumptions, power and precision, and its simulated operating characteristics."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from betweenarms.errors import InputError
 from betweenarms.figures.operating_characteristics import operating_characteristics
 from betweenarms.figures.power_curve import power_curve
-from betweenarms.planning.design.characteristics import OperatingCharacteristics, Scenario
+from betweenarms.planning.design.characteristics import OperatingCharacteristics
 from betweenarms.planning.design.design import Design
+from betweenarms.planning.design.power import Power, Precision
 from betweenarms.prose import design as prose
-from betweenarms.prose.formatter import capital, listed, sentences
-from betweenarms.prose.priors import prior_name
-from betweenarms.report.document import Block, Line, Paragraph, Picture, Section, Table
+from betweenarms.prose.formatter import sentences
+from betweenarms.report.document import Block, Paragraph, Picture, Section, TableBlock
+from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import Study
 from betweenarms.style.theme import Theme
+from betweenarms.tables.design import design_table
 
 
-def build(design: Design, study: Study) -> Section:
+class DesignResults(NamedTuple):
+    """What a design's keys allow to be worked out."""
+
+    design: Design
+    power: Power | None
+    precisions: Sequence[Precision]
+    characteristics: OperatingCharacteristics | None
+
+
+def analyse(design: Design, study: Study) -> DesignResults:
+    """Work out the power and the precision, and simulate any stopping rules."""
     if not design.size and not design.within:
         raise InputError(
             f"there is nothing to work out. Add `{design.assumed.counted}`, or a precision in `within`."
         )
-    theme = study.theme
-    parts = [
-        _fixed(design, study),
-        *([_sequential(design.simulate(), study)] if design.is_sequential else []),
-    ]
+    return DesignResults(
+        design,
+        power=design.power() if design.size else None,
+        precisions=[design.precision(within) for within in dict.fromkeys(design.within)],
+        characteristics=design.simulate() if design.is_sequential and study.simulates else None,
+    )
+
+
+def compose(results: DesignResults, study: Study) -> Section:
+    """State the assumptions, and give the fixed and the sequential design a subsection each."""
+    theme, design = study.theme, results.design
+    subsections = [_fixed(results, study)]
+    if results.characteristics:
+        subsections.append(_sequential(design, results.characteristics, study))
+    heading = theme.say("report.design.heading", design=design.name)
     lead = Paragraph(prose.assumptions(theme, design))
-    return Section(f"Design: {design.name}", [lead], parts, methods=[prose.methods(theme, design)])
+    return Section(heading, [lead], subsections, methods=[prose.methods(theme, design)])
 
 
-def _fixed(design: Design, study: Study) -> Section:
-    theme, precisions = study.theme, [design.precision(within) for within in dict.fromkeys(design.within)]
-    rows = [row for needed in precisions for row in needed.rows()]
-    text = sentences(*(prose.precision(theme, needed) for needed in precisions))
-    if not design.size:
-        return Section("Precision", [Paragraph(text)], rows=rows)
-    power = design.power()
-    chosen = listed(
-        f"{theme.probability(float(power.at(effect)[0]))} against {prose.effect(theme, design, effect)}"
+def _fixed(results: DesignResults, study: Study) -> Section:
+    theme, power = study.theme, results.power
+    rows = [row for precision in results.precisions for row in precision.rows()]
+    text = sentences(*(prose.precision(theme, precision) for precision in results.precisions))
+    if power is None:
+        return Section(theme.say("report.design.precision"), [Paragraph(text)], rows=rows)
+    text = sentences(
+        prose.power_reading(theme, power), _at_chosen_effects(theme, results.design, power), text
+    )
+    heading = theme.say("report.design.power_and_precision" if results.precisions else "report.design.power")
+    blocks = (Paragraph(text), Picture(power_curve(power, **study.figure_style)))
+    return Section(heading, blocks, rows=power.rows() + rows)
+
+
+def _at_chosen_effects(theme: Theme, design: Design, power: Power) -> str | None:
+    """Give the power against each beneficial effect that the plan names."""
+    powers = [
+        theme.say(
+            "report.design.power_against",
+            power=theme.probability(float(power.at(effect)[0])),
+            effect=prose.effect(theme, design, effect),
+        )
         for effect in sorted(set(design.effects))
         if (effect - design.main.null) * design.side > 0
-    )
-    text = sentences(prose.power_reading(theme, power), chosen and f"Its power is {chosen}.", text)
-    blocks = (Paragraph(text), Picture(power_curve(power, **study.look)))
-    return Section("Power and precision" if precisions else "Power", blocks, rows=power.rows() + rows)
+    ]
+    return theme.say("report.design.power_is", powers=theme.listed(powers)) if powers else None
 
 
-def _sequential(found: OperatingCharacteristics, study: Study) -> Section:
-    theme, design = study.theme, found.design
-    blocks: list[Block] = [Paragraph(prose.rules(theme, design)), Paragraph(prose.reading(theme, found))]
-    if found.averaged and (prior := design.drawn_from):
-        blocks.append(Paragraph(prose.averaged(theme, design, found.averaged, prior)))
-    blocks += [Picture(operating_characteristics(found, **study.look)), _table(theme, found)]
-    return Section("Operating characteristics", blocks, rows=found.rows())
+def _sequential(design: Design, characteristics: OperatingCharacteristics, study: Study) -> Section:
+    theme = study.theme
+    blocks: list[Block] = [
+        Paragraph(prose.rules(theme, design)),
+        Paragraph(prose.reading(theme, characteristics)),
+    ]
+    if characteristics.averaged and (prior := design.drawn_from):
+        blocks.append(Paragraph(prose.averaged(theme, design, characteristics.averaged, prior)))
+    blocks.append(Picture(operating_characteristics(characteristics, **study.figure_style)))
+    blocks.append(TableBlock.of(design_table(characteristics, theme=theme)))
+    return Section(theme.say("report.design.operating_characteristics"), blocks, rows=characteristics.rows())
 
 
-def _table(theme: Theme, found: OperatingCharacteristics) -> Table:
-    design, first = found.design, found.scenarios[0]
-
-    def line(name: str, scenario: Scenario) -> Line:
-        chances = (prose.simulated(theme, chance) for chance in scenario.chances.values())
-        sizes = (prose.simulated(theme, size, share=False) for size in scenario.expected.values())
-        return Line([name, *chances, *sizes])
-
-    lines = [line(theme.exact(each.effect or 0), each) for each in found.scenarios]
-    drawn = None
-    if found.averaged and (prior := design.drawn_from):
-        right = [prose.simulated(theme, figure) for figure in found.averaged.right.values()]
-        blanks = [""] * (1 + len(first.expected))
-        lines += [
-            line("Design prior", found.averaged),
-            Line(["Of these, right", *right, *blanks], indented=True),
-        ]
-        drawn = f"The design prior is {prior_name(prior.name)}."
-    units = {"duration": f" ({design.unit})" * bool(design.unit)}
-    sizes = [f"Mean {name}{units.get(name, '')}" for name in first.expected]
-    never = [one.upper for each in found.scenarios for one in each.chances.values() if not one.estimate]
-    note = sentences(
-        f"Monte Carlo standard errors are in brackets, from {theme.count(design.trials)} trials in each row.",
-        f"A chance shown as 0 may be as high as {theme.exact(100 * never[0], 1)}%." if never else None,
-        drawn,
-    )
-    header = [prose.axis_title(theme, design), *map(capital, first.chances), *sizes]
-    return Table(f"{design.name}: the chance of each conclusion, and the expected size.", header, lines, note)
+KIND = SectionKind(analyse, compose, name=lambda _: "design", allows_blinding=True)

@@ -1,22 +1,22 @@
 """The authors' own sections: their text, table or picture."""
 
-import math
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import pandas as pd
 from pydantic import Field, model_validator
 
 from betweenarms.data.files import read
-from betweenarms.data.spelling import spelled
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
 from betweenarms.report import blinding, listings
-from betweenarms.report.document import TEXT_WIDTH, Block, Image, Line, Picture, Section, Table
+from betweenarms.report.document import TEXT_WIDTH, Block, Image, Picture, Section, TableBlock
+from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import Study
 from betweenarms.spec import Name, Spec, read_text
 from betweenarms.style.theme import Theme
+from betweenarms.tables.table import Table
 
 _MOST_ROWS, _MOST_COLUMNS = 2000, 20
 
@@ -31,13 +31,13 @@ class OwnSection(Spec):
     file: Path | None = None
     """In place of `text`: a Markdown file."""
     table: Path | Any = None
-    """A table of summaries: a data file, or in Python a data frame. It may not have a row per patient."""
+    """A table of summaries, not of patients: a data file, or in Python a data frame or a `Table`."""
     figure: Path | Any = None
     """A PNG or JPEG file; or in Python, a matplotlib figure or one of this library's."""
     caption: str = ""
-    """Of the table or the figure."""
+    """The caption of the table or the figure."""
     place: Literal["start", "end"] = "end"
-    """After the summary, or after the results."""
+    """Whether it stands after the summary, or after the results."""
 
     @model_validator(mode="after")
     def _has_content(self) -> Self:
@@ -48,51 +48,56 @@ class OwnSection(Spec):
         return self
 
 
-def build(own: OwnSection, study: Study) -> Section:
-    blocks = list(_blocks(own, study))
+class OwnContents(NamedTuple):
+    """A section of the authors', with its text and its table read from their files."""
+
+    section: OwnSection
+    markdown: str
+    table: Table | None
+
+
+def analyse(section: OwnSection, study: Study) -> OwnContents:
+    """Read the section's files."""
+    markdown = read_text(section.file) if section.file else section.text
+    return OwnContents(section, markdown, None if section.table is None else _table(section, study.theme))
+
+
+def compose(contents: OwnContents, study: Study) -> Section:
+    """Set out the text, the table and the figure. Refuse any that lists patients or shows hidden arms."""
+    section = contents.section
+    blocks: list[Block] = []
+    if contents.markdown:
+        from betweenarms.report import markdown
+
+        blocks += markdown.blocks(contents.markdown, study.theme)
+    if contents.table is not None:
+        blocks.append(TableBlock.of(contents.table))
+    if isinstance(section.figure, Figure):
+        figure = section.figure.resized(TEXT_WIDTH, study.figure_style["theme"])
+        figure.caption = section.caption or figure.caption
+        blocks.append(Picture(figure))
+    elif section.figure is not None:
+        blocks.append(_image(section.figure, section.caption or section.title))
     for block in blocks:
-        if isinstance(block, Table):
-            listings.require_summaries(block, study.given)
-        blinding.require_masked(block, study.given)
-    return Section(own.title, blocks)
+        if isinstance(block, TableBlock):
+            listings.require_summaries(block, study.trial)
+        blinding.require_masked(block, study.trial)
+    return Section(section.title, blocks, place=section.place)
 
 
-def _blocks(own: OwnSection, study: Study) -> Iterator[Block]:
-    if own.text or own.file:
-        from betweenarms.report.markdown import blocks
-
-        yield from blocks(read_text(own.file) if own.file else own.text)
-    if own.table is not None:
-        yield _table(own, study)
-    if isinstance(own.figure, Figure):
-        figure = own.figure.resized(TEXT_WIDTH, study.look["theme"])
-        figure.caption = own.caption or figure.caption
-        yield Picture(figure)
-    elif own.figure is not None:
-        yield _image(own.figure, own.caption or own.title)
+def _table(section: OwnSection, theme: Theme) -> Table:
+    table = section.table
+    if not isinstance(table, Table):
+        frame = table if isinstance(table, pd.DataFrame) else read(table).frame
+        _require_short(*frame.shape)  # A file may be too long to turn into cells.
+        table = Table.from_frame(frame, theme=theme)
+    _require_short(len(table.rows), len(table.columns))
+    return replace(table, caption=section.caption or table.caption or section.title)
 
 
-def _table(own: OwnSection, study: Study) -> Table:
-    frame = _with_index(own.table) if isinstance(own.table, pd.DataFrame) else read(own.table).frame
-    if len(frame) > _MOST_ROWS or frame.shape[1] > _MOST_COLUMNS:
+def _require_short(rows: int, columns: int) -> None:
+    if rows > _MOST_ROWS or columns > _MOST_COLUMNS:
         raise InputError(f"its table is over {_MOST_ROWS:,} rows or {_MOST_COLUMNS} columns. Shorten it.")
-    header = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame]
-    lines = [Line([_cell(study.theme, value) for value in row]) for row in frame.itertuples(index=False)]
-    return Table(own.caption or own.title, header, lines)
-
-
-def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
-    """An index that only numbers the rows is not printed."""
-    if not any(frame.index.names) and frame.index.dtype.kind in "iu":
-        return frame
-    return frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
-
-
-def _cell(theme: Theme, value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    is_fraction = isinstance(value, float) and math.isfinite(value) and not value.is_integer()
-    return theme.suited_to([value]).exact(value) if is_fraction else spelled(value)
 
 
 def _image(figure: Any, caption: str) -> Image:
@@ -105,3 +110,6 @@ def _image(figure: Any, caption: str) -> Image:
     from betweenarms.figures.paint import exported
 
     return Image.read(exported([figure], "png", 300), caption)
+
+
+KIND = SectionKind(analyse, compose, name=lambda section: f'Section "{section.title}"', allows_blinding=True)

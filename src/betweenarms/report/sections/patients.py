@@ -1,94 +1,82 @@
 """Who was randomized, and how completely they were followed."""
 
-import math
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.baseline import Characteristic, characteristics
-from betweenarms.analysis.result import Result
-from betweenarms.arrays import Floats
-from betweenarms.prose.formatter import ResultFormatter, counted, listed, sentences
-from betweenarms.report.document import Block, Line, Paragraph, Section, Table
+from betweenarms.analysis.trial import Trial
+from betweenarms.prose.formatter import sentences
+from betweenarms.report.document import Block, Paragraph, Section, TableBlock
+from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import Study
-from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Arm, Theme
+from betweenarms.tables.baseline import baseline_table
+from betweenarms.tables.missing_outcomes import missing_outcomes_table
 
-_VALUES = "Values are median (quartiles), or number (percentage of those with a value)."
-_NO_TESTS = "There are no tests, because randomization makes any difference between arms chance."
+
+class PatientsResults(NamedTuple):
+    """The numbers of patients, and their characteristics at baseline."""
+
+    randomized: int
+    selected: int
+    """Those of the randomized whom the plan's `where` keeps."""
+    in_no_arm: int
+    """The people in the data whom the plan leaves out, and who have none of its arms."""
+    sizes: Mapping[Arm, int]
+    """The selected patients in each arm. Treatments stand before control, as in every table."""
+    characteristics: Sequence[Characteristic]
 
 
-def build(study: Study) -> Section:
-    trial, theme = study.trial, study.theme
-    # Treatments stand before control in every table.
+def analyse(trial: Trial, study: Study) -> PatientsResults:
+    """Count the patients, and describe them at baseline."""
+    arms_of_left_out = trial.left_out[1]
+    selected, in_no_arm = len(trial.patients), int(np.sum(arms_of_left_out == NO_ARM))
     sizes = {arm: int(np.sum(trial.allocation == arm.place)) for arm in (*trial.arms[1:], trial.arms[0])}
-    header = [f"{theme.name(arm)}\n{counted(theme, size, 'patient')}" for arm, size in sizes.items()]
-    baseline = [line for own in characteristics(trial) for line in _baseline(theme, own, sizes)]
-    measured = [[own for own in results if isinstance(own, Result)] for results in study.endpoints]
-    missing = [_missing(theme, own, sizes) for own in measured if any(any(result.missing) for result in own)]
-    whole = any(measured) and not any(result.population for results in measured for result in results)
-    complete = "None lacks an outcome." if whole and not missing else None
-    blocks: list[Block] = [Paragraph(sentences(*_randomized(study, sizes), complete))]
-    if baseline:
-        note = sentences(_VALUES, None if trial.blinded else _NO_TESTS)
-        blocks.append(Table("Patients at baseline.", ["Characteristic", *header], baseline, note))
-    if missing:
-        blocks.append(Table("Patients without an outcome.", ["Endpoint", *header], missing))
-    return Section("Patients", blocks)
+    randomized = selected + len(arms_of_left_out) - in_no_arm
+    return PatientsResults(randomized, selected, in_no_arm, sizes, characteristics(trial))
 
 
-def _randomized(study: Study, sizes: dict[Arm, int]) -> Iterator[str]:
-    trial, theme = study.trial, study.theme
-    selected, others = len(trial.patients), int(np.sum(trial.left_out[1] == NO_ARM))
-    randomized = selected + len(trial.left_out[1]) - others
-    if trial.blinded and others:
-        everyone = theme.count(selected + others)
-        yield f"Of {everyone} people in the data, the plan selects {theme.count(selected)}."
-        return
-    lead, allocated = f"{counted(theme, randomized, 'patient')} were randomized", "to"
-    if others:
-        lead += " to these arms"
-    if selected < randomized:
-        lead, allocated = f"{lead}, of whom the plan selects {theme.count(selected)}", "allocated to"
-    shares = [f"{theme.count(size)} {allocated} {theme.name(arm)}" for arm, size in sizes.items()]
-    if not_compared := selected - sum(sizes.values()):
-        shares.append(f"{theme.count(not_compared)} {allocated} arms that this report does not compare")
-    yield f"{lead}." if trial.blinded else f"{lead}: {listed(shares)}."
-    if others:
-        yield f"The plan leaves out another {theme.count(others)} in the data, with none of these arms."
+def compose(results: PatientsResults, study: Study) -> Section:
+    """Give the numbers in words, then the baseline table, and then any missing outcomes."""
+    theme = study.theme
+    missing = missing_outcomes_table(study.endpoints, results.sizes, theme=theme)
+    measured = [comparison for comparison in study.comparisons if comparison.patients]
+    is_complete = measured and not missing.rows and not any(comparison.selection for comparison in measured)
+    lead = sentences(
+        _pooled(theme, results) if study.blinded else _by_arm(theme, results),
+        theme.say("report.patients.none_missing") if is_complete else None,
+    )
+    tables = [baseline_table(results.characteristics, results.sizes, theme=theme), missing]
+    blocks: list[Block] = [Paragraph(lead), *(TableBlock.of(table) for table in tables if table.rows)]
+    return Section(theme.say("report.patients.heading"), blocks, place="patients")
 
 
-def _baseline(theme: Theme, own: Characteristic, sizes: dict[Arm, int]) -> Iterator[Line]:
-    places = [arm.place for arm in sizes]
-    if own.counts is not None:
-        known = np.array(list(sizes.values())) - own.missing[places]
-        yield Line([own.label])
-        for level, counts in zip(own.levels, own.counts[places].T, strict=True):
-            yield Line([level, *map(partial(_share, theme), counts, known)], indented=True)
-    elif own.quartiles is not None:
-        yield Line([own.label, *_quartiles(theme, own.quartiles[places])])
-    if own.missing.any():
-        yield Line(["Missing", *map(theme.count, own.missing[places])], indented=True)
+def _pooled(theme: Theme, results: PatientsResults) -> str:
+    if results.in_no_arm:
+        people = results.selected + results.in_no_arm
+        return theme.say("report.patients.pooled_of_data", people=people, selected=results.selected)
+    key = "pooled_selected" if results.selected < results.randomized else "pooled"
+    patients = theme.say("common.patients", count=results.randomized)
+    return theme.say(f"report.patients.{key}", patients=patients, selected=results.selected)
 
 
-def _quartiles(theme: Theme, quartiles: Floats) -> Iterator[str]:
-    known = quartiles[np.isfinite(quartiles)]
-    decimals = decimals_for(float(np.ptp(known) or abs(known[0])) / 2) if (known % 1).any() else 0
-    for own in quartiles:
-        median, *limits = (theme.suited_to(known).fixed(value, decimals) for value in own)
-        yield "–" if math.isnan(own[0]) else f"{median} ({theme.span(*limits)})"
+def _by_arm(theme: Theme, results: PatientsResults) -> str:
+    groups = [(theme.name(arm), size) for arm, size in results.sizes.items()]
+    if not_compared := results.selected - sum(results.sizes.values()):
+        groups.append((theme.say("report.patients.other_arms"), not_compared))
+    if results.selected < results.randomized:
+        sentence, item = "selected_from_these" if results.in_no_arm else "selected", "allocated_to_arm"
+    else:
+        sentence, item = "randomized_to_these" if results.in_no_arm else "randomized", "to_arm"
+    arms = theme.listed(theme.say(f"report.patients.{item}", number=size, arm=name) for name, size in groups)
+    patients = theme.say("common.patients", count=results.randomized)
+    return sentences(
+        theme.say(f"report.patients.{sentence}", patients=patients, selected=results.selected, arms=arms),
+        theme.say("report.patients.in_no_arm", number=results.in_no_arm) if results.in_no_arm else None,
+    )
 
 
-def _missing(theme: Theme, results: list[Result], arms: Iterable[Arm]) -> Line:
-    cells = {
-        arm: _share(theme, missing, missing + tally.patients)
-        for result in results
-        for arm, missing, tally in zip(result.arms, result.missing, result.arm_counts, strict=True)
-    }
-    return Line([ResultFormatter(results[0], theme).endpoint, *(cells.get(arm, "") for arm in arms)])
-
-
-def _share(theme: Theme, count: float, total: float) -> str:
-    return f"{theme.count(count)} ({theme.percent(count / total)})" if total else theme.count(count)
+KIND = SectionKind(analyse, compose, name=lambda _: "Patients", allows_blinding=True)

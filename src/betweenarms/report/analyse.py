@@ -1,0 +1,91 @@
+"""The first step of a report: from what the plan asks for to its results."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from betweenarms.errors import ErrorCollector
+from betweenarms.report import provenance
+from betweenarms.report.plan import Presentation
+from betweenarms.report.sections import endpoint, patients
+from betweenarms.report.sections.kind import SectionKind
+from betweenarms.report.sections.registry import OPTIONAL_SECTIONS
+from betweenarms.report.study import Study
+from betweenarms.report.templates import Templates
+from betweenarms.spec import Spec
+
+Progress = Callable[[str], None]
+"""A function that is called with each step's name, for a progress bar."""
+
+
+def no_progress(step: str) -> None:
+    """Show nothing of a step."""
+
+
+@dataclass(frozen=True)
+class LoadedPlan:
+    """All that a report is asked to hold, with its data read. It comes from a file or from Python."""
+
+    presentation: Presentation
+    study: Study
+    parts: Sequence[Spec] = ()
+    """What it holds besides the endpoints, such as `Harms` or a `Design`."""
+    path: Path | None = None
+    """The plan's file, if it has one."""
+
+    @property
+    def specs(self) -> list[Spec]:
+        """Every group of settings that could name a file, apart from the trial's."""
+        return [*self.study.planned, *self.parts, self.presentation]
+
+
+class SectionResults(NamedTuple):
+    """What was worked out for one section."""
+
+    kind: SectionKind[Any, Any]
+    name: str
+    """What messages call the section."""
+    results: Any
+
+
+@dataclass(frozen=True)
+class Results:
+    """Every number of a report, before any of it is drawn or put into words."""
+
+    plan: LoadedPlan
+    sections: Sequence[SectionResults]
+    inputs: Sequence[provenance.Input]
+    provenance: Mapping[str, Any]
+    faults: ErrorCollector
+    """The faults of the sections that could not be analysed. `compose` raises them together with its own."""
+
+
+def analyse(plan: LoadedPlan, progress: Progress = no_progress) -> Results:
+    """Work out the results of every section. A fault in one does not stop the others."""
+    study, faults, sections = plan.study, ErrorCollector(), []
+    if not study.blinded:
+        arms = [arm for source in (*study.comparisons, study.trial) if source for arm in source.arms]
+        study.theme.require_arms([arm.name for arm in arms])
+    with faults.catch():
+        Templates(plan.presentation.templates)
+    for kind, part in _requests(plan):
+        name = kind.name(part)
+        progress(name)
+        with faults.catch(name):
+            sections.append(SectionResults(kind, name, kind.analyse(part, study)))
+    # A file that cannot be read has a fault already, and has no checksum.
+    inputs = [] if faults.found else provenance.inputs(plan.path, study.trial, plan.specs)
+    return Results(plan, sections, inputs, provenance.record(study.trial, inputs), faults)
+
+
+def _requests(plan: LoadedPlan) -> Iterator[tuple[SectionKind[Any, Any], object]]:
+    """Give the kind of each section, with the part of the plan that asks for it."""
+    if plan.study.trial:
+        yield patients.KIND, plan.study.trial
+    for comparisons in plan.study.endpoints:
+        yield endpoint.KIND, comparisons
+    for part in plan.parts:
+        kind = OPTIONAL_SECTIONS[type(part)]
+        if kind.allows_blinding or not plan.study.blinded:
+            yield kind, part

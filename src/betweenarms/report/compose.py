@@ -1,0 +1,59 @@
+"""The second step of a report: from its results to one document, in no particular format."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from betweenarms.errors import ErrorCollector
+from betweenarms.report import blinding
+from betweenarms.report.analyse import Results
+from betweenarms.report.document import Document, Paragraph, Place, Section
+from betweenarms.report.sections import closing, summary
+from betweenarms.style.theme import Theme
+
+
+def compose(results: Results) -> Document:
+    """Write each section, and put page one before them and the methods after them."""
+    study, presentation = results.plan.study, results.plan.presentation
+    sections = _in_order(_sections(results), study.theme)
+    if study.blinded:
+        sections.insert(0, summary.blinded(study))
+    elif study.endpoints:
+        headlines = [finding for section in sections for finding in section.headlines]
+        sections.insert(0, summary.compose(study, headlines))
+    if (methods := closing.methods(study, sections)).blocks:
+        sections.append(methods)
+    blinding.require_no_arm_names(sections, study.trial)
+    sections.append(closing.provenance(study.theme, results.provenance["versions"], results.inputs))
+    return Document(
+        title=presentation.title,
+        subtitle=presentation.subtitle,
+        status=blinding.status(study.theme, study.trial),
+        sections=sections,
+        theme=study.theme,
+        paper=presentation.paper,
+        provenance=results.provenance,
+        templates=presentation.templates,
+    )
+
+
+def _sections(results: Results) -> list[Section]:
+    """Write the sections, or raise the faults of their analysis and of their layout at once."""
+    sections = []
+    with ErrorCollector() as faults:
+        faults.found += results.faults.found
+        for analysed in results.sections:
+            with faults.catch(analysed.name):
+                sections.append(analysed.kind.compose(analysed.results, results.plan.study))
+    return sections
+
+
+def _in_order(sections: Sequence[Section], theme: Theme) -> list[Section]:
+    """Sort the sections by their places. Those that are post hoc go under one heading."""
+    ordered = []
+    for place in get_args(Place):
+        placed = [section for section in sections if section.place == place]
+        if place == "post hoc" and placed:
+            caution = Paragraph(theme.say("report.post_hoc.caution"), "caution")
+            placed = [Section(theme.say("report.post_hoc.heading"), [caution], placed)]
+        ordered += placed
+    return ordered

@@ -1,0 +1,24 @@
+"""The sections that a report has only if it is asked for them."""
+
+from typing import Any
+
+from betweenarms.analysis.assertions import Assertion
+from betweenarms.analysis.flow import Flow
+from betweenarms.analysis.harms import Harms
+from betweenarms.analysis.proportions import Proportions
+from betweenarms.planning.design.design import Design
+from betweenarms.planning.monitoring.monitoring import Monitoring
+from betweenarms.report.sections import assertions, design, flow, harms, monitoring, own, proportions
+from betweenarms.report.sections.kind import SectionKind
+from betweenarms.spec import Spec
+
+OPTIONAL_SECTIONS: dict[type[Spec], SectionKind[Any, Any]] = {
+    Flow: flow.KIND,
+    Assertion: assertions.KIND,
+    Monitoring: monitoring.KIND,
+    Harms: harms.KIND,
+    Design: design.KIND,
+    Proportions: proportions.KIND,
+    own.OwnSection: own.KIND,
+}
+"""Each kind of section, by the settings that ask for it. A plan's sections are printed in this order."""

@@ -1,0 +1,26 @@
+"""The probability of each claim in an assertion."""
+
+from collections.abc import Sequence
+
+from betweenarms.analysis.assertions import Assessment
+from betweenarms.prose import assertions as prose
+from betweenarms.prose.formatter import capital
+from betweenarms.style.theme import Theme
+from betweenarms.tables.cells import ProbabilityCell
+from betweenarms.tables.table import Column, Row, Table
+
+
+def assertion_table(assessments: Sequence[Assessment], *, theme: Theme) -> Table:
+    """Give a row to each claim of one assertion, and a column to each treatment."""
+    first = assessments[0]
+    control, treatments = first.arms[0], [assessment.arms[1] for assessment in assessments]
+    columns = [Column(theme.say("tables.assertions.claim")), *(Column(theme.name(arm)) for arm in treatments)]
+    rows = []
+    for k, (depth, claim, _) in enumerate(first.outline()):
+        cells = [ProbabilityCell(assessment.chances[k]) for assessment in assessments]
+        rows.append(Row(capital(prose.line(theme, first, claim)), cells, depth, bold=depth == 0))
+    basis = theme.say(
+        "tables.assertions.basis", control=theme.name(control), priors=prose.priors(theme, first)
+    )
+    caption = theme.say("tables.assertions.caption", assertion=first.assertion.name)
+    return Table(columns, rows, caption=caption, footnotes=[basis], theme=theme, arms=[control, *treatments])

@@ -1,0 +1,121 @@
+"""Every measure of one comparison, beside its value in each arm."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from betweenarms.analysis.comparison import Comparison
+from betweenarms.endpoints.measures import EVENTS, MISSING, PATIENTS, Estimate, Measure
+from betweenarms.endpoints.survival.measures import AT_RISK, BAND, CURVES_END, FOLLOW_UP, MEDIAN
+from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.style.theme import Theme
+from betweenarms.tables.cells import EMPTY, Cell, EffectCell, PointEstimateCell, PValueCell, TextCell
+from betweenarms.tables.table import Column, Row, Table
+
+_ONLY_DRAWN = (AT_RISK, BAND, CURVES_END)
+
+
+class _Quantity(NamedTuple):
+    """Something that is measured in each arm, such as survival at five years."""
+
+    measure: Measure | None
+    time: float | None
+    level: str | None
+
+
+def results_table(comparison: Comparison, *, theme: Theme) -> Table:
+    """List what is measured in each arm, and then each comparison of the arms."""
+    formatter = ResultFormatter(comparison, theme)
+    headings = [
+        theme.say("tables.results.measure"),
+        formatter.treatment,
+        formatter.control,
+        formatter.say("tables.results.comparison"),
+        theme.say("tables.results.p_value", p=theme.p_letter),
+    ]
+    return Table(
+        [Column(heading) for heading in headings],
+        list(_rows(formatter)),
+        caption=formatter.say("tables.results.caption"),
+        footnotes=[theme.say("tables.results.primary"), theme.say("tables.results.direction")],
+        theme=theme,
+        arms=comparison.arms,
+    )
+
+
+def _estimates(comparison: Comparison) -> list[Estimate]:
+    """Choose the estimates that the table shows."""
+    counts = [row for row in comparison.main_rows() if row.measure in (PATIENTS, EVENTS)]
+    if (patients := comparison.patients) and any(patients.missing):
+        by_arm = zip(comparison.arms, patients.missing, strict=True)
+        counts += [MISSING.row(missing, arm=arm.name) for arm, missing in by_arm]
+    # Rows for each level at each time are too many for a table. They are drawn, and are in results.json.
+    further = [
+        row
+        for row in comparison.summary.rows
+        if row.measure not in _ONLY_DRAWN and (row.time is None or row.level is None)
+    ]
+    return [*counts, *comparison.estimates, *further, *filter(None, [comparison.summary.assumption])]
+
+
+def _rows(formatter: ResultFormatter) -> Iterator[Row]:
+    in_arms: dict[_Quantity, dict[str, Estimate]] = {}
+    contrasts = []
+    for estimate in _estimates(formatter.comparison):
+        if estimate.arm is None:
+            contrasts.append(estimate)
+        else:
+            quantity = _Quantity(estimate.measure, estimate.time, estimate.level)
+            in_arms.setdefault(quantity, {})[estimate.arm] = estimate
+    compared = [_Quantity(contrast.measure.of, contrast.time, contrast.level) for contrast in contrasts]
+    for quantity, by_arm in in_arms.items():
+        if quantity not in compared:
+            label = formatter.row_title(next(iter(by_arm.values())))
+            yield Row(label, [*_arm_cells(formatter, by_arm), EMPTY, EMPTY])
+    for contrast, quantity in zip(contrasts, compared, strict=True):
+        yield from _contrast_rows(formatter, contrast, in_arms.get(quantity, {}))
+
+
+def _contrast_rows(
+    formatter: ResultFormatter, contrast: Estimate, by_arm: Mapping[str, Estimate]
+) -> Iterator[Row]:
+    holds = contrast.measure.holds
+    is_test = "p" in holds and "lower" not in holds
+    cells = [
+        *_arm_cells(formatter, by_arm),
+        EMPTY if is_test else EffectCell(contrast, formatter),
+        PValueCell(contrast.p) if "p" in holds else EMPTY,
+    ]
+    is_primary = contrast is formatter.comparison.estimates[-1]
+    yield Row(_contrast_label(formatter, contrast, by_arm), cells, bold=is_primary)
+    if needed := formatter.number_needed(contrast):
+        text = formatter.say("common.estimate.brief", value=needed.value, interval=needed.interval)
+        yield Row(capital(needed.name), [EMPTY, EMPTY, TextCell(text), EMPTY], depth=1)
+
+
+def _contrast_label(formatter: ResultFormatter, contrast: Estimate, by_arm: Mapping[str, Estimate]) -> str:
+    """Name the row for what stands under the arms, unless it is the main measure or a test."""
+    if contrast.measure.holds == ("p",):
+        label = formatter.say("tables.results.test", hypothesis=contrast.measure.label)
+    elif by_arm and contrast not in formatter.comparison.estimates:
+        label = formatter.row_title(next(iter(by_arm.values())))
+        if formatter.is_unadjusted(contrast):
+            label = formatter.say("tables.results.unadjusted", measure=label)
+    else:
+        label = capital(formatter.name(contrast))
+    return formatter.say("tables.results.firth", measure=label) if contrast.penalized else label
+
+
+def _arm_cells(formatter: ResultFormatter, by_arm: Mapping[str, Estimate]) -> Iterator[Cell]:
+    """Give the treatment's cell and then control's, both to the precision of the larger value."""
+    pair = [by_arm.get(arm.name) for arm in reversed(formatter.comparison.arms)]
+    known = [estimate for estimate in pair if estimate and not math.isnan(estimate.estimate)]
+    for estimate in pair:
+        if estimate is None:
+            yield EMPTY
+        elif not math.isnan(estimate.estimate):
+            yield PointEstimateCell(estimate, like=max(known, key=lambda other: abs(other.estimate)))
+        elif estimate.measure in (MEDIAN, FOLLOW_UP):
+            yield TextCell(formatter.say("tables.results.not_reached"))
+        else:
+            yield TextCell(formatter.say("tables.results.not_known"))
