@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.analysis.comparison import Comparison
-from betweenarms.analysis.result import Result
 from betweenarms.endpoints.measures import EffectCurve
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError
@@ -32,7 +31,7 @@ from betweenarms.prose.outcomes import diagnostics_caption
 from betweenarms.style.theme import Arm, Theme
 
 
-def diagnostics(result: Result, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
+def diagnostics(result: Comparison, *, theme: ThemeLike = None, width: float | None = None) -> Figure:
     """Draw the hazard ratio over time or the odds ratio at each cut, the residuals, and influence.
 
     Parameters
