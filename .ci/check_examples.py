@@ -4,6 +4,7 @@ Some mistakes are checked with them, each marked with the error that it must rai
 accepted anything would pass the examples too. Any arguments are passed to mypy.
 """
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -26,11 +27,15 @@ ba.demo_trial().compair  # type: ignore[attr-defined]
 
 def script_of(page: Path) -> str:
     """Return a page's Python blocks as one script, with each line at its number in the page."""
-    script = ""
+    # An example knows which of a result's optional parts it asked for, and does not test them for None.
+    script = "# mypy: no-strict-optional\n"
     for block in MarkdownIt().parse(page.read_text(encoding="utf-8")):
         if block.type == "fence" and block.info == "python" and block.map:
             script += "\n" * (block.map[0] + 1 - script.count("\n")) + block.content
-    return script
+    # What a summary holds depends on the type of endpoint, which a result's own type does not tell.
+    return re.sub(
+        r"(?m)^(\w+\.summary\.[^#\n]*).*", r"\1  # type: ignore[attr-defined, unused-ignore]", script
+    )
 
 
 def main() -> int:

@@ -2,8 +2,15 @@
 
 import betweenarms as ba
 
-interval = {"estimate": 0.91, "lower": 0.78, "upper": 1.06}
 
-result = ba.Published("Death", measure="hazard_ratio", better="lower", equivalence=[0.8, 1.25], **interval)
+result = ba.Published(
+    "Death",
+    measure="hazard_ratio",
+    better="lower",
+    equivalence=[0.8, 1.25],
+    estimate=0.91,
+    lower=0.78,
+    upper=1.06,
+)
 figure = ba.compatibility(result, width=89)
 figure.save("compatibility.pdf")

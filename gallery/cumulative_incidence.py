@@ -11,9 +11,11 @@ simulated = pd.DataFrame({"arm": np.where(treated, "Treatment", "Placebo")})
 times = rng.exponential([np.where(treated, 9, 5), np.full(500, 12), np.full(500, 8)])
 simulated["years"] = times.min(axis=0)
 simulated["status"] = np.array(["relapse", "death", "censored"])[times.argmin(axis=0)]
-causes = {"event": "status", "event_value": "relapse", "competing": "death"}
 trial = ba.Trial(simulated, arm="arm", control="Placebo")
 
-result = trial.compare(ba.TimeToEvent("Relapse", time="years", unit="years", **causes))
+relapse = ba.TimeToEvent(
+    "Relapse", time="years", unit="years", event="status", event_value="relapse", competing="death"
+)
+result = trial.compare(relapse)
 figure = ba.kaplan_meier(result, theme="greyscale", width=89, counts="events")
 figure.save("cumulative_incidence.pdf")

@@ -3,8 +3,10 @@
 import betweenarms as ba
 
 trial = ba.demo_trial()
-days = {"time": "death_time", "event": "death_status", "unit": "days", "show_in": "years"}
 
-result = trial.compare(ba.TimeToEvent("Overall survival", **days, better="lower"), "Levamisole+5-FU")
+survival = ba.TimeToEvent(
+    "Overall survival", time="death_time", event="death_status", unit="days", show_in="years", better="lower"
+)
+result = trial.compare(survival, "Levamisole+5-FU")
 figure = ba.effect_curve(result, "age", width=89)
 figure.save("effect_curve.pdf")

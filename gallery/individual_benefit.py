@@ -3,10 +3,10 @@
 import betweenarms as ba
 
 trial = ba.demo_trial()
-days = {"time": "death_time", "event": "death_status", "unit": "days", "show_in": "years"}
 
-result = trial.compare(
-    ba.TimeToEvent("Overall survival", **days, better="lower"), "Levamisole+5-FU", adjust=["age", "nodes"]
+survival = ba.TimeToEvent(
+    "Overall survival", time="death_time", event="death_status", unit="days", show_in="years", better="lower"
 )
+result = trial.compare(survival, "Levamisole+5-FU", adjust=["age", "nodes"])
 figure = ba.individual_benefit(result.individual_benefit(time=5), width=170)
 figure.save("individual_benefit.pdf")

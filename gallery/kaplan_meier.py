@@ -3,8 +3,10 @@
 import betweenarms as ba
 
 trial = ba.demo_trial()
-days = {"time": "death_time", "event": "death_status", "unit": "days", "show_in": "years"}
 
-result = trial.compare(ba.TimeToEvent("Overall survival", **days), "Levamisole+5-FU", milestones=[5])
+survival = ba.TimeToEvent(
+    "Overall survival", time="death_time", event="death_status", unit="days", show_in="years"
+)
+result = trial.compare(survival, "Levamisole+5-FU", milestones=[5])
 figure = ba.kaplan_meier(result, width=120)
 figure.save("kaplan_meier.pdf")

@@ -3,8 +3,10 @@
 import betweenarms as ba
 
 trial = ba.demo_trial()
-days = {"time": "death_time", "event": "death_status", "unit": "days", "show_in": "years"}
 
-results = trial.compare_each(ba.TimeToEvent("Overall survival", **days), milestones=[5])
+survival = ba.TimeToEvent(
+    "Overall survival", time="death_time", event="death_status", unit="days", show_in="years"
+)
+results = trial.compare_each(survival, milestones=[5])
 figure = ba.kaplan_meier(results, theme="lancet", width=183, rising=True, censor_marks=True)
 figure.save("kaplan_meier_lancet.pdf")

@@ -3,8 +3,10 @@
 import betweenarms as ba
 
 trial = ba.demo_trial()
-days = {"time": "death_time", "event": "death_status", "unit": "days", "show_in": "years"}
 
-result = trial.compare(ba.TimeToEvent("Overall survival", **days), "Levamisole+5-FU")
+survival = ba.TimeToEvent(
+    "Overall survival", time="death_time", event="death_status", unit="days", show_in="years"
+)
+result = trial.compare(survival, "Levamisole+5-FU")
 figure = ba.kaplan_meier(result, theme="nature", difference=True, band="simultaneous")
 figure.save("kaplan_meier_nature.pdf")

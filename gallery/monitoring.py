@@ -7,11 +7,15 @@ import betweenarms as ba
 colon = pd.read_csv(ba.demo_trial().data)
 colon["entry"] = pd.date_range("2015-01-01", "2018-07-31", periods=len(colon))
 trial = ba.Trial(colon, arm="rx", control="Observation", treatments="Levamisole+5-FU")
-rules = {"efficacy": 0.99, "harm": 0.95, "futility": 0.9, "worthwhile": 0.8}
 
-death = ba.TimeToEvent(
-    "Overall survival", time="death_time", event="death_status", unit="days", better="lower"
+death = survival
+plan = ba.Monitoring(
+    entry="entry",
+    looks=[f"{year}-06-30" for year in range(2016, 2023)],
+    efficacy=0.99,
+    harm=0.95,
+    futility=0.9,
+    worthwhile=0.8,
 )
-plan = ba.Monitoring(entry="entry", looks=[f"{year}-06-30" for year in range(2016, 2023)], **rules)
 figure = ba.monitoring(plan.follow(trial.compare(death)), width=120)
 figure.save("monitoring.pdf")

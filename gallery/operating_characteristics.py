@@ -2,14 +2,19 @@
 
 import betweenarms as ba
 
-trial = {
-    "type": "time-to-event",
-    "better": "lower",
-    "patients": 300,
-    "events": 200,
-    "median": 12,
-    "accrual": 24,
-}
-design = ba.Design(**trial, looks=5, efficacy=0.975, harm=0.95, futility=0.9, worthwhile=0.8, trials=500)
+design = ba.Design(
+    type="time-to-event",
+    better="lower",
+    patients=300,
+    events=200,
+    median=12,
+    accrual=24,
+    looks=5,
+    efficacy=0.975,
+    harm=0.95,
+    futility=0.9,
+    worthwhile=0.8,
+    trials=500,
+)
 figure = ba.operating_characteristics(design.simulate(), width=120)
 figure.save("operating_characteristics.pdf")

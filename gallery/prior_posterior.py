@@ -3,9 +3,11 @@
 import betweenarms as ba
 
 trial = ba.demo_trial()
-days = {"time": "death_time", "event": "death_status", "unit": "days", "show_in": "years"}
 enthusiastic = ba.Prior("Enthusiastic", center=0.7, beyond=1, probability=0.1)
 
-result = trial.compare(ba.TimeToEvent("Overall survival", **days, better="lower"), "Levamisole+5-FU")
+survival = ba.TimeToEvent(
+    "Overall survival", time="death_time", event="death_status", unit="days", show_in="years", better="lower"
+)
+result = trial.compare(survival, "Levamisole+5-FU")
 figure = ba.prior_posterior(result.posterior(["skeptical", enthusiastic]), width=120)
 figure.save("prior_posterior.pdf")

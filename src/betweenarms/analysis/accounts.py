@@ -66,8 +66,9 @@ def distinct_names(names: Sequence[Text]) -> tuple[Ints, list[Text]]:
 
 def require_no_identifier(trial: Trial, name: str, key: str) -> None:
     """Refuse `id`, and any other column in which no two patients have the same value."""
-    cells = trial.patients.frame.get(name)
-    if name == trial.id or (cells is not None and cells.nunique() == len(cells) >= _FEWEST_TO_TELL):
+    cells = trial.patients.frame.get(trial.patients.header(name))
+    is_id = name.casefold() == (trial.id or "").casefold()
+    if is_id or (cells is not None and cells.nunique() == len(cells) >= _FEWEST_TO_TELL):
         raise InputError(
             f'{key}: column "{name}" identifies patients, so it cannot be printed. Name another column.'
         )

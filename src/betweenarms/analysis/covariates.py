@@ -37,11 +37,12 @@ def read_covariate(
 ) -> Term:
     """The term that `text` names, unless its column is `reserved` for another part."""
     # The bare name is checked first, since reading an identifier would only complain of its many values.
-    term = None if text in reserved else read_term(table, text, key, categorical=categorical)
+    roles = {table.header(name): role for name, role in reserved.items()}
+    term = None if table.header(text) in roles else read_term(table, text, key, categorical=categorical)
     column = term.column if term else text
-    if term is None or column in reserved:
+    if term is None or table.header(column) in roles:
         raise InputError(
-            f'{key}: column "{column}" {reserved[column]}, so it cannot be listed here. Remove it.'
+            f'{key}: column "{column}" {roles[table.header(column)]}, so it cannot be listed here. Remove it.'
         )
     return Spline(term.column, term.label, term.values, term.knots) if term.knots else term
 

@@ -27,9 +27,7 @@ def empty_rows(trial: Trial, file: Dataset, term: str, chosen: Bools) -> Bools:
         return uncoded
     # A row that says "None" may say more, such as that nothing was serious.
     said_none = [isinstance(value, str) and says_nothing_happened(value.strip()) for value in terms.values]
-    details = [
-        name for name in file.frame.columns if name not in trial.file.frame and not names_treatment(name)
-    ]
+    details = [name for name in file.frame.columns if name not in trial.file and not names_treatment(name)]
     is_described = np.any(
         [np.zeros(len(file), bool), *(file.distinct(name).kinds() >= 0 for name in details)], axis=0
     )
@@ -58,13 +56,13 @@ def require_one_treatment(
     if trial.blinded or not len(events):
         return
     agrees = differs = later = np.zeros(len(events), bool)
-    if "TRTA" in events.frame:
-        name = received or (_FIRST_RECEIVED if _FIRST_RECEIVED in trial.patients.frame else trial.arm or "")
+    if "TRTA" in events:
+        name = received or (_FIRST_RECEIVED if _FIRST_RECEIVED in trial.patients else trial.arm or "")
         expected = trial.places_by(trial.patients.column(name, "harms.received", unseal=True))[patient]
         actual = trial.places_by(events.column("TRTA", "harms", unseal=True))
         known = (actual != NO_ARM) & (expected != NO_ARM)
         agrees, differs = known & (actual == expected), known & (actual != expected)
-    if "APERIOD" in events.frame:
+    if "APERIOD" in events:
         period = events.column("APERIOD", "harms").numbers
         is_one_period = len(np.unique(period[~np.isnan(period)])) == 1
         if received in (None, _FIRST_RECEIVED) or not is_one_period:

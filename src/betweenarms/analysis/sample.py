@@ -64,7 +64,10 @@ class Sample:
             whole = read_covariate(self.table, text, key, self.reserved, categorical=categorical)
             if not whole.observed.any():
                 raise InputError(f'{key}: column "{whole.column}" is empty for every patient. Remove it.')
-            self._read[text, categorical] = whole.take(self.rows)
+            # Terms of one column are known by its name, however the plan capitalizes it each time.
+            names = {self.table.header(term.column): term.column for term in self._read.values()}
+            name = names.get(self.table.header(whole.column), whole.column)
+            self._read[text, categorical] = replace(whole, column=name).take(self.rows)
         return self._read[text, categorical]
 
     def terms(self, texts: Sequence[str]) -> list[Term]:

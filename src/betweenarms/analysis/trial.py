@@ -206,10 +206,11 @@ class Trial(Setup):
 
     def require_explained_columns(self, others: Iterable[Dataset]) -> None:
         """Each column under `missing` or `real_values` must be in the trial's data or in another file."""
-        known = [name for table in (self.file, *others) for name in table.frame.columns]
+        files = [self.file, *others]
+        known = [name for file in files for name in file.frame.columns]
         tables = [("missing", columns) for columns in self.missing if isinstance(columns, dict)]
         for key, columns in [*tables, ("real_values", self.real_values)]:
-            if unknown := [name for name in columns if name not in known]:
+            if unknown := [name for name in columns if not any(name in file for file in files)]:
                 raise InputError(f'{key}: no file has a column "{unknown[0]}". {nearest(unknown[0], known)}')
 
     def outcomes(self, endpoint: Endpoint) -> tuple[Dataset, Outcome]:
@@ -299,7 +300,7 @@ class Trial(Setup):
         return allocate(column, self.control, self.treatments, self.codes)
 
     def _holds_arms(self, column: str) -> bool:
-        return column == self.arm or names_treatment(column)
+        return column.casefold() == (self.arm or "").casefold() or names_treatment(column)
 
     def _readable(self, columns: Iterable[str]) -> list[str]:
         return [name for name in columns if not (self.blinded and self._holds_arms(name))]

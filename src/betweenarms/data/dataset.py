@@ -1,10 +1,11 @@
 """A table of data that knows where it came from."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from betweenarms.data.spelling import spelled
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.spec import Value
 
+T = TypeVar("T")
 Rule = Mapping[str, Sequence[Value]]
 """Columns, each with the values that a row may have."""
 
@@ -41,60 +43,75 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.frame)
 
+    def __contains__(self, name: str) -> bool:
+        return self.header(name) in self.frame.columns
+
+    def header(self, name: str) -> str:
+        """Return the source's spelling of a name: the same, or the only one that differs just in letter case.
+
+        Every method here takes names through this one, and so must any code that compares two names.
+        """
+        headers = self._headers.get(name.casefold(), [])
+        return headers[0] if len(headers) == 1 else name
+
     def column(self, name: str, key: str, *, unseal: bool = False) -> Column:
-        """The column that the plan's `key` names."""
-        notes = self.notes_on(name)
+        """Return the column that the plan's `key` names, under the plan's spelling of its name."""
+        header, notes = self.header(name), self.notes_on(name)
         if fault := notes.fault or ("" if unseal else notes.seal):
             raise InputError(f"{key}: {fault}")
-        if name not in self.frame.columns:
+        if name not in self and (rivals := self._headers.get(name.casefold())):
+            raise InputError(
+                f'{key}: "{name}" could be any of the columns {quoted(rivals)} of {self.source}. '
+                "Write it with the same capitals as the one that you mean."
+            )
+        if name not in self:
             raise InputError(
                 f'{key}: {self.source} has no column "{name}". {nearest(name, self.frame.columns)}'
             )
         if name not in self._columns:
-            source, cells = self.source, self.frame[name]
+            source, cells = self.source, self.frame[header]
             if notes.origin:
                 source, rows = notes.origin
                 cells = cells.set_axis(pd.Index(rows.loc[cells.index]))
-            self._columns[name] = Column(name, self.labels.get(name, name), source, cells, notes)
+            self._columns[name] = Column(name, self.labels.get(header, name), source, cells, notes)
         return self._columns[name]
 
     def distinct(self, name: str) -> Distinct:
         """A column's different values, for a check that must not fail over how they are written."""
-        return Distinct.of(self.frame[name], self.notes_on(name))
+        return Distinct.of(self.frame[self.header(name)], self.notes_on(name))
 
     def cells_at(self, name: str, places: Ints) -> "pd.Series[Any]":
         """A column's cells at some places, and an empty cell for -1."""
-        cells = self.frame[name]
+        cells = self.frame[self.header(name)]
         if places.min(initial=0) < 0 and cells.dtype.kind in "iub":
-            cells = (
-                cells.convert_dtypes()
-            )  # So that whole numbers and flags can be missing, and stay as they are.
+            # Whole numbers and flags can then be missing, and stay as they are.
+            cells = cells.convert_dtypes()
         return pd.Series(cells.array.take(places, allow_fill=True), name=name)
 
     def notes_on(self, name: str) -> Notes:
-        return self.notes.get(name) or Notes()
+        return self.notes.get(self.header(name)) or Notes()
 
     def labelled(self, labels: Mapping[str, str]) -> "Dataset":
-        return replace(self, labels={**self.labels, **labels})
+        return replace(self, labels={**self.labels, **self._by_header(labels)})
 
     def ordered(self, levels: Mapping[str, Levels]) -> "Dataset":
         """With some columns' levels in a given order, and perhaps renamed."""
-        notes = {name: as_planned(self.notes_on(name), own) for name, own in levels.items()}
-        return replace(self, notes={**self.notes, **notes})
+        notes = {name: as_planned(self.notes_on(name), planned) for name, planned in levels.items()}
+        return self._with_notes(notes)
 
     def noting(self, names: Iterable[str], **changes: Any) -> "Dataset":
         """With the same changes to the notes on some columns."""
         notes = {name: replace(self.notes_on(name), **changes) for name in names}
-        return replace(self, notes={**self.notes, **notes})
+        return self._with_notes(notes)
 
     def explained(self, missing: Rule, real: Rule) -> "Dataset":
         """With the plan's word on single columns: which values mean no value, and which are real."""
-        notes = {}
-        for name in {*missing, *real}:
-            noted, vouched = self.notes_on(name), frozenset(map(spelled, real.get(name, ())))
-            absent = noted.missing.union(map(spelled, missing.get(name, ())))
-            notes[name] = replace(noted, missing=absent - vouched, real=noted.real | vouched)
-        return replace(self, notes={**self.notes, **notes})
+        dataset = self
+        for name in dict.fromkeys([*missing, *real]):
+            notes, vouched = dataset.notes_on(name), frozenset(map(spelled, real.get(name, ())))
+            absent = notes.missing.union(map(spelled, missing.get(name, ())))
+            dataset = dataset.noting([name], missing=absent - vouched, real=notes.real | vouched)
+        return dataset
 
     @cached_property
     def unchanging(self) -> "Dataset":
@@ -102,7 +119,7 @@ class Dataset:
         notes = {
             name: replace(noted, fault=noted.varies) for name, noted in self.notes.items() if noted.varies
         }
-        return replace(self, notes={**self.notes, **notes}) if notes else self
+        return self._with_notes(notes) if notes else self
 
     def matching(self, rule: Rule, key: str, *, unseal: bool = False, may_be_none: bool = False) -> Bools:
         """The rows that fit a rule. One for events `may_be_none`, as they may not have happened yet."""
@@ -176,14 +193,14 @@ class Dataset:
         self.require_one_row_each(id)
         places = np.full(len(patients), -1)
         places[self.places_in(patients, id)] = np.arange(len(self))
-        names, index = self.frame.columns.drop(id), patients.frame.index
+        names, index = self.frame.columns.drop(self.header(id)), patients.frame.index
         origin = (self.source, pd.Series(np.append(self.frame.index, -1)[places], index))
         aligned = replace(
             self,
             frame=pd.DataFrame({name: self.cells_at(name, places).set_axis(index) for name in names}, index),
             notes={name: replace(self.notes_on(name), origin=origin) for name in names},
-        )
-        lacking = [name for name in {*patients.frame.columns, *patients.notes} if name not in names]
+        )._spelled_as(patients)
+        lacking = [name for name in {*patients.frame.columns, *patients.notes} if name not in aligned.frame]
         return aligned._with(patients.unchanging, lacking)
 
     def described_by(self, patients: "Dataset") -> "Dataset":
@@ -199,6 +216,7 @@ class Dataset:
     def was_measured_before(self, name: str) -> bool:
         """Whether the patients' column holds other values than the endpoint's column of that name."""
         later = self.outcome_rows
+        name = self.header(name)
         if later is None or name not in later.frame or name not in self.frame:
             return False
         if self.notes_on(name) is later.notes_on(name):
@@ -206,6 +224,32 @@ class Dataset:
         cells = pd.concat([self.frame[name], later.frame[name]])
         before, after = np.split(Distinct.of(cells, later.notes_on(name)).kinds(), 2)
         return bool(np.any((before != after) & (before >= 0) & (after >= 0)))
+
+    @cached_property
+    def _headers(self) -> dict[str, list[str]]:
+        """The headers by their form without capitals, with those of columns that were dropped as faulty."""
+        headers = defaultdict(list)
+        faulty = [name for name, notes in self.notes.items() if notes.fault]
+        for header in dict.fromkeys([*self.frame.columns, *faulty]):
+            headers[header.casefold()].append(header)
+        return dict(headers)
+
+    def _by_header(self, by_name: Mapping[str, T]) -> dict[str, T]:
+        return {self.header(name): value for name, value in by_name.items()}
+
+    def _with_notes(self, notes: Mapping[str, Notes]) -> "Dataset":
+        return replace(self, notes={**self.notes, **self._by_header(notes)})
+
+    def _spelled_as(self, other: "Dataset") -> "Dataset":
+        """Return a copy in which each column that another dataset has too bears the header it has there."""
+        theirs = {name: other.header(name) for name in self.frame.columns}
+        renamed = {name: header for name, header in theirs.items() if self.header(header) == name}
+        return replace(
+            self,
+            frame=self.frame.rename(columns=renamed),
+            labels={renamed.get(name, name): label for name, label in self.labels.items()},
+            notes={renamed.get(name, name): notes for name, notes in self.notes.items()},
+        )
 
     def _with(self, other: "Dataset", names: list[str]) -> "Dataset":
         """With some columns of a table that has the same rows, in place of any of the same name."""

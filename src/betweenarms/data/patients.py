@@ -15,7 +15,7 @@ _FEWEST_PATIENTS = 3  # A column "patient" with two values says what kind of pat
 
 def require_a_patient_per_row(table: Dataset) -> None:
     """Without `id` each row is a patient, so nothing in the table may show otherwise."""
-    if "PARAMCD" in table.frame and len(parameters := set(table.distinct("PARAMCD").texts) - {""}) > 1:
+    if "PARAMCD" in table and len(parameters := set(table.distinct("PARAMCD").texts) - {""}) > 1:
         raise InputError(
             f'{table.source} holds several parameters in column "PARAMCD", {quoted(sorted(parameters))}, '
             "so its rows are not patients. Name the patients' column as `id`, and choose a parameter with "
@@ -43,7 +43,7 @@ def require_a_patient_per_row(table: Dataset) -> None:
 def per_patient(records: Dataset, id: str, baseline_row: Rule) -> Dataset:
     """A row for each patient. A column that changes within patients takes its value from the baseline row."""
     patient = pd.factorize(records.column(id, "id").identifiers)[0]
-    first = np.unique(patient, return_index=True)[1]
+    id, first = records.header(id), np.unique(patient, return_index=True)[1]
     baseline = records.matching(baseline_row, "baseline_row") if baseline_row else _baseline(records)
     numbers, columns, notes = records.frame.index, {id: records.frame[id].iloc[first]}, {}
     for name in records.frame.columns.drop(id):
@@ -79,7 +79,7 @@ def _differs(records: Dataset, name: str, clash: list[int]) -> str:
 
 def _baseline(records: Dataset) -> Bools | None:
     """The rows that the file itself calls baseline. The order of the rows proves nothing."""
-    if "ABLFL" in records.frame and "Y" in (flag := records.distinct("ABLFL")).texts:
+    if "ABLFL" in records and "Y" in (flag := records.distinct("ABLFL")).texts:
         return flag.spread([text == "Y" for text in flag.texts], False)
     visits = [records.distinct(name) for name in records.frame.columns if names_visit(name)]
     for pattern in BASELINE_VISITS:

@@ -67,8 +67,8 @@ class Term:
 
 def read_term(table: Dataset, text: str, key: str, *, categorical: bool = False) -> Term:
     """The term that `text` names under the plan's `key`."""
-    call = None if text in table.frame.columns else _CALL.fullmatch(text.strip())
-    if call is None and "(" in text and text not in table.frame.columns:
+    call = None if text in table else _CALL.fullmatch(text.strip())
+    if call is None and "(" in text and text not in table:
         raise InputError(
             f'{key}: "{text}" is neither a column of {table.source} nor a term. Write a column\'s name, '
             "factor(x), cut(x, 65), spline(x) or spline(x, 3)."

@@ -75,7 +75,8 @@ def require_masked(block: Block, trial: Trial | None) -> None:
             )
         for heading, cells in block.columns:
             names = [heading, *columns_headed(trial, heading)]
-            if (trial.arm in names or any(map(names_treatment, names))) and not shown.issuperset(cells):
+            is_arm = trial.arm is not None and trial.file.header(trial.arm) in names
+            if (is_arm or any(map(names_treatment, names))) and not shown.issuperset(cells):
                 raise InputError(
                     f'its table\'s column "{heading}" names the arms, which this report hides. Remove it.'
                 )

@@ -43,7 +43,8 @@ def _is_headed_as_identifiers(heading: str, cells: Sequence[str]) -> bool:
 
 def _identifies(trial: Trial, heading: str, cells: Sequence[str]) -> bool:
     names, frame = columns_headed(trial, heading), trial.patients.frame
-    if trial.id in names or any(_singles_out(frame[name], cells) for name in names if name in frame):
+    is_id = trial.id is not None and trial.file.header(trial.id) in names
+    if is_id or any(_singles_out(frame[name], cells) for name in names if name in frame):
         return True
     if trial.id is None:
         return False

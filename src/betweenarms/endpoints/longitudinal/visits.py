@@ -159,7 +159,7 @@ def _times(clock: Column) -> Floats:
 def _baseline(keys: VisitKeys, table: Dataset, patients: Dataset, places: Ints, records: _Records) -> Ints:
     baseline, when = np.full(len(patients), -1, np.int8), f"visit {spelled(keys.baseline_visit)}"
     if keys.baseline:
-        repeated = keys.baseline in table.frame or keys.baseline not in patients.frame
+        repeated = keys.baseline in table or keys.baseline not in patients
         column = (table if repeated else patients).column(keys.baseline, "baseline")
         state, whose = column.ranks(keys.scale.levels), places if repeated else np.arange(len(patients))
         known = ~np.isnan(state)
