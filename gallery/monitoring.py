@@ -8,7 +8,9 @@ colon = pd.read_csv(ba.demo_trial().data)
 colon["entry"] = pd.date_range("2015-01-01", "2018-07-31", periods=len(colon))
 trial = ba.Trial(colon, arm="rx", control="Observation", treatments="Levamisole+5-FU")
 
-death = survival
+death = ba.TimeToEvent(
+    "Overall survival", time="death_time", event="death_status", unit="days", better="lower"
+)
 plan = ba.Monitoring(
     entry="entry",
     looks=[f"{year}-06-30" for year in range(2016, 2023)],

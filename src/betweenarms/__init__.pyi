@@ -1125,9 +1125,9 @@ class CurveOptions(api.CurveOptions):
     inset : bool
         Draw the full 0 to 100% axis, with the same curves enlarged in an inset.
     x_title : str | None
-        In place of "Time since randomization" and its unit.
+        The title of the time axis, in place of "Time since randomization" and its unit.
     y_title : str | None
-        In place of the vertical axis's title.
+        The title of the vertical axis, in place of the usual one.
     """
 
     def __init__(
@@ -1177,7 +1177,7 @@ class End(api.End):
     patients : int | None
         The last time at which each arm has this many at risk.
     time : float | None
-        This time, in the unit shown.
+        The time itself, in the unit shown.
     """
 
     def __init__(
@@ -1500,24 +1500,26 @@ class Design(api.Design):
     ) -> None: ...
 
 class Theme(api.Theme):
-    r"""The look of figures, tables and sentences. Start from `base`, and change what you name.
+    r"""A theme sets the look and the wording of figures, tables and sentences.
+
+    Start from `base`, and name only the keys that you change.
 
     Parameters
     ----------
     base : str
         A built-in theme, or the path of a TOML file with these keys.
     decimal_mark : Literal['.', '·', ',']
-        The Lancet's is the midline point.
+        The mark before the decimals. The Lancet's is the midline point.
     thousands_mark : str
-        Between groups of three digits.
-    range_mark : str
-        Between an interval's limits. Where one is negative, "to" is used whatever this says.
+        The mark between groups of three digits.
+    range_mark : str | None
+        A mark between an interval's limits, in place of "to". It is not used where a limit is negative.
     ratio_decimals : int
-        More are added where a ratio would round to 0, or across 1.
+        The decimals of a ratio. More are added where a ratio would round to 0, or across 1.
     p_letter : Literal['P', 'p']
         The letter for a P value.
     p_rounding : Literal['decimals', 'figures']
-        Two significant figures; or two decimals, and three below 0.01.
+        P values get two significant figures, or two decimals and three below 0.01.
     p_floor : float
         Smaller P values are printed as below this.
     p_leading_zero : bool
@@ -1527,15 +1529,15 @@ class Theme(api.Theme):
     font : str
         The name of an installed font. Liberation Sans is bundled, and has Arial's metrics.
     font_size : float
-        In points. Keys and notes are a little smaller.
+        The size of type, in points. Keys and notes are a little smaller.
     line_width : float
-        Of a curve, in points.
+        The width of a curve, in points.
     width : float
-        Of a figure, in mm, where no other is asked for.
+        The width of a figure, in mm, where no other is asked for.
     max_height : float
-        In mm. A longer figure continues on another page.
+        The greatest height of a figure, in mm. A longer figure continues on another page.
     gridlines : bool
-        Faint lines behind curves.
+        Draw faint lines behind curves.
     coloured_text : bool
         Name each arm in its colour.
     censored_in_brackets : bool
@@ -1543,27 +1545,27 @@ class Theme(api.Theme):
     capital_letters : bool
         Letter panels A, B, C. False gives a, b, c.
     ink : str
-        Text and axes.
+        The colour of text and axes.
     muted : str
-        Keys, notes and priors.
+        The colour of keys, notes and priors.
     faint : str
-        Gridlines and rules.
+        The colour of gridlines and rules.
     band : str
-        The band for a difference.
+        The colour of the band for a difference.
     zone : str
-        The indifference zone.
+        The colour of the indifference zone.
     accent : str
-        Estimates that belong to no one arm, and headings.
+        The colour of estimates that belong to no one arm, and headings.
     benefit : str
-        The region of benefit.
+        The colour of the region of benefit.
     similar : str
-        The region of similarity.
+        The colour of the region of similarity.
     harm : str
-        The region of harm, and flags.
+        The colour of the region of harm, and flags.
     control : str
-        The control arm. Keep it much darker than the treatments, so that they differ in greyscale.
+        The colour of the control arm. Keep it much darker than the others, for the sake of greyscale.
     treatments : str | Iterable[str]
-        The other arms, in order.
+        The colours of the other arms, in order.
     dashed_treatments : bool
         Draw treatment curves with dashes.
     arm_colours : Mapping[str, str]
@@ -1572,6 +1574,11 @@ class Theme(api.Theme):
         Printed names for arms, by their names in the data.
     wording : Mapping[str, Any]
         Your own sentences and labels, by their keys in the catalogue.
+
+    Examples
+    --------
+    >>> theme = ba.Theme("lancet", font_size=9, arm_names={"A": "Aspirin"})
+    >>> ba.kaplan_meier(result, theme=theme)
     """
 
     def __init__(
@@ -1580,7 +1587,7 @@ class Theme(api.Theme):
         *,
         decimal_mark: Literal['.', '·', ','] = '.',
         thousands_mark: str = ',',
-        range_mark: str = ' to ',
+        range_mark: str | None = None,
         ratio_decimals: int = 2,
         p_letter: Literal['P', 'p'] = 'P',
         p_rounding: Literal['decimals', 'figures'] = 'figures',

@@ -1,28 +1,71 @@
-"""Anything whose numbers are rows of results.json."""
+"""The base of every result, whose numbers are rows of results.json and of a table in a notebook."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from html import escape
 
+import numpy as np
 import pandas as pd
 
 from betweenarms.endpoints.measures import IDENTITY, TESTED, Estimate
 
+_MOST_ROWS_SHOWN = 40
+
 
 class Tabular(ABC):
+    """A result that can list its numbers."""
+
+    def __init_subclass__(cls) -> None:
+        # A dataclass writes a repr of all its arrays, unless the class has a repr of its own.
+        super().__init_subclass__()
+        if cls.__repr__ is Tabular.__repr__:
+            cls.__repr__ = Tabular.__repr__  # type: ignore[method-assign]
+
     @abstractmethod
-    def rows(self) -> list[Estimate]: ...
+    def rows(self) -> list[Estimate]:
+        """Return its rows of results.json."""
 
     def table(self) -> pd.DataFrame:
-        """The rows of results.json, as a data frame."""
+        """Return its rows of results.json, as a data frame."""
         return frame_of(self.rows())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {len(distinct(self.rows()))} rows in .table()>"
+
+    def _repr_html_(self) -> str:
+        """Show the table in a notebook. What all its rows share is said once, above it."""
+        frame = frame_of(self.rows()).dropna(axis="columns", how="all")
+        shared = [key for key in IDENTITY if key in frame and frame[key].nunique(dropna=False) == 1]
+        facts = "; ".join(f"{key}: {_cell(frame[key].iloc[0])}" for key in shared)
+        shown = frame.drop(columns=shared).head(_MOST_ROWS_SHOWN).dropna(axis="columns", how="all")
+        parts = [
+            f"<p><strong>{type(self).__name__}</strong> {escape(facts)}</p>",
+            shown.map(_cell).to_html(index=False, border=0, escape=True),
+        ]
+        if len(shown) < len(frame):
+            parts.append(
+                f"<p>These are {len(shown)} of the {len(frame):,} rows in <code>.table()</code>.</p>"
+            )
+        # The classes keep Jupyter from reading a label's dollar signs as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def distinct(rows: Iterable[Estimate]) -> list[Estimate]:
-    """Comparisons share their control arm, and so its rows."""
+    """Drop repeated rows, which arise because comparisons share their control arm."""
     return list({tuple(row.identity.items()): row for row in rows}.values())
 
 
 def frame_of(rows: Iterable[Estimate]) -> pd.DataFrame:
+    """Return rows as a data frame, with the columns in the order of results.json."""
     frame = pd.DataFrame([row.record() for row in distinct(rows)])
     frame = frame[[name for name in (*IDENTITY, *TESTED, "verdict") if name in frame]]
     return frame.astype({name: float for name in TESTED if name in frame})
+
+
+def _cell(value: object) -> str:
+    """Write a number to three significant digits, but never round away whole units."""
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    if np.isnan(value):
+        return ""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
