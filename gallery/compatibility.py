@@ -2,7 +2,6 @@
 
 import betweenarms as ba
 
-
 result = ba.Published(
     "Death",
     measure="hazard_ratio",

@@ -224,6 +224,12 @@ class Published(api.Published):
         The control's name.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+
+    Examples
+    --------
+    >>> endpoint = Published(
+    ...     "Death", measure="hazard_ratio", estimate=0.8, lower=0.65, upper=0.98, better="lower"
+    ... )
     """
 
     def __init__(
@@ -251,34 +257,43 @@ class Published(api.Published):
     ) -> None: ...
 
 class Prior(api.Prior):
-    r"""A prior of your own: from a centre and a spread, from an earlier result, or a mixture of such.
+    r"""A prior of your own for the treatment effect.
+
+    Give `center` and `sd`; or `center`, `beyond` and `probability`; or an earlier trial's `estimate`, `lower`
+    and `upper`; or a `mixture` of other priors.
 
     Parameters
     ----------
     name : str
-        What figures and sentences call it.
+        The name by which figures and sentences call the prior.
     center : float | None
         The most likely effect, on the measure's own scale.
     sd : float | None
-        Its standard deviation, on the log scale for a ratio.
+        The prior's standard deviation, on the log scale for a ratio.
     beyond : float | None
-        In place of `sd`: an effect in the prior's tail.
+        An effect in the prior's tail, which with `probability` takes the place of `sd`.
     probability : float | None
         The chance of an effect past `beyond`.
     estimate : float | None
-        In place of `center`: an earlier trial's estimate.
+        An earlier trial's estimate, which with its limits takes the place of `center` and `sd`.
     lower : float | None
-        Its lower limit.
+        The lower confidence limit of that estimate.
     upper : float | None
-        Its upper limit.
+        The upper confidence limit of that estimate.
     reported_level : float
-        The level of that interval.
+        The confidence level of those limits.
     discount : float
         The share of the earlier trial's information to set aside.
     mixture : Iterable[Prior | Mapping[str, Any]] | None
-        In place of all these: other priors, mixed by their `weight`.
+        Other priors to mix by their `weight`, in place of all the keys above.
     weight : float
         This prior's share in a mixture, relative to the others'.
+
+    Examples
+    --------
+    >>> enthusiast = Prior("Enthusiast", center=0.7, beyond=1, probability=0.05)
+    >>> earlier = Prior("Earlier trial", estimate=0.75, lower=0.55, upper=1.02, discount=0.5)
+    >>> robust = Prior("Robust", mixture=[earlier.but(weight=4), Prior("Vague", center=1, sd=1)])
     """
 
     def __init__(
@@ -379,6 +394,10 @@ class TimeToEvent(api.TimeToEvent):
         The options of this endpoint's forest plot.
     kaplan_meier : CurveOptions | Mapping[str, Any]
         The options of this endpoint's curves.
+
+    Examples
+    --------
+    >>> endpoint = TimeToEvent("Death", time="days", event="died", unit="days", better="lower", adjust="age")
     """
 
     def __init__(
@@ -483,6 +502,10 @@ class Binary(api.Binary):
         Which of its values are not the event. Needed where there is more than one.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+
+    Examples
+    --------
+    >>> endpoint = Binary("Death by day 28", outcome="died", better="lower", adjust=["age", "sex"])
     """
 
     def __init__(
@@ -574,6 +597,10 @@ class Ordinal(api.Ordinal):
     type : Literal['ordinal']
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+
+    Examples
+    --------
+    >>> endpoint = Ordinal("Rankin scale", outcome="mrs", levels=[0, 1, 2, 3, 4, 5, 6], better="lower")
     """
 
     def __init__(
@@ -666,6 +693,10 @@ class Continuous(api.Continuous):
         Printed with the outcome, such as "mmHg".
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+
+    Examples
+    --------
+    >>> endpoint = Continuous("Pain", outcome="pain_week_12", baseline="pain_week_0", better="lower")
     """
 
     def __init__(
@@ -758,6 +789,10 @@ class Count(api.Count):
         The column of time at risk.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+
+    Examples
+    --------
+    >>> endpoint = Count("Exacerbations", outcome="exacerbations", exposure="years", better="lower")
     """
 
     def __init__(
@@ -867,6 +902,12 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         cut".
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+
+    Examples
+    --------
+    >>> endpoint = LongitudinalOrdinal(
+    ...     "Status", outcome="state", visit="day", levels=["home", "ward", "dead"], better="lower"
+    ... )
     """
 
     def __init__(
@@ -1067,9 +1108,9 @@ class Departure(api.Departure):
     reason : str | None
         A column of reasons, or of yes and no. Without `where`, everyone with a reason or a yes counts.
     unless : str | bool | int | float | Iterable[str | bool | int | float]
-        Values of that column that are not such a departure, such as "Completed".
+        The values of that column that are not such a departure, such as "Completed".
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
-        Which patients these are: columns, each with a value or a list of values.
+        The columns that say which patients these are, each with a value or a list of values.
     """
 
     def __init__(
@@ -1081,16 +1122,16 @@ class Departure(api.Departure):
     ) -> None: ...
 
 class Batch(api.Batch):
-    r"""New patients since the batch before: not a running total.
+    r"""A batch holds the new patients since the batch before, and not a running total.
 
     Parameters
     ----------
     treatment : Iterable[int]
-        Events, then patients.
+        The number of events and then of patients, under treatment.
     control : Iterable[int] | None
-        The same under control, if there are two arms.
+        The number of events and then of patients under control, if there are two arms.
     name : str | None
-        What figures and tables call it. Defaults to its number.
+        The name by which figures and tables call the batch. Defaults to its number.
     """
 
     def __init__(
@@ -1189,7 +1230,9 @@ class End(api.End):
     ) -> None: ...
 
 class Flow(api.Flow):
-    r"""Where the numbers of the CONSORT diagram come from. A plan's `[flow]`.
+    r"""Where the numbers of the CONSORT diagram come from. In a plan it is the `[flow]` table.
+
+    Every key is optional. With none, the diagram shows who was randomized, allocated and analysed.
 
     Parameters
     ----------
@@ -1200,11 +1243,15 @@ class Flow(api.Flow):
     received : str | None
         The column of the arm that each patient received. An empty cell means none.
     not_received : str | Departure | Mapping[str, Any] | None
-        Those who did not receive the allocated intervention.
+        The patients who did not receive the allocated intervention.
     discontinued : str | Departure | Mapping[str, Any] | None
-        Those who discontinued it.
+        The patients who discontinued the intervention.
     lost : str | Departure | Mapping[str, Any] | None
-        Those lost to follow-up.
+        The patients who were lost to follow-up.
+
+    Examples
+    --------
+    >>> plan = Flow(excluded={"Not eligible": 40, "Declined": 12}, discontinued="reason_stopped")
     """
 
     def __init__(
@@ -1219,7 +1266,9 @@ class Flow(api.Flow):
     ) -> None: ...
 
 class Harms(api.Harms):
-    r"""Adverse events, from a table with a row for each. A plan's `[harms]`.
+    r"""Adverse events, from a table with a row for each. In a plan it is the `[harms]` table.
+
+    It needs that table as `data`, and its column of events as `term`. The trial must have an `id`.
 
     Parameters
     ----------
@@ -1246,6 +1295,10 @@ class Harms(api.Harms):
     threshold : float
         The figure shows events with at least this risk in some arm, and counts the rest. The table has
         all.
+
+    Examples
+    --------
+    >>> plan = Harms("adae.csv", term="AEDECOD", system="AEBODSYS", kinds={"Serious": {"AESER": "Y"}})
     """
 
     def __init__(
@@ -1312,24 +1365,33 @@ class Assertion(api.Assertion):
 class Proportions(api.Proportions):
     r"""Beta-binomial updating of the risk in one arm or two. It needs only counts.
 
+    Its `stages` hold the posterior after each batch, and `table()` lists them.
+
     Parameters
     ----------
     name : str
         The event, as the report calls it.
     batches : Batch | Mapping[str, Any] | Iterable[Batch | Mapping[str, Any]]
-        In the order in which they came.
+        The batches of patients, in the order in which they came.
     prior : Iterable[float]
-        Beta(a, b): as firm as `a` patients with the event and `b` without. Defaults to Jeffreys'.
+        The prior Beta(a, b), as firm as `a` patients with the event and `b` without. Defaults to
+        Jeffreys'.
     control_prior : Iterable[float] | None
-        The control's, if it differs.
+        The control arm's prior, if it differs from `prior`.
     thresholds : float | Iterable[float]
-        Risks for which to give the probability that the risk under treatment is lower still.
+        The risks for which to give the probability that the risk under treatment is lower still.
     level : float
-        Of intervals.
+        The level of every credible interval.
     treatment : str
         The treatment's name.
     control : str
         The control's name.
+
+    Examples
+    --------
+    >>> deaths = Proportions("Death", batches=[{"treatment": [9, 30], "control": [12, 31]}])
+    >>> round(deaths.stages[-1].lower.estimate, 2)  # The probability of a lower risk with treatment.
+    0.76
     """
 
     def __init__(

@@ -165,7 +165,7 @@ def wording(
 
 @contextmanager
 def _opened(plan: Path) -> Iterator[tuple["Report", "Executor | None"]]:
-    """A plan's report, and a process to paint its figures, which starts before the slow imports."""
+    """Read a plan's report, and start a process to paint its figures before the slow imports."""
     from betweenarms.figures.render_pool import render_pool
 
     with render_pool() as painter, _progress() as progress:
@@ -178,7 +178,7 @@ def _opened(plan: Path) -> Iterator[tuple["Report", "Executor | None"]]:
 
 @contextmanager
 def _progress() -> Iterator[Callable[[str], None]]:
-    """The current step, on one line of a terminal, and nothing in a log."""
+    """Show the current step on one line of a terminal, and nothing in a log."""
 
     def show(step: str) -> None:
         if sys.stderr.isatty():
@@ -192,6 +192,7 @@ def _progress() -> Iterator[Callable[[str], None]]:
 
 
 def run() -> None:
+    """Run the command, and turn each fault into a line of text and an exit status of 2."""
     try:
         try:
             app()
@@ -210,14 +211,14 @@ def _fail(*faults: str) -> None:
 
 
 def _plainer(error: UnicodeError) -> tuple[str | bytes, int]:
-    """What to print for characters that a console lacks. Windows' encodings have no minus sign."""
+    """Replace the characters that a console lacks. Windows' encodings have no minus sign."""
     assert isinstance(error, UnicodeEncodeError)
     text = error.object[error.start : error.end].translate(_PLAINER)
     return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def main() -> None:
-    """`run`, in a process of its own."""
+    """Run the command in a process of its own, whose settings it may change."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are small, and threads get in the way.
     # Imports make many objects and little garbage. Searching them would take a fifth of a short run.
     gc.set_threshold(200_000)

@@ -21,13 +21,13 @@ def decoded(content: bytes, source: str, encoding: str | None = None) -> tuple[s
 def _detected(content: bytes, source: str) -> str:
     from chardet import EncodingEra, detect  # It is slow to start.
 
-    found = detect(
+    detected = detect(
         content,
         encoding_era=EncodingEra.MODERN_WEB,
         exclude_encodings=["cp1257"],  # Short Western files are too often taken for Baltic ones.
         prefer_superset=True,
         max_bytes=len(content) + 1,
     )
-    if found["encoding"] is None:
+    if detected["encoding"] is None:
         raise InputError(f"{source} is not text in a known encoding. Save it as UTF-8.")
-    return found["encoding"]
+    return detected["encoding"]

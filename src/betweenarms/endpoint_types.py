@@ -23,34 +23,73 @@ class Shown(Spec):
 
 
 class TimeToEvent(Shown, time_to_event.TimeToEvent):
-    """Time from randomization to an event, compared by a Cox model and by Kaplan-Meier curves."""
+    """Time from randomization to an event, compared by a Cox model and by Kaplan-Meier curves.
+
+    Examples
+    --------
+    >>> endpoint = TimeToEvent("Death", time="days", event="died", unit="days", better="lower", adjust="age")
+    """
 
     kaplan_meier: CurveOptions = Field(default_factory=CurveOptions)
     """The options of this endpoint's curves."""
 
 
 class Binary(Shown, binary.Binary):
-    """An event that happens or does not, compared by logistic regression and by the difference in risks."""
+    """An event that happens or does not, compared by logistic regression and by the difference in risks.
+
+    Examples
+    --------
+    >>> endpoint = Binary("Death by day 28", outcome="died", better="lower", adjust=["age", "sex"])
+    """
 
 
 class Ordinal(Shown, ordinal.Ordinal):
-    """Ordered levels, compared by the common odds ratio of a higher level."""
+    """Ordered levels, compared by the common odds ratio of a higher level.
+
+    Examples
+    --------
+    >>> endpoint = Ordinal("Rankin scale", outcome="mrs", levels=[0, 1, 2, 3, 4, 5, 6], better="lower")
+    """
 
 
 class Continuous(Shown, continuous.Continuous):
-    """A measurement, compared by the difference in means."""
+    """A measurement, compared by the difference in means.
+
+    Examples
+    --------
+    >>> endpoint = Continuous("Pain", outcome="pain_week_12", baseline="pain_week_0", better="lower")
+    """
 
 
 class Count(Shown, count.Count):
-    """Events that can recur, compared by the ratio of their rates."""
+    """Events that can recur, compared by the ratio of their rates.
+
+    Examples
+    --------
+    >>> endpoint = Count("Exacerbations", outcome="exacerbations", exposure="years", better="lower")
+    """
 
 
 class LongitudinalOrdinal(Shown, longitudinal.LongitudinalOrdinal):
-    """Ordered states followed over visits, compared by a Markov model and by the time spent in each state."""
+    """Ordered states followed over visits, compared by a Markov model and by the time spent in each state.
+
+    Examples
+    --------
+    >>> endpoint = LongitudinalOrdinal(
+    ...     "Status", outcome="state", visit="day", levels=["home", "ward", "dead"], better="lower"
+    ... )
+    """
 
 
 class Published(Shown, published.Published):
-    """A result from a paper. It needs no data, and can be read and drawn like a trial's own."""
+    """A result from a paper. It needs no data, and can be read and drawn like a trial's own.
+
+    Examples
+    --------
+    >>> endpoint = Published(
+    ...     "Death", measure="hazard_ratio", estimate=0.8, lower=0.65, upper=0.98, better="lower"
+    ... )
+    """
 
 
 AnyEndpoint = Annotated[

@@ -1,4 +1,4 @@
-"""Files written all together or not at all."""
+"""Writes files all together or not at all."""
 
 import errno
 import os
@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from betweenarms.errors import InputError
 
 SCRATCH = ".betweenarms-partial-"
-"""Starts the name of each folder in which a file waits for its place."""
+"""The start of the name of each folder in which a file waits for its place."""
 
 
 def write_all(files: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
@@ -35,6 +35,7 @@ def write_all(files: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
 
 
 def unwritable(place: Path | str, error: OSError) -> InputError:
+    """Return the error for a place that could not be written, with the likeliest remedy."""
     is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     remedy = (
         "Free some space on its disk." if is_full else "Close it if it is open, or choose another folder."
@@ -59,12 +60,14 @@ class _Swap:
                 self._new.touch()
 
     def apply(self) -> None:
+        """Put the new file in its place, or take the old one away."""
         if self._removes:
             self.path.replace(self._old)
         else:
             self._new.replace(self.path)
 
     def revert(self) -> None:
+        """Undo `apply`, if it was done."""
         if self._new.exists():  # It was never applied.
             return
         if self._old.exists():
@@ -92,5 +95,6 @@ def _make_folder(folder: Path, undo: ExitStack) -> None:
 
 
 def remove_if_empty(folder: Path) -> None:
+    """Remove a folder, unless something has been put in it."""
     with suppress(OSError):
         folder.rmdir()

@@ -1,1 +1,1 @@
-"""Files to tables, columns checked and decoded, and terms to design matrices."""
+"""Reads files as datasets, decodes and checks their columns, and parses the terms of models."""

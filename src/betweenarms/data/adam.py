@@ -1,4 +1,4 @@
-"""The parts of a drafted plan that CDISC ADaM's standard names settle."""
+"""Drafts the parts of a drafted plan that CDISC ADaM's standard names settle."""
 
 import re
 from collections.abc import Iterator
@@ -24,45 +24,49 @@ from betweenarms.spec import Value
 SAFETY = "Safety"
 
 
-def is_adtte(table: Roles) -> bool:
-    return {"USUBJID", "PARAMCD", "AVAL", "CNSR"} <= table.columns.keys()
+def is_adtte(file: Roles) -> bool:
+    """Say whether the data have the columns of ADaM's file of times to events."""
+    return {"USUBJID", "PARAMCD", "AVAL", "CNSR"} <= file.columns.keys()
 
 
-def is_by_visit(table: Roles) -> bool:
-    """Whether it has ADaM's row for each patient, parameter and visit."""
-    return {"USUBJID", "PARAMCD", "AVAL", "AVISIT"} <= table.columns.keys() and not is_adtte(table)
+def is_by_visit(file: Roles) -> bool:
+    """Say whether the data have ADaM's row for each patient, parameter and visit."""
+    return {"USUBJID", "PARAMCD", "AVAL", "AVISIT"} <= file.columns.keys() and not is_adtte(file)
 
 
-def is_adae(table: Roles) -> bool:
-    return {"USUBJID", "AEDECOD"} <= table.columns.keys()
+def is_adae(file: Roles) -> bool:
+    """Say whether the data have the columns of ADaM's file of adverse events."""
+    return {"USUBJID", "AEDECOD"} <= file.columns.keys()
 
 
 def beside(path: Path, wanted: str) -> Path | None:
-    """Another ADaM file in the same folder, named and stored like this one if there is a choice."""
-    own = path.stem.lower()
-    stems = {wanted, re.sub("adsl|adtte|adae", wanted, own)} - {own}
-    found = [
+    """Find another ADaM file in the same folder, named and stored like this one if there is a choice."""
+    stem = path.stem.lower()
+    stems = {wanted, re.sub("adsl|adtte|adae", wanted, stem)} - {stem}
+    candidates = [
         other
         for other in path.parent.iterdir()
         if other.stem.lower() in stems and other.suffix.lower() in READERS
     ]
     return min(
-        found, key=lambda other: (other.suffix != path.suffix, -len(other.stem), other.name), default=None
+        candidates,
+        key=lambda other: (other.suffix != path.suffix, -len(other.stem), other.name),
+        default=None,
     )
 
 
-def _parameters(table: Roles) -> Iterator[tuple[str, str, Roles]]:
-    """Each parameter's code, a name that no other has, and its rows."""
+def _parameters(file: Roles) -> Iterator[tuple[str, str, Roles]]:
+    """Yield each parameter's code, a name that no other has, and its rows."""
     names = set()
-    for code in table.table.column("PARAMCD", "where").factor.levels:
-        rows = table.where({"PARAMCD": code})
+    for code in file.dataset.column("PARAMCD", "where").factor.levels:
+        rows = file.where({"PARAMCD": code})
         name = _constant(rows, "PARAM") or code
         yield code, f"{name} ({code})" if name in names else name, rows
         names.add(name)
 
 
 def measurements(visits: Roles, source: list[str]) -> Iterator[str]:
-    """A continuous endpoint for each of the first parameters, at a visit that waits to be confirmed."""
+    """Draft a continuous endpoint for each of the first parameters, at a visit to be confirmed."""
     for code, name, rows in islice(_parameters(visits), MOST_LISTED):
         choices = _levels(rows, "AVISIT")
         where = {"PARAMCD": code, "AVISIT": choices[-1] if choices else "", **analysed(rows)}
@@ -71,12 +75,13 @@ def measurements(visits: Roles, source: list[str]) -> Iterator[str]:
         if imputed := _levels(rows, "DTYPE"):
             yield f'# To leave out the rows derived by {listed(imputed)}, add DTYPE = "" to `where`.'
         yield setting("outcome", "AVAL")
-        if "BASE" in rows.columns and rows.table.frame["BASE"].notna().any():
+        if "BASE" in rows.columns and rows.dataset.frame["BASE"].notna().any():
             yield setting("baseline", "BASE")
         yield offer("better", "lower", "which way is good for the patient", ["lower", "higher"])
 
 
 def endpoints(events: Roles, source: list[str]) -> Iterator[str]:
+    """Draft a time-to-event endpoint for each parameter."""
     for code, name, rows in _parameters(events):
         yield from (*heading(name, "time-to-event"), *source)
         yield setting("where", {"PARAMCD": code, **analysed(rows)})
@@ -87,11 +92,12 @@ def endpoints(events: Roles, source: list[str]) -> Iterator[str]:
 
 
 def analysed(rows: Roles) -> dict[str, Value]:
-    """The rule that keeps the records flagged for analysis, if any are."""
+    """Return the rule that keeps the records flagged for analysis, if any are."""
     return {"ANL01FL": "Y"} if "Y" in _levels(rows, "ANL01FL") else {}
 
 
 def flow(patients: Roles) -> Iterator[str]:
+    """Draft the table that describes the flow of patients."""
     yield from ("", "[flow]")
     yield from _received(patients)
     if reasons := _levels(patients, "DCTREAS"):
@@ -105,6 +111,7 @@ def flow(patients: Roles) -> Iterator[str]:
 
 
 def harms(events: Roles, source: list[str], patients: Roles) -> Iterator[str]:
+    """Draft the table of harms, with the safety population if the data flag one."""
     yield from ("", "[harms]", *source)
     where: dict[str, Value] = {"TRTEMFL": "Y"} if "Y" in _levels(events, "TRTEMFL") else {}
     if len(_levels(events, "APERIOD")) > 1:
@@ -126,11 +133,13 @@ def _received(patients: Roles) -> list[str]:
 
 
 def _levels(rows: Roles, name: str) -> tuple[str, ...]:
+    """Return a column's levels, or none if it is absent or cannot be read."""
     with suppress(InputError):
-        return rows.table.column(name, "").factor.levels
+        return rows.dataset.column(name, "").factor.levels
     return ()
 
 
 def _constant(rows: Roles, name: str) -> str:
+    """Return a column's value if it has only one, and otherwise nothing."""
     levels = _levels(rows, name)
     return levels[0] if len(levels) == 1 else ""

@@ -1,4 +1,4 @@
-"""One column of a table, decoded as numbers, dates, levels or identifiers."""
+"""One column of a dataset, decoded as numbers, dates, levels or identifiers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -35,16 +35,18 @@ _TWO_DATES = "either the day or the month could come first. Write the dates as 2
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A column's cells, which are decoded and checked only when they are asked for in some form."""
+
     name: str
     label: str
     source: str
     cells: "pd.Series[Any]"
-    """As the source has them, not yet decoded. Indexed by the row's number there, for messages."""
+    """The cells as the source has them, indexed by each row's number there, for messages."""
     notes: Notes = field(default_factory=Notes)
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Whether it is meant as a quantity. With a stray word it still is, and `numbers` says where."""
+        """Whether it is meant as a quantity. A stray word does not change that, and `numbers` refuses it."""
         if self.notes.is_text or self._has_order:
             return False
         if labels := self.notes.value_labels:
@@ -55,6 +57,7 @@ class Column:
 
     @cached_property
     def is_date(self) -> bool:
+        """Whether it is meant to hold dates."""
         if self.cells.dtype.kind in "iufbM":
             return self.cells.dtype.kind == "M"
         texts = [text for text in self._distinct.texts[:100] if text and text not in BLANKS]
@@ -70,7 +73,10 @@ class Column:
 
     @cached_property
     def numbers(self) -> Floats:
-        """NaN where the value is missing. One that looks like a code for that is refused."""
+        """The cells as numbers, with NaN for no value.
+
+        A number that looks like a code for that is refused.
+        """
         if codes := self.doubtful_numbers:
             labels = [label for code in codes if (label := self.notes.value_labels.get(spelled(code)))]
             cause = f"is labelled {quoted(labels)}" if labels else "lies far outside the other values"
@@ -82,14 +88,14 @@ class Column:
 
     @cached_property
     def doubtful_numbers(self) -> list[float]:
-        """Those that look like codes for no value, and that the plan has not explained."""
+        """The numbers that look like codes for no value, and that the plan has not explained."""
         real = [numerals.number(text) for text in self.notes.real]
         codes = likely_codes(self._numbers, self.notes.value_labels)
         return [int(code) if code.is_integer() else code for code in codes if code not in real]
 
     @cached_property
     def doubtful_levels(self) -> list[str]:
-        """Those that are spelled as programs write a missing value, and that the plan has not explained."""
+        """The levels that are spelled as programs write no value, and that the plan has not explained."""
         return [
             name for code, name in self.names.items() if name == code and code in BLANKS - self.notes.real
         ]
@@ -116,7 +122,7 @@ class Column:
 
     @cached_property
     def days(self) -> Floats:
-        """Dates as days since 1970-01-01, and NaN where the value is missing."""
+        """The cells as days since 1970-01-01, with NaN where the value is missing."""
         if self.cells.dtype.kind == "M" and not self.notes.missing:
             days = dates.calendar_days(self.cells)
         else:
@@ -131,7 +137,7 @@ class Column:
 
     @cached_property
     def identifiers(self) -> "pd.Index[Any]":
-        """Who each row is about. Text stays text, so that 007 is not 7."""
+        """The patient whom each row is about. Text stays text, so that 007 is not 7."""
         ids: pd.Index[Any]
         if self.cells.dtype.kind in "iuf":
             ids, absent = pd.Index(self.cells.array), self.cells.isna().to_numpy()
@@ -154,7 +160,7 @@ class Column:
 
     @property
     def few_categories(self) -> Factor:
-        """As `factor`, for a caller that itself makes sure of what each level means."""
+        """The same levels as `factor`, for a caller that itself makes sure of what each one means."""
         self._require_at_most(MOST_LEVELS)
         return self.categories
 
@@ -169,13 +175,13 @@ class Column:
 
     @cached_property
     def categories(self) -> Factor:
-        """As `factor`, for a column of names that enters no model and so may have many more levels."""
+        """The levels of a column of names, which enters no model and so may have many more than `factor`."""
         self._require_at_most(MOST_CATEGORIES)
         places = {code: place for place, code in enumerate(self.names)}
-        each = np.array(
+        by_value = np.array(
             [places.get(code, -1) for code in self._codes], np.int16 if len(places) < 2**15 - 1 else int
         )
-        factor = Factor(self._distinct.spread(each, -1), tuple(self.names.values()))
+        factor = Factor(self._distinct.spread(by_value, -1), tuple(self.names.values()))
         if not self._has_order and (alike := lookalikes(factor.levels)):
             rarest = min(map(factor.levels.index, alike), key=factor.counts().__getitem__)
             self.refuse(
@@ -186,13 +192,13 @@ class Column:
         return factor
 
     def place(self, value: Value) -> int:
-        """Where a value that a plan names, by its label or its code, stands among the levels."""
+        """Return the place among the levels of a value that a plan names, by its label or its code."""
         if (place := self.find(value)) is None:
             raise InputError(f"{self._lacks(value)} {nearest(spelled(value), self.categories.levels)}")
         return place
 
     def places(self, values: Sequence[Value], beside: Sequence[Value] = ()) -> list[int]:
-        """The places of those values that occur. The others may occur later, unless they look like slips.
+        """Return the places of those values that occur. Others may occur later, unless they look like slips.
 
         `beside` are further values that the plan names. A level that it names is not a misspelt one.
         """
@@ -206,7 +212,7 @@ class Column:
         return [place for place in places.values() if place is not None]
 
     def find(self, value: Value) -> int | None:
-        """As `place`, but None for a value that does not occur."""
+        """Return a value's place among the levels, or None if it does not occur."""
         text, levels, codes = spelled(value), list(self.categories.levels), list(self.names)
         if text.lower() in YES_NO and text not in levels:
             text, levels = text.lower(), [level.lower() for level in levels]
@@ -215,7 +221,7 @@ class Column:
         return next((names.index(text) for names in (levels, codes) if text in names), None)
 
     def places_among(self, other: "Column") -> Ints:
-        """Each cell's place among the levels of another column, or -1 if it is none of them."""
+        """Return each cell's place among the levels of another column, or -1 if it is none of them."""
         places = [other.find(text) if text else None for text in self._distinct.texts]
         labels = [self.notes.value_labels.get(text) for text in self._distinct.texts]
         # Two columns may give one label different codes, so the label decides.
@@ -223,7 +229,7 @@ class Column:
         return self._distinct.spread([-1 if place is None else place for place in places], -1)
 
     def among(self, values: Sequence[Value], *, may_be_none: bool = False) -> Bools:
-        """The cells with one of the values, of which "" is an empty cell."""
+        """Mark the cells that hold one of the values, of which "" is an empty cell."""
         named = [value for value in values if spelled(value)]
         if (
             values
@@ -237,7 +243,7 @@ class Column:
         return chosen[self.categories.codes]
 
     def ranks(self, levels: Sequence[Value]) -> Floats:
-        """Each cell's place among ordered levels, from 0, and NaN where it is empty."""
+        """Return each cell's place among ordered levels, from 0, and NaN where it is empty."""
         factor = self.few_categories
         places = {self.find(level): rank for rank, level in enumerate(levels)}
         ranks = np.array([*(places.get(k, -1) for k in range(len(factor.levels))), np.nan])[factor.codes]
@@ -250,14 +256,14 @@ class Column:
 
     @property
     def title(self) -> str:
-        """What a message calls it."""
+        """The words by which a message names the column."""
         return f'Column "{self.name}" of {self.source}'
 
     def _lacks(self, value: Value) -> str:
         return f'"{spelled(value)}" does not occur in column "{self.name}" of {self.source}.'
 
     def _doubt(self, text: str, others: list[str]) -> str:
-        """Why a value that does not occur seems to be a slip, or nothing if it may simply not have yet."""
+        """Say why a value that does not occur seems to be a slip, or nothing if it may yet occur."""
         notes = self.notes
         if text in notes.missing:
             return "It is read as missing."
@@ -272,6 +278,7 @@ class Column:
         return ""
 
     def _choice(self, values: Sequence[Value]) -> str:
+        """Write the remedy for values that may be either codes for no value or real."""
         missing, real = (setting(key, {self.name: values}) for key in ("missing", "real_values"))
         return f"Say which at the top of the plan, with {missing} or with {real}."
 
@@ -316,13 +323,14 @@ class Column:
 
 
 def _shown(row: object, cell: Any) -> str:
+    """Name a row and its cell for a message."""
     if row == -1:
         return "a patient with no row"
     return f"row {row} ({'empty' if pd.isna(cell) or not spelled(cell) else quoted([spelled(cell)])})"
 
 
 def _kinds_of(text: str) -> set[str]:
-    """The ways of coding a column to which a value could belong."""
+    """Return the ways of coding a column to which a value could belong."""
     kinds = {"flag"} if text.lower() in FLAGS else set()
     if not np.isnan(numerals.number(text)):
         return kinds | {"number"}

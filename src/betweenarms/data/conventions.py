@@ -38,31 +38,35 @@ BASELINE_VISITS = [
 
 
 def names_patient(column: str) -> bool:
+    """Say whether a column is named like the patients' identifier."""
     return bool(_PATIENT.fullmatch(column))
 
 
 def names_site(column: str) -> bool:
+    """Say whether a column is named like the site or the cluster."""
     return bool(_SITE.fullmatch(column))
 
 
 def names_visit(column: str) -> bool:
+    """Say whether a column is named like the visit."""
     return bool(_VISIT.fullmatch(column))
 
 
 def belongs_to_a_parameter(column: str) -> bool:
-    """Like ADaM's BASE, which is the baseline of whatever its row measures."""
+    """Say whether a column is like ADaM's BASE, which is the baseline of whatever its row measures."""
     return bool(_OF_A_PARAMETER.fullmatch(column))
 
 
 def names_treatment(column: str) -> bool:
-    """CDISC's names for the treatment that was planned or given, such as ARM, TRT01PN and TRTA."""
+    """Say whether a column has one of CDISC's names for a treatment, such as ARM, TRT01PN or TRTA."""
     return bool(_TREATMENT.fullmatch(column))
 
 
 def names_censoring(column: str) -> bool:
-    """Not "cens", in which 1 is as often the event."""
+    """Say whether a column is named like a flag of censoring. In "cens", 1 is as often the event."""
     return bool(_CENSORING.search(column))
 
 
 def heads_totals(cell: str) -> bool:
+    """Say whether a cell is the heading of a row of totals."""
     return bool(_TOTAL.fullmatch(cell))

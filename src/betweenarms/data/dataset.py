@@ -28,16 +28,18 @@ Rule = Mapping[str, Sequence[Value]]
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """The rows of one file or data frame. Its methods return changed copies, and never change it."""
+
     frame: pd.DataFrame
     """The cells as the source has them, indexed by each row's number there. `column` decodes them."""
     source: str
-    """What messages call it."""
+    """The name by which messages refer to it."""
     labels: Mapping[str, str] = field(default_factory=dict)
     checksum: str = ""
-    """SHA-256 of the file, or of the frame's values."""
+    """The SHA-256 hash of the file, or of the frame's values."""
     notes: Mapping[str, Notes] = field(default_factory=dict, repr=False)
     outcome_rows: "Dataset | None" = field(default=None, repr=False)
-    """Of patients joined to an endpoint: its own rows, in which a column of the same name is a later one."""
+    """The endpoint's own rows, if these are patients joined to them. A column there was measured later."""
     _columns: dict[str, Column] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -77,11 +79,11 @@ class Dataset:
         return self._columns[name]
 
     def distinct(self, name: str) -> Distinct:
-        """A column's different values, for a check that must not fail over how they are written."""
+        """Return a column's different values, for a check that must not fail over how they are written."""
         return Distinct.of(self.frame[self.header(name)], self.notes_on(name))
 
     def cells_at(self, name: str, places: Ints) -> "pd.Series[Any]":
-        """A column's cells at some places, and an empty cell for -1."""
+        """Return a column's cells at some places, and an empty cell for -1."""
         cells = self.frame[self.header(name)]
         if places.min(initial=0) < 0 and cells.dtype.kind in "iub":
             # Whole numbers and flags can then be missing, and stay as they are.
@@ -89,23 +91,25 @@ class Dataset:
         return pd.Series(cells.array.take(places, allow_fill=True), name=name)
 
     def notes_on(self, name: str) -> Notes:
+        """Return what the source and the plan say about a column."""
         return self.notes.get(self.header(name)) or Notes()
 
     def labelled(self, labels: Mapping[str, str]) -> "Dataset":
+        """Return a copy with the plan's printed names for some columns."""
         return replace(self, labels={**self.labels, **self._by_header(labels)})
 
     def ordered(self, levels: Mapping[str, Levels]) -> "Dataset":
-        """With some columns' levels in a given order, and perhaps renamed."""
+        """Return a copy with some columns' levels in a given order, and perhaps renamed."""
         notes = {name: as_planned(self.notes_on(name), planned) for name, planned in levels.items()}
         return self._with_notes(notes)
 
     def noting(self, names: Iterable[str], **changes: Any) -> "Dataset":
-        """With the same changes to the notes on some columns."""
+        """Return a copy with the same changes to the notes on some columns."""
         notes = {name: replace(self.notes_on(name), **changes) for name in names}
         return self._with_notes(notes)
 
     def explained(self, missing: Rule, real: Rule) -> "Dataset":
-        """With the plan's word on single columns: which values mean no value, and which are real."""
+        """Return a copy that knows, for single columns, which values mean no value and which are real."""
         dataset = self
         for name in dict.fromkeys([*missing, *real]):
             notes, vouched = dataset.notes_on(name), frozenset(map(spelled, real.get(name, ())))
@@ -115,23 +119,25 @@ class Dataset:
 
     @cached_property
     def unchanging(self) -> "Dataset":
-        """Of patients with several rows: only the columns that have one value for each patient."""
+        """A copy that refuses any column whose value changed between the rows of a patient."""
         notes = {
             name: replace(noted, fault=noted.varies) for name, noted in self.notes.items() if noted.varies
         }
         return self._with_notes(notes) if notes else self
 
     def matching(self, rule: Rule, key: str, *, unseal: bool = False, may_be_none: bool = False) -> Bools:
-        """The rows that fit a rule. One for events `may_be_none`, as they may not have happened yet."""
+        """Mark the rows that fit a rule. A rule for events `may_be_none`, as none may have happened yet."""
         kept = np.ones(len(self), bool)
         for name, values in rule.items():
             kept &= self.column(name, key, unseal=unseal).among(values, may_be_none=may_be_none)
         return kept
 
     def filtered(self, rows: Bools) -> "Dataset":
+        """Return a copy with only the marked rows."""
         return self if rows.all() else replace(self, frame=self.frame[rows])
 
     def require_rows(self) -> "Dataset":
+        """Refuse a dataset that has no rows, and otherwise return it."""
         if self.frame.empty:
             raise InputError(
                 f"{self.source} has no rows of data. It needs a header, then a row for each patient."
@@ -139,6 +145,7 @@ class Dataset:
         return self
 
     def require_one_row_each(self, id: str) -> None:
+        """Refuse a dataset in which a patient has several rows."""
         column = self.column(id, "id")
         if not column.identifiers.is_unique:
             repeated = column.identifiers.duplicated(keep=False)
@@ -148,7 +155,7 @@ class Dataset:
             column.refuse(repeated, f"a patient may have only one row. {remedy}")
 
     def require_no_totals(self) -> None:
-        """A spreadsheet's last row may sum up the others: it starts with a word of its own, and has gaps."""
+        """Refuse a last row that sums up the others. It starts with a word such as Total, and has gaps."""
         for row, cells in self.frame.tail(1).iterrows():
             filled = {str(name): text for name, cell in cells.dropna().items() if (text := spelled(cell))}
             name, text = next(iter(filled.items()), ("", ""))
@@ -163,7 +170,7 @@ class Dataset:
                 )
 
     def people_outside(self, kept: Bools, id: str | None, preferred: Bools) -> Bools:
-        """One row of each person who has none among those kept. A row with no identifier is a person."""
+        """Mark one row of each person who has none among those kept. A row with no `id` is a person."""
         if id is None or kept.all():
             return ~kept
         person = self._people(id)
@@ -174,19 +181,19 @@ class Dataset:
         return outside
 
     def concerning(self, people: "Dataset", id: str) -> Bools:
-        """The rows that are about someone in `people`, which has a row for each."""
+        """Mark the rows that are about someone in `people`, which has a row for each person."""
         named = people._people(id) >= 0
         return self._matches(people.filtered(named), id) >= 0 if named.any() else np.zeros(len(self), bool)
 
     def places_in(self, patients: "Dataset", id: str) -> Ints:
-        """For each row, its patient's place in `patients`. A patient may have any number of rows here."""
+        """Return the place in `patients` of each row's patient, who may have any number of rows here."""
         patients.require_one_row_each(id)
         places = self._matches(patients, id)
         self._require_known(places >= 0, patients, id)
         return places
 
     def aligned_to(self, patients: "Dataset", id: str) -> "Dataset":
-        """This table's rows in the order of `patients`, with their columns too where it lacks them.
+        """Return this table's rows in the order of `patients`, with their columns too where it lacks them.
 
         A patient who has no row here gets an empty one.
         """
@@ -204,7 +211,7 @@ class Dataset:
         return aligned._with(patients.unchanging, lacking)
 
     def described_by(self, patients: "Dataset") -> "Dataset":
-        """These aligned rows, with each column that `patients` has too as it was at randomization."""
+        """Return these aligned rows, with each column that `patients` has too as it was at randomization."""
         names = [
             name
             for name in {*patients.frame.columns, *patients.notes}
@@ -214,7 +221,7 @@ class Dataset:
         return replace(self._with(patients, names), outcome_rows=self)
 
     def was_measured_before(self, name: str) -> bool:
-        """Whether the patients' column holds other values than the endpoint's column of that name."""
+        """Say whether the patients' column holds other values than the endpoint's column of that name."""
         later = self.outcome_rows
         name = self.header(name)
         if later is None or name not in later.frame or name not in self.frame:
@@ -252,7 +259,7 @@ class Dataset:
         )
 
     def _with(self, other: "Dataset", names: list[str]) -> "Dataset":
-        """With some columns of a table that has the same rows, in place of any of the same name."""
+        """Return a copy with some columns of a dataset that has the same rows, in place of its own."""
         origin = (other.source, other.frame.index.to_series())
         notes = {name: other.notes_on(name) for name in names}
         notes = {name: replace(noted, origin=noted.origin or origin) for name, noted in notes.items()}
@@ -265,18 +272,17 @@ class Dataset:
         )
 
     def _people(self, id: str) -> Ints:
-        """A number for each person, and -1 for a row with no identifier. A numeric code for none is one."""
+        """Number the people, with -1 for a row that has no identifier. A code such as 999 is still one."""
         column = self.column(id, "id")
         words = frozenset(text for text in column.notes.missing if np.isnan(numerals.number(text)))
         return Distinct.of(column.cells, Notes(missing=words)).kinds()
 
     def _matches(self, patients: "Dataset", id: str) -> Ints:
-        own, theirs = (table.column(id, "id").identifiers for table in (self, patients))
-        if own.dtype != theirs.dtype:
-            own, theirs = (
-                pd.Index([spelled(one) for one in ids.tolist()], dtype=object) for ids in (own, theirs)
-            )
-        return theirs.get_indexer(own)
+        """Return the place in `patients` of each row's patient, or -1 for one who is not there."""
+        ours, theirs = (table.column(id, "id").identifiers for table in (self, patients))
+        if ours.dtype != theirs.dtype:
+            ours, theirs = (pd.Index([*map(spelled, ids.tolist())], dtype=object) for ids in (ours, theirs))
+        return theirs.get_indexer(ours)
 
     def _require_known(self, known: Bools, other: "Dataset", id: str) -> None:
         self.column(id, "id").refuse(
@@ -286,7 +292,7 @@ class Dataset:
         )
 
     def _choice_of_rows(self, id: str, repeated: Bools) -> str:
-        """The remedy where the table holds several parameters or visits, and one column tells them apart."""
+        """Return the remedy for data with several parameters or visits that one column tells apart."""
         patients = pd.factorize(self.column(id, "id").identifiers)[0].astype(np.int64)
         # A few repeats are mistakes, which any column might tell apart by chance.
         others = list(self.frame.columns) if repeated.mean() > 0.5 else []

@@ -19,6 +19,8 @@ _FEWEST_QUANTITIES = 20
 
 @dataclass(frozen=True, eq=False)
 class Distinct:
+    """A column's different values, and which of them each cell holds."""
+
     codes: Ints
     """Each cell's place in `values`, or -1 for a null."""
     values: "pd.Index[Any]"
@@ -26,6 +28,7 @@ class Distinct:
 
     @classmethod
     def of(cls, cells: "pd.Series[Any]", notes: Notes) -> "Distinct":
+        """Find the different values among some cells."""
         if isinstance(cells.dtype, pd.CategoricalDtype):
             codes, values = cells.cat.codes.to_numpy(), cells.cat.categories
             used = np.bincount(codes.astype(np.intp) + 1, minlength=len(values) + 1)[1:] > 0
@@ -34,13 +37,13 @@ class Distinct:
             return cls(codes, values, notes)
         return cls(*pd.factorize(cells), notes)
 
-    def spread(self, each: Sequence[Any] | NDArray[Any], null: object) -> NDArray[Any]:
-        """Something known of each distinct value, for every cell."""
-        known = np.asarray(each, None if len(each) else np.asarray(null).dtype)
+    def spread(self, by_value: Sequence[Any] | NDArray[Any], null: object) -> NDArray[Any]:
+        """Give every cell what is known of its value, and `null` to a cell that has none."""
+        known = np.asarray(by_value, None if len(by_value) else np.asarray(null).dtype)
         return np.append(known, np.asarray(null, known.dtype))[self.codes]
 
     def kinds(self) -> Ints:
-        """A number for every cell, the same for cells that differ only in padding, and -1 where missing."""
+        """Number the cells, alike where they differ only in padding, and with -1 where they are missing."""
         if self.values.dtype.kind != "O" and not self.notes.missing:
             return self.codes
         if self.values.dtype.kind in "iuf" and not self.notes.value_labels:
@@ -53,22 +56,24 @@ class Distinct:
 
     @cached_property
     def texts(self) -> list[str]:
-        """Empty where the value is missing."""
+        """Each value as text, which is empty where the value is missing."""
         missing, labels = self.notes.missing, self.notes.value_labels
         texts = map(spelled, self.values.tolist())
         return ["" if text in missing or labels.get(text) in missing else text for text in texts]
 
     @cached_property
     def filled(self) -> Bools:
-        """The values that are not missing, if the column holds numbers or dates."""
+        """Which values are not missing, if the column holds numbers or dates."""
         return np.array([bool(text) and text not in BLANKS for text in self.texts], bool)
 
     @cached_property
     def numbers(self) -> list[Floats]:
+        """The values as numbers, once for each decimal mark that remains possible."""
         return best(numerals.readings(self.texts, self.notes.decimal_mark))
 
     @cached_property
     def all_numbers(self) -> bool:
+        """Whether every value that is not missing is a number."""
         read = ~np.isnan(self.numbers[0])
         return bool(read.any() and (read == self.filled).all())
 
@@ -82,6 +87,6 @@ class Distinct:
 
 
 def best(readings: list[Floats]) -> list[Floats]:
-    """The readings that understand the most values. If two are left and differ, nothing settles it."""
+    """Return the readings that understand the most values. If two are left and differ, nothing settles it."""
     unread = [np.isnan(reading).sum() for reading in readings]
     return [reading for reading, count in zip(readings, unread, strict=True) if count == min(unread)]

@@ -1,4 +1,4 @@
-"""A first plan, drafted from a file's columns. What only the trial's team knows is left to be confirmed."""
+"""Drafts a first plan from a file's columns. What only the trial's team knows is left to be confirmed."""
 
 import os
 import re
@@ -38,12 +38,12 @@ _TIME_TO_EVENT = """
 def draft_plan(
     path: str | Path, plan_folder: str | Path, sheet: str | None = None, encoding: str | None = None
 ) -> str:
-    """The text of a plan that will be saved in `plan_folder`."""
+    """Return the text of a plan that will be saved in `plan_folder`."""
     given, folder = _File(Path(path), sheet, encoding), Path(plan_folder)
     events, harms = given.relative("adtte", adam.is_adtte), given.relative("adae", adam.is_adae)
     is_by_visit = adam.is_by_visit(given.roles)
     main = (given.relative("adsl") if is_by_visit or given in (events, harms) else None) or given
-    main.table.require_rows()
+    main.dataset.require_rows()
     flagged = {} if events or harms else adam.analysed(main.roles)
     patients = main.roles.where(flagged)
     arm = next(iter(ranked(patients.choices, roles.ARM)), None)
@@ -73,25 +73,27 @@ def draft_plan(
 
 @dataclass(frozen=True)
 class _File:
+    """A data file that the draft may name."""
+
     path: Path
     sheet: str | None = None
     encoding: str | None = None
 
     @cached_property
-    def table(self) -> Dataset:
+    def dataset(self) -> Dataset:
         return read(self.path, sheet=self.sheet, encoding=self.encoding, may_be_empty=True)
 
     @cached_property
     def doubts(self) -> dict[str, list[Value]]:
-        return Roles(self.table).doubts
+        return Roles(self.dataset).doubts
 
     @cached_property
     def roles(self) -> Roles:
-        """Of the table as it will be read if the doubtful values are confirmed to be missing."""
-        return Roles(self.table.explained(self.doubts, {}))
+        """The columns' likely roles, once the doubtful values are confirmed to be missing."""
+        return Roles(self.dataset.explained(self.doubts, {}))
 
     def relative(self, name: str, fits: Callable[[Roles], bool] | None = None) -> "_File | None":
-        """The study's ADaM file of that name, which may be this one."""
+        """Find the study's ADaM file of that name, which may be this one."""
         if fits and fits(self.roles):
             return self
         path = adam.beside(self.path, name) if "USUBJID" in self.roles.columns and not self.sheet else None
@@ -101,6 +103,7 @@ class _File:
         return other if other and (fits is None or fits(other.roles)) else None
 
     def source(self, folder: Path) -> list[str]:
+        """Write the lines by which a plan in `folder` names this file."""
         path = self.path.resolve()
         with suppress(ValueError):  # On Windows no relative path leads to another drive.
             path = Path(os.path.relpath(path, folder.resolve()))
@@ -151,7 +154,7 @@ def _covariates(patients: Roles, taken: set[str]) -> Iterator[str]:
 
 
 def _endpoints(patients: Roles, arm: str | None) -> tuple[list[str], set[str]]:
-    """The lines of the likely endpoints, and the columns that they use."""
+    """Return the lines of the likely endpoints, and the columns that they use."""
     lines, taken = [], set()
     for time, event in () if patients.visit else patients.follow_ups(arm):
         taken |= {time, event}
@@ -196,7 +199,7 @@ def _other_endpoint(patients: Roles, outcome: str, names: list[str]) -> Iterator
 
 
 def _order(levels: Sequence[str]) -> str:
-    """The alphabet's order of words means nothing, so an empty list waits for them."""
+    """Offer an ordinal outcome's levels. Words are left for the user to order, which the alphabet cannot."""
     if _are_numbered(levels):
         return offer("levels", levels, "every level, from low to high")
     return offer("levels", [], f"list these in order, from low to high: {listed(levels)}")

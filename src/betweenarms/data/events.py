@@ -23,7 +23,7 @@ def read_events(
     no_event: Sequence[Value] = (),
     competing: Sequence[Value] = (),
 ) -> Floats:
-    """1 for the event, 2 for a competing event, 0 for neither, and NaN where the value is missing."""
+    """Code each cell: 1 for the event, 2 for a competing event, 0 for neither, and NaN for no value."""
     factor = column.few_categories
     if event_value is None and no_event:
         raise InputError("`no_event` needs `event_value`, to name the event. Add it.")
@@ -44,7 +44,7 @@ def read_events(
 
 
 def read_censoring(column: Column) -> Floats:
-    """As `read_events`, from a column like ADaM's CNSR."""
+    """Code the events as `read_events` does, from a column like ADaM's CNSR."""
     codes, labels = column.numbers, column.notes.value_labels
     column.refuse((codes < 0) | (codes % 1 > 0), "use 0 for the event and a positive code for censoring.")
     if is_event(labels.get("0", "")) is False:
@@ -56,7 +56,10 @@ def read_censoring(column: Column) -> Floats:
 
 
 def _as_named(column: Column, named: dict[str, Sequence[Value]]) -> dict[int, int]:
-    """The cause of each level that the plan names. A plan may name values that have not occurred yet."""
+    """Return the cause of each level that the plan names.
+
+    A plan may name values that have not occurred yet.
+    """
     keys: dict[int, str] = {}
     every = [value for values in named.values() for value in values]
     if "" in map(spelled, every):
@@ -70,13 +73,14 @@ def _as_named(column: Column, named: dict[str, Sequence[Value]]) -> dict[int, in
 
 
 def _is_doubtful(level: str, event_value: Sequence[Value]) -> bool:
-    """Whether the only other value may be something else than the absence of the event."""
+    """Say whether the only other value may be something else than the absence of the event."""
     return says_not_known(level) or any(
         near_miss(level, [text]) and " " not in level + text for text in map(spelled, event_value)
     )
 
 
 def _ask_about(column: Column, others: list[str], no_event: Sequence[Value]) -> str:
+    """Write the message that asks what some values mean."""
     not_known = [level for level in others if says_not_known(level)]
     lines = [
         "If all mean that the event did not happen, write in the endpoint: "
@@ -90,7 +94,7 @@ def _ask_about(column: Column, others: list[str], no_event: Sequence[Value]) -> 
 
 
 def _unaided(column: Column) -> list[float]:
-    """Each level's meaning, where its code or its label is 0/1, true/false or yes/no."""
+    """Return each level's meaning, where its code or its label is 0/1, true/false or yes/no."""
     if names_censoring(column.name):
         raise InputError(
             f"{column.title} is named like a flag of censoring, in which 1 is not the event. Give it as "
@@ -110,7 +114,7 @@ def _unaided(column: Column) -> list[float]:
 
 
 def _require_labels_to_agree(column: Column) -> None:
-    """1 is the event only if the file's labels, where it has any, say so too."""
+    """Refuse to take 1 for the event unless the file's labels, where it has any, say so too."""
     labels = column.notes.value_labels
     zero, one = labels.get("0", ""), labels.get("1", "")
     if not (zero or one) or {zero.lower(), one.lower()} & YES_NO.keys():
@@ -125,6 +129,7 @@ def _require_labels_to_agree(column: Column) -> None:
 
 
 def _happened(label: str, column: Column) -> bool | None:
+    """Say whether a value's label means that the event happened, or return None if it does not tell."""
     if not label or (said := is_event(label)) is not None:
         return said if label else None
     if is_negated(label):

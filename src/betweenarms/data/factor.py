@@ -10,27 +10,32 @@ from betweenarms.arrays import Bools, Ints
 
 @dataclass(frozen=True)
 class Factor:
+    """Each patient's level of a categorical variable."""
+
     codes: Ints
     """Each patient's place in `levels`, or -1 where the value is missing."""
     levels: tuple[str, ...]
 
     @property
     def observed(self) -> Bools:
+        """Which patients have a value."""
         return self.codes >= 0
 
     def counts(self) -> Ints:
+        """Count the patients at each level."""
         return np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
 
     def take(self, rows: Ints | Bools) -> "Factor":
+        """Return the factor for some of its patients."""
         return Factor(self.codes[rows], self.levels)
 
 
 def crossed(factors: Sequence[Factor]) -> Ints | None:
-    """One code for each combination of levels, with missing as a level."""
+    """Give each combination of levels one code, with missing as a level."""
     codes = None
     for factor in factors:
-        own = factor.codes.astype(np.int64) + 1
+        combined = factor.codes.astype(np.int64) + 1
         if codes is not None:
-            own = np.unique(codes * (len(factor.levels) + 1) + own, return_inverse=True)[1]
-        codes = own
+            combined = np.unique(codes * (len(factor.levels) + 1) + combined, return_inverse=True)[1]
+        codes = combined
     return codes

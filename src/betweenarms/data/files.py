@@ -1,4 +1,4 @@
-"""Reads any data file or data frame as a table."""
+"""Reads any data file or data frame as a dataset."""
 
 import hashlib
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ def read(
     encoding: str | None = None,
     may_be_empty: bool = False,
 ) -> Dataset:
-    """Read a table from a path or a data frame.
+    """Read a dataset from a path or a data frame.
 
     `missing` lists the texts and numeric codes that mean no value. `encoding` is for a file that does not
     record its own, and is detected if it is left out.
@@ -53,12 +53,12 @@ def read(
         key: value for key, value in {"sheet": sheet, "encoding": encoding}.items() if value is not None
     }
     module = import_module(f"betweenarms.data.formats.{reader}")
-    table: Dataset = _from_file(path, module, options) if path else module.read(source)
+    dataset: Dataset = _from_file(path, module, options) if path else module.read(source)
     if not may_be_empty:
-        table.require_rows()
+        dataset.require_rows()
     codes = frozenset(map(spelled, [missing] if isinstance(missing, str) else missing))
-    notes = {name: replace(found, missing=found.missing | codes) for name, found in table.notes.items()}
-    return replace(table, notes=notes)
+    notes = {name: replace(noted, missing=noted.missing | codes) for name, noted in dataset.notes.items()}
+    return replace(dataset, notes=notes)
 
 
 def _from_file(path: Path, module: Any, options: dict[str, str]) -> Dataset:
@@ -70,7 +70,7 @@ def _from_file(path: Path, module: Any, options: dict[str, str]) -> Dataset:
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
     try:
-        table: Dataset = module.read(content, path.name, **options)
+        dataset: Dataset = module.read(content, path.name, **options)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # Each library fails on a damaged file in its own way, Rust's by a panic.
@@ -78,4 +78,4 @@ def _from_file(path: Path, module: Any, options: dict[str, str]) -> Dataset:
             f"{path.name} cannot be read as a {path.suffix} file ({str(error).strip()[:200]}). "
             "Check that its ending matches its format, or export it again."
         ) from error
-    return replace(table, checksum=hashlib.sha256(content).hexdigest())
+    return replace(dataset, checksum=hashlib.sha256(content).hexdigest())

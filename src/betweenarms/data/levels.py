@@ -20,7 +20,7 @@ YES_NO = {"1": 1.0, "true": 1.0, "yes": 1.0, "0": 0.0, "false": 0.0, "no": 0.0}
 
 
 def codes_of(distinct: Distinct) -> list[str]:
-    """Each distinct value in the one spelling that its equals share, or empty where it is missing."""
+    """Spell each distinct value in the one way that its equals share, or as empty if it is missing."""
     texts, notes = distinct.texts, distinct.notes
     if distinct.all_numbers and not notes.is_text:
         if any(map(numerals.is_code, texts)):
@@ -38,7 +38,7 @@ def codes_of(distinct: Distinct) -> list[str]:
 
 
 def named(codes: list[str], distinct: Distinct, *, keep_order: bool) -> dict[str, str]:
-    """Each code that occurs, in order, to the name of its level."""
+    """Map each code that occurs, in order, to the name of its level."""
     ordered = [code for code in dict.fromkeys(codes) if code]
     if not keep_order:
         ordered.sort(key=natural)
@@ -50,7 +50,7 @@ def named(codes: list[str], distinct: Distinct, *, keep_order: bool) -> dict[str
 
 
 def in_order(names: dict[str, str], order: tuple[str, ...], column: str) -> dict[str, str]:
-    """Levels in the plan's order, which names them by label or by code, and may list absent ones."""
+    """Put levels in the plan's order, which names them by label or by code, and may list absent ones."""
     places = {text: place for place, text in enumerate(order)}
     if lacking := [name for code, name in names.items() if name not in places and code not in places]:
         raise InputError(
@@ -60,17 +60,17 @@ def in_order(names: dict[str, str], order: tuple[str, ...], column: str) -> dict
 
 
 def as_planned(notes: Notes, levels: Levels) -> Notes:
-    """A column's notes with the plan's order and, if it gives a table, the plan's names."""
+    """Return a column's notes with the plan's order and, if it gives a table, the plan's names."""
     if not isinstance(levels, Mapping):
         return replace(notes, order=tuple(map(spelled, levels)))
     names = {spelled(value): spelled(name) for value, name in levels.items()}
     # The plan may name a value by the source's label for it.
-    own = {code: names.get(label, label) for code, label in notes.value_labels.items()}
-    return replace(notes, order=tuple(names.values()), value_labels=own | names)
+    relabelled = {code: names.get(label, label) for code, label in notes.value_labels.items()}
+    return replace(notes, order=tuple(names.values()), value_labels=relabelled | names)
 
 
 def lookalikes(levels: tuple[str, ...]) -> list[str]:
-    """The first group of levels that differ only in case or spacing."""
+    """Return the first group of levels that differ only in case or spacing."""
     groups: dict[str, list[str]] = {}
     for level in levels:
         groups.setdefault(" ".join(level.casefold().split()), []).append(level)

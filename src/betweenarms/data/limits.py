@@ -14,6 +14,7 @@ MOST_CATEGORIES = 50_000
 
 
 def require_within(size: int, limit: int, what: str, source: str) -> None:
+    """Refuse a source whose size is over a limit."""
     if size > limit:
         raise InputError(
             f"{source} has {size:,} {what}, and the limit is {limit:,}. "

@@ -1,4 +1,4 @@
-"""From a file's rows to its patients, each described as at randomization."""
+"""Turns a file's rows into its patients, each described as at randomization."""
 
 from dataclasses import replace
 
@@ -13,19 +13,19 @@ from betweenarms.errors import InputError, quoted
 _FEWEST_PATIENTS = 3  # A column "patient" with two values says what kind of patient.
 
 
-def require_a_patient_per_row(table: Dataset) -> None:
-    """Without `id` each row is a patient, so nothing in the table may show otherwise."""
-    if "PARAMCD" in table and len(parameters := set(table.distinct("PARAMCD").texts) - {""}) > 1:
+def require_a_patient_per_row(dataset: Dataset) -> None:
+    """Refuse data that show patients to repeat, since without `id` each row counts as a patient."""
+    if "PARAMCD" in dataset and len(parameters := set(dataset.distinct("PARAMCD").texts) - {""}) > 1:
         raise InputError(
-            f'{table.source} holds several parameters in column "PARAMCD", {quoted(sorted(parameters))}, '
+            f'{dataset.source} holds several parameters in column "PARAMCD", {quoted(sorted(parameters))}, '
             "so its rows are not patients. Name the patients' column as `id`, and choose a parameter with "
             "`where`."
         )
-    people = {name: table.distinct(name).kinds() for name in filter(names_patient, table.frame.columns)}
+    people = {name: dataset.distinct(name).kinds() for name in filter(names_patient, dataset.frame.columns)}
     people = {name: kinds for name, kinds in people.items() if kinds.max() + 1 >= _FEWEST_PATIENTS}
     # Sites often number their patients from 1.
     sites = {
-        name: table.distinct(name).kinds() for name in table.frame.columns if people and names_site(name)
+        name: dataset.distinct(name).kinds() for name in dataset.frame.columns if people and names_site(name)
     }
     repeats = {
         name: pd.DataFrame({name: kinds, **sites}).duplicated(keep=False).to_numpy() & (kinds >= 0)
@@ -33,7 +33,7 @@ def require_a_patient_per_row(table: Dataset) -> None:
     }
     if repeats and all(rows.any() for rows in repeats.values()):
         name = next(iter(repeats))
-        table.column(name, "id").refuse(
+        dataset.column(name, "id").refuse(
             repeats[name],
             f'patients repeat, and without `id` each row would count as one. Add id = "{name}" or, if these '
             "are different patients, name as `id` a column that tells them apart.",
@@ -41,7 +41,7 @@ def require_a_patient_per_row(table: Dataset) -> None:
 
 
 def per_patient(records: Dataset, id: str, baseline_row: Rule) -> Dataset:
-    """A row for each patient. A column that changes within patients takes its value from the baseline row."""
+    """Keep a row for each patient. A column that changes takes its value from the baseline row."""
     patient = pd.factorize(records.column(id, "id").identifiers)[0]
     id, first = records.header(id), np.unique(patient, return_index=True)[1]
     baseline = records.matching(baseline_row, "baseline_row") if baseline_row else _baseline(records)
@@ -64,7 +64,7 @@ def per_patient(records: Dataset, id: str, baseline_row: Rule) -> Dataset:
 
 
 def _only_value(kinds: Ints, patient: Ints, usable: Bools) -> tuple[Ints, list[int]]:
-    """Each patient's first usable row, or -1, and two rows of one patient that disagree, if any do."""
+    """Return each patient's first usable row, or -1, and two rows of one patient that disagree, if any do."""
     rows, first = np.flatnonzero(usable), np.full(patient.max() + 1, len(kinds))
     np.minimum.at(first, patient[rows], rows)
     changed = rows[kinds[rows] != kinds[first[patient[rows]]]]
@@ -73,12 +73,12 @@ def _only_value(kinds: Ints, patient: Ints, usable: Bools) -> tuple[Ints, list[i
 
 
 def _differs(records: Dataset, name: str, clash: list[int]) -> str:
-    one, other = records.frame.index[clash]
-    return f'column "{name}" of {records.source} differs between rows {one} and {other}, of one patient.'
+    first, second = records.frame.index[clash]
+    return f'column "{name}" of {records.source} differs between rows {first} and {second}, of one patient.'
 
 
 def _baseline(records: Dataset) -> Bools | None:
-    """The rows that the file itself calls baseline. The order of the rows proves nothing."""
+    """Mark the rows that the file itself calls baseline. The order of the rows proves nothing."""
     if "ABLFL" in records and "Y" in (flag := records.distinct("ABLFL")).texts:
         return flag.spread([text == "Y" for text in flag.texts], False)
     visits = [records.distinct(name) for name in records.frame.columns if names_visit(name)]

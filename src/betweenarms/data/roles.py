@@ -1,4 +1,4 @@
-"""What each column is likely to be, from its name and its values. Only drafts rely on it."""
+"""Guesses what each column is, from its name and its values. Only drafts rely on it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -34,7 +34,7 @@ _MOST_CHOICES = 12
 
 
 def ranked(names: Iterable[str], hints: tuple[str, ...]) -> list[str]:
-    """The names that hold one of the hints: whole names first, then in the hints' order."""
+    """Return the names that hold one of the hints: whole names first, then in the hints' order."""
     scores = {
         name: min((k > 0, hints.index(word)) for k, word in enumerate(words(name)) if word in hints)
         for name in names
@@ -44,6 +44,7 @@ def ranked(names: Iterable[str], hints: tuple[str, ...]) -> list[str]:
 
 
 def passes(check: Callable[[], object]) -> bool:
+    """Say whether a check runs without a fault."""
     with suppress(InputError):
         check()
         return True
@@ -52,31 +53,36 @@ def passes(check: Callable[[], object]) -> bool:
 
 @dataclass(frozen=True)
 class Roles:
-    table: Dataset
+    """Guesses at the part that each column of a dataset plays."""
+
+    dataset: Dataset
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        names = [name for name in self.table.frame.columns if not self.table.notes_on(name).fault]
-        return {name: self.table.column(name, "") for name in names}
+        """The columns that can be read, by name."""
+        names = [name for name in self.dataset.frame.columns if not self.dataset.notes_on(name).fault]
+        return {name: self.dataset.column(name, "") for name in names}
 
     @cached_property
     def doubts(self) -> dict[str, list[Value]]:
         """The values that look like codes for no value, by column."""
-        found: dict[str, list[Value]] = {}
+        doubts: dict[str, list[Value]] = {}
         for name, column in self.columns.items():
             with suppress(InputError):
                 if column.is_numeric and not ranked([name], ID):
-                    found[name] = [*column.doubtful_numbers]
+                    doubts[name] = [*column.doubtful_numbers]
                 elif not column.is_date and len(column.few_categories.levels):
-                    found[name] = [*column.doubtful_levels]
-        return {name: values for name, values in found.items() if values}
+                    doubts[name] = [*column.doubtful_levels]
+        return {name: values for name, values in doubts.items() if values}
 
     def where(self, rule: Mapping[str, Value]) -> "Roles":
-        rows = self.table.matching({name: [value] for name, value in rule.items()}, "where")
-        return Roles(self.table.filtered(rows)) if rule else self
+        """Return the roles among the rows that fit a rule."""
+        rows = self.dataset.matching({name: [value] for name, value in rule.items()}, "where")
+        return Roles(self.dataset.filtered(rows)) if rule else self
 
     @cached_property
     def id(self) -> str | None:
+        """The column that most likely identifies the patients."""
         names = [name for name in ranked(self.columns, ID) if not self._has_few_values(name)]
         unique = [name for name in names if self.is_one_row_each(name)]
         return next(iter(unique or names or ranked(self.columns, ID[:3])), None)
@@ -92,6 +98,7 @@ class Roles:
 
     @cached_property
     def quantities(self) -> list[str]:
+        """The columns that hold numbers, other than identifiers."""
         return [
             name
             for name, column in self.columns.items()
@@ -104,32 +111,35 @@ class Roles:
         if self.id is None or self.is_one_row_each(self.id):
             return None
         names = ranked(self.quantities, VISIT)
-        return next((name for name in names if not self.table.frame.duplicated([self.id, name]).any()), None)
+        return next(
+            (name for name in names if not self.dataset.frame.duplicated([self.id, name]).any()), None
+        )
 
     def outcome(self, names: list[str]) -> str:
-        """One named as an outcome is, or else the last that is like no time, label or baseline value."""
+        """Choose a column that is named as an outcome, or else the last that is like nothing else."""
         unlikely = ranked(names, (*TIME, *BASELINE, "label"))
         others = [name for name in names if name not in unlikely]
         return next(iter(ranked(names, OUTCOME) or others[::-1] or names[::-1]), "")
 
     def treatments(self, arm: str | None) -> set[str]:
-        """The arm column, its copies under other names or codes, and ADaM's treatment columns."""
+        """Return the arm column, its copies under other names or codes, and ADaM's treatment columns."""
         copies = {name for name in self.choices if arm and self._divide_alike(name, arm)}
         return {*copies, *filter(names_treatment, self.columns)}
 
     def is_one_row_each(self, name: str) -> bool:
+        """Say whether a column has a different identifier in every row."""
         with suppress(InputError):
             return self.columns[name].identifiers.is_unique
         return False
 
     def follow_ups(self, arm: str | None) -> Iterator[tuple[str, str]]:
-        """Each likely time, with the event whose name is most like its own."""
+        """Yield each likely time, with the event whose name is most like its own."""
         events = ranked((name for name in self.choices if name != arm), EVENT)
         times = [name for name in self.quantities if ranked([name], TIME) and name not in events]
         for time in ranked(times, TIME):
-            own = set(words(time)[1:]) - set(TIME[:-2])
-            alike = [event for event in events if own & set(words(event))]
-            if alike or (events and not (own and len(times) > 1)):
+            qualifiers = set(words(time)[1:]) - set(TIME[:-2])
+            alike = [event for event in events if qualifiers & set(words(event))]
+            if alike or (events and not (qualifiers and len(times) > 1)):
                 # An event that is read unaided is a safer offer than a column of many causes.
                 event = min(alike or events, key=lambda name: len(self.choices[name]))
                 events.remove(event)
@@ -140,7 +150,7 @@ class Roles:
         return bool((codes.nunique() == len(codes.drop_duplicates())).all())
 
     def _has_few_values(self, name: str) -> bool:
-        return 1 < len(self._levels(name)) <= min(_MOST_CHOICES, len(self.table) / 2)
+        return 1 < len(self._levels(name)) <= min(_MOST_CHOICES, len(self.dataset) / 2)
 
     def _levels(self, name: str) -> tuple[str, ...]:
         column = self.columns[name]

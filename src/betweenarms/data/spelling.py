@@ -16,7 +16,7 @@ _BOUNDED_NUMBER = re.compile(r"(?:([<>]=?|[≤≥]) ?)?((?:(?<![^<>=≤≥])-)?\
 
 
 def spelled(value: object) -> str:
-    """A cell as text, so that 2, 2.0 and "2" name the same level."""
+    """Write a cell as text, so that 2, 2.0 and "2" name the same level."""
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value.strip(_PADDING))
     if isinstance(value, bool | np.bool_):
@@ -28,13 +28,13 @@ def spelled(value: object) -> str:
 
 
 def words(name: str) -> list[str]:
-    """A name in lower case, whole and then word by word."""
+    """Return a name in lower case, whole and then word by word."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
     return [spaced.replace(" ", ""), *re.findall(r"[^\W\d_]+|\d+", spaced)]
 
 
 def natural(level: str) -> list[tuple[float, str]]:
-    """A sort key that puts "Site 2" before "Site 10", and "65-80" between "<65" and ">80"."""
+    """Return a sort key that puts "Site 2" before "Site 10", and "65-80" between "<65" and ">80"."""
     first, *rest = _BOUNDED_NUMBER.split(level.casefold())
     key = [(0.0, first)]
     for sign, number, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True):

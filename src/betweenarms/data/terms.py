@@ -25,18 +25,23 @@ class Term:
     label: str
     values: Floats | Factor
     knots: int = 0
-    """Of a restricted cubic spline; 0 for a straight line."""
+    """The number of knots of a restricted cubic spline, or 0 for a straight line."""
 
     @property
     def observed(self) -> Bools:
+        """Which patients have a value."""
         return self.values.observed if isinstance(self.values, Factor) else ~np.isnan(self.values)
 
     def take(self, rows: Ints | Bools) -> "Term":
+        """Return the term for some of its patients."""
         values = self.values
         return replace(self, values=values.take(rows) if isinstance(values, Factor) else values[rows])
 
     def basis(self) -> dict[str, Floats]:
-        """A number's rows of a design matrix. A missing value gets an indicator, so nobody is dropped."""
+        """Return a number's rows of a design matrix.
+
+        A missing value gets an indicator, so nobody is dropped.
+        """
         assert not isinstance(self.values, Factor)
         observed = self.observed
         filled = np.where(observed, self.values, self.values[observed].mean() if observed.any() else 0)
@@ -46,7 +51,7 @@ class Term:
         return {f"{self.column}/{name}": row for name, row in rows.items()}
 
     def curve(self, at: Floats) -> list[Floats]:
-        """The line's or the spline's basis at any values, scaled so that no unit upsets the solver."""
+        """Return the line's or the spline's basis at any values, scaled so that no unit upsets the solver."""
         assert not isinstance(self.values, Factor)
         seen = self.values[self.observed]
         if not len(seen) or seen.min() == seen.max():
@@ -66,7 +71,7 @@ class Term:
 
 
 def read_term(table: Dataset, text: str, key: str, *, categorical: bool = False) -> Term:
-    """The term that `text` names under the plan's `key`."""
+    """Return the term that `text` names under the plan's `key`."""
     call = None if text in table else _CALL.fullmatch(text.strip())
     if call is None and "(" in text and text not in table:
         raise InputError(

@@ -82,7 +82,7 @@ def _rows(stream: io.BytesIO, delimiter: str) -> Iterator[list[str]]:
 
 
 def _refuse_ragged_rows(rows: Iterator[list[str]], first: int, width: int, names: int, source: str) -> None:
-    """pandas would fill a short row with blanks, and so read its cells under the wrong names."""
+    """Refuse a short row, which pandas would fill with blanks and so read under the wrong names."""
     for number, row in enumerate(rows, first):
         if (len(row) != width or any(map(spelled, row[names:]))) and any(map(spelled, row)):
             raise InputError(

@@ -35,7 +35,7 @@ class Sheet:
 
     @property
     def has_table(self) -> bool:
-        """A sheet of notes, with one cell to a row, has none."""
+        """Whether it holds a table. A sheet of notes, with one cell to a row, does not."""
         return any(len(row) - row.count("") > 1 for row in self.cells)
 
     def table(self, source: str) -> Dataset:

@@ -74,7 +74,7 @@ def read(content: bytes, source: str, encoding: str | None = None) -> Dataset:
 
 
 def _records_encoding(content: bytes, ending: str) -> bool:
-    """Transport files do not, nor do the files of Stata 13 and earlier, whose formats end with 117."""
+    """Say whether a file records its encoding. Transport files and those of Stata 13 or earlier do not."""
     if ending == ".dta":
         return content.startswith(b"<stata_dta>") and b"<release>117" not in content[:50]
     return ending != ".xpt"
@@ -91,7 +91,7 @@ def _decodings(stored: Iterable[object], source: str, encoding: str | None) -> d
 
 
 def _require_one_data_set(content: bytes, source: str) -> None:
-    """The reader would take a second data set's header and rows for more rows of the first."""
+    """Refuse a second data set, whose header and rows the reader would take for rows of the first."""
     names = [name.decode() for name in _DATA_SET_NAME.findall(content)]
     if len(names) > 1:
         raise InputError(

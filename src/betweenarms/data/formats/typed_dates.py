@@ -12,7 +12,7 @@ class Clock(NamedTuple):
     """A way of counting time, with the display formats that imply it."""
 
     formats: str
-    """A regular expression."""
+    """A regular expression that matches those formats."""
     seconds: float
     """The length of one unit."""
     origin: str | None
@@ -47,7 +47,7 @@ _LONGEST = 9000 * 365 * 86_400
 
 def converted(cells: "pd.Series[Any]", display: str | None, clocks: tuple[Clock, ...]) -> "pd.Series[Any]":
     """Return numbers as dates or durations if their display format says so, and other columns as they are."""
-    clock = next((one for one in clocks if re.fullmatch(one.formats, display or "", re.IGNORECASE)), None)
+    clock = next((kind for kind in clocks if re.fullmatch(kind.formats, display or "", re.IGNORECASE)), None)
     if clock is None or infer_dtype(cells) not in ("integer", "floating", "mixed-integer-float"):
         return cells
     seconds = np.floor(cells.to_numpy(float, na_value=np.nan) * clock.seconds)

@@ -49,7 +49,7 @@ class Worksheet:
         if not (asks and all(value in (None, b"", b"0") for _, value in formulas)):
             formulas = [(tag, value) for tag, value in formulas if not _is_stored(tag, value)]
         references = [found for tag, _ in formulas if (found := _REFERENCE.search(tag))]
-        return [(int(found[2]) - 1, _column_number(found[1])) for found in references]
+        return [(int(cell[2]) - 1, _column_number(cell[1])) for cell in references]
 
     def packed(self, source: str) -> Packed | None:
         """Close the gaps in a mostly empty sheet, since the reader takes memory for empty cells too."""
