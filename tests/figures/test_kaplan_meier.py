@@ -101,7 +101,8 @@ def test_a_curve_stops_at_its_last_censored_patient():
 
 def test_curves_end_together_when_a_tenth_remain(colon):
     figure = ba.kaplan_meier(colon)
-    (end,) = colon.table().query("measure == 'curves_end'").estimate
+    (end,) = (row.estimate for row in figure.rows)
+    assert figure.resized(89, ba.Theme("nature")).rows == figure.rows
     assert [
         np.nanmax(drawn(figure, name)[0][:, 0]) for name in ("Observation", "Levamisole+5-FU", "band", "end")
     ] == pytest.approx([end] * 4)

@@ -1,7 +1,9 @@
 """What every figure promises. A new figure joins by adding a case to a module in cases/."""
 
+import inspect
 import re
 import runpy
+import string
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -21,6 +23,7 @@ from scenarios import Scenario
 import betweenarms as ba
 from betweenarms.figures import paint
 from betweenarms.style.theme import built_in
+from betweenarms.wording.catalogue import SLOT, english
 
 CASES = [
     case
@@ -59,9 +62,12 @@ def assert_laid_out(figure, width):
     assert not [(a, b) for (a, first), (b, second) in combinations(boxes, 2) if first.overlaps(second)]
 
 
+def public_figures():
+    return {name for name in ba.__all__ if name.islower() and ".figures." in getattr(ba, name).__module__}
+
+
 def test_every_public_figure_has_a_case():
-    figures = {name for name in ba.__all__ if name.islower() and ".figures." in getattr(ba, name).__module__}
-    assert figures == {ordinary(case)().name for case in CASES}
+    assert public_figures() == {ordinary(case)().name for case in CASES}
 
 
 @every_figure
@@ -178,3 +184,40 @@ def test_it_draws_into_a_subfigure_and_leaves_matplotlib_alone(case):
     assert all(own.get_window_extent().x0 >= right.bbox.x0 for own in axes.values())
     assert figure._repr_html_().startswith("<svg")
     assert dict(mpl.rcParams) == before
+
+
+@pytest.mark.parametrize("name", sorted(public_figures()))
+def test_help_explains_every_parameter_and_gives_an_example(name):
+    function = getattr(ba, name)
+    text = inspect.getdoc(function)
+    explained = re.findall(r"^\*?(\w+)\n    \S", text.partition("\nReturns\n")[0], re.MULTILINE)
+    assert explained == list(inspect.signature(function).parameters)
+    assert f"ba.{name}(" in text.partition("\nExamples\n")[2]
+
+
+@cache
+def in_greek():
+    """A theme in which the catalogue has no Latin letter left."""
+    greek = str.maketrans(string.ascii_letters, "ι" * 52)
+    parts = {key: enumerate(SLOT.split(text)) for key, text in english().items()}
+    wording = {
+        key: "".join(f"{{{part}}}" if k % 2 else part.translate(greek) for k, part in pieces)
+        for key, pieces in parts.items()
+    }
+    return ba.Theme(wording=wording)
+
+
+# What the cases call their arms, endpoints, columns, levels and units, and the theme's letters.
+USERS_WORDS = set(["A", "B", "C", "P"])
+
+
+@every_figure
+def test_every_label_can_be_reworded_and_no_name_changes_with_it(case):
+    def names(figure):
+        (page,) = figure.pages
+        return list(page.frames), {(shape.plot, shape.name) for shape in page.shapes if shape.name}
+
+    usual, reworded = (ordinary(case)(theme=theme, width=183) for theme in (None, in_greek()))
+    assert set(re.findall("[A-Za-z]+", " ".join(texts_of(reworded)))) - USERS_WORDS == set()
+    assert names(reworded) == names(usual)
+    assert reworded.table().equals(usual.table())

@@ -1,0 +1,24 @@
+"""A figure's options are the same in a plan, in its signature and for a type checker."""
+
+import inspect
+
+import pytest
+from scenarios import Scenario
+
+import betweenarms as ba
+from betweenarms.style.options import CurveKeywords, CurveOptions, ForestKeywords, ForestOptions
+
+
+@pytest.mark.parametrize(
+    ("function", "options", "keywords"),
+    [(ba.kaplan_meier, CurveOptions, CurveKeywords), (ba.forest, ForestOptions, ForestKeywords)],
+)
+def test_the_keywords_are_the_options_with_their_defaults(function, options, keywords):
+    assert list(keywords.__annotations__) == list(options.model_fields)
+    parameters = inspect.signature(function).parameters
+    assert {name: parameters[name].default for name in options.model_fields} == dict(options())
+
+
+def test_a_misspelt_option_is_refused_with_the_right_name():
+    with pytest.raises(ba.InputError, match="difference"):
+        ba.kaplan_meier(Scenario(patients=60).result(), diference=True)

@@ -1,0 +1,37 @@
+"""Saving a figure over one that had more pages."""
+
+import pytest
+
+import betweenarms as ba
+
+
+def forest(variables):
+    interval = {"estimate": 0.5, "lower": 0.3, "upper": 0.8}
+    rows = [{"variable": f"V{k}", "level": level, **interval} for k in range(variables) for level in "ab"]
+    paper = ba.Published("Paper", measure="hazard_ratio", better="lower", reported=rows, **interval)
+    return ba.forest(paper, theme=ba.Theme(max_height=60))
+
+
+def names(folder):
+    return {path.name for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("ending", ["svg", "png", "eps", "tiff"])
+def test_the_pages_of_a_longer_figure_are_removed(ending, tmp_path):
+    path = tmp_path / f"f.{ending}"
+    assert len(forest(7).save(path, dpi=20)) > 2
+    forest(1).save(path, dpi=20)
+    assert names(tmp_path) == {path.name}
+
+
+def test_a_page_that_was_edited_stays(tmp_path):
+    *_, edited = forest(7).save(tmp_path / "f.svg")
+    edited.write_bytes(edited.read_bytes().replace(b"Subgroup", b"Group"))
+    forest(1).save(tmp_path / "f.svg")
+    assert names(tmp_path) == {"f.svg", edited.name}
+
+
+def test_another_figure_with_a_page_s_name_stays(tmp_path):
+    for name in ("f.svg", "f-2.svg", "f.svg"):
+        forest(1).save(tmp_path / name)
+    assert names(tmp_path) == {"f.svg", "f-2.svg"}
