@@ -207,8 +207,12 @@ def in_greek():
     return ba.Theme(wording=wording)
 
 
-# What the cases call their arms, endpoints, columns, levels and units, and the theme's letters.
-USERS_WORDS = set(["A", "B", "C", "P"])
+# What the cases call their arms, endpoints, columns, levels and units, and the theme's own letters.
+USERS_WORDS = (
+    "Placebo Low dose Overall survival Relapse Death Pressure mmHg Attacks Age Severity Severe Mild Smoker "
+    "Yes No Per protocol Hopeful Not eligible Declined Skin Gut Rash Itch Nausea Vomiting Colic Home Ward "
+    "Oxygen Ventilated Dead Off oxygen Year A B C P"
+)
 
 
 @every_figure
@@ -218,6 +222,6 @@ def test_every_label_can_be_reworded_and_no_name_changes_with_it(case):
         return list(page.frames), {(shape.plot, shape.name) for shape in page.shapes if shape.name}
 
     usual, reworded = (ordinary(case)(theme=theme, width=183) for theme in (None, in_greek()))
-    assert set(re.findall("[A-Za-z]+", " ".join(texts_of(reworded)))) - USERS_WORDS == set()
+    assert set(re.findall("[A-Za-z]+", " ".join(texts_of(reworded)))) - set(USERS_WORDS.split()) == set()
     assert names(reworded) == names(usual)
     assert reworded.table().equals(usual.table())
