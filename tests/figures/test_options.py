@@ -6,6 +6,7 @@ import pytest
 from scenarios import Scenario
 
 import betweenarms as ba
+from betweenarms.signatures import descriptions
 from betweenarms.style.options import CurveKeywords, CurveOptions, ForestKeywords, ForestOptions
 
 
@@ -13,10 +14,12 @@ from betweenarms.style.options import CurveKeywords, CurveOptions, ForestKeyword
     ("function", "options", "keywords"),
     [(ba.kaplan_meier, CurveOptions, CurveKeywords), (ba.forest, ForestOptions, ForestKeywords)],
 )
-def test_the_keywords_are_the_options_with_their_defaults(function, options, keywords):
+def test_the_keywords_are_the_options_with_their_defaults_and_meanings(function, options, keywords):
     assert list(keywords.__annotations__) == list(options.model_fields)
     parameters = inspect.signature(function).parameters
     assert {name: parameters[name].default for name in options.model_fields} == dict(options())
+    text = " ".join(function.__doc__.split())
+    assert [name for name, meaning in descriptions(options).items() if f"{name} {meaning}" not in text] == []
 
 
 def test_a_misspelt_option_is_refused_with_the_right_name():

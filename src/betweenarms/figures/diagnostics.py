@@ -26,7 +26,7 @@ from betweenarms.figures.layout.pieces import (
 )
 from betweenarms.figures.layout.plot import stepped
 from betweenarms.figures.layout.sheet import Draw, Sheet
-from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.prose.formatter import ResultFormatter, capital, time_unit
 from betweenarms.prose.outcomes import diagnostics_caption
 from betweenarms.style.theme import Arm, Theme
 
@@ -52,7 +52,7 @@ def diagnostics(result: Comparison, *, theme: ThemeLike = None, width: float | N
     --------
     >>> ba.diagnostics(result, width=183).save("checks.pdf")
     """
-    checks = getattr(result, "diagnostics", None)
+    checks = result.diagnostics if isinstance(result, Comparison) else None
     if checks is None or not result.has_standard_error:
         raise InputError(
             "diagnostics needs a result from patient data whose effect has a standard error. Give it one."
@@ -120,7 +120,9 @@ def _course(sheet: Sheet, formatter: ResultFormatter, course: EffectCurve) -> No
             names=ticks,
         )
     else:
-        title = with_unit(sheet.theme, formatter.say("figures.diagnostics.time"), endpoint.time_unit)
+        title = with_unit(
+            sheet.theme, formatter.say("figures.diagnostics.time"), time_unit(endpoint.time_unit)
+        )
         x, short = time_axis(float(course.at[-1]), endpoint.time_unit, title), True
     plot = framed(
         sheet,

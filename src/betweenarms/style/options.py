@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self, TypedDict
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from betweenarms.errors import InputError
 from betweenarms.spec import Name, Positive, Several, Spec
@@ -34,9 +34,10 @@ class End(Spec):
 
 
 class FigureOptions(Spec):
-    """One figure's options, which an endpoint may hold under the figure's name."""
+    """One figure's options, which an endpoint may hold under the figure's name.
 
-    model_config = ConfigDict(use_attribute_docstrings=True)  # The figure function's help shows them.
+    A new option also goes in the figure's keywords below, and in its function's docstring.
+    """
 
     @classmethod
     def of(cls, endpoint: Spec) -> Self:

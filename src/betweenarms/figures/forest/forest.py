@@ -52,6 +52,12 @@ def forest(
         A `Theme`, the name of a built-in one, or the path of a theme's file.
     width
         The printed width in mm. The default is the theme's.
+    interaction_p
+        Print each variable's P value for interaction.
+    counts
+        Print events/patients for each arm.
+    limits
+        The ends of the axis.
 
     Returns
     -------

@@ -21,7 +21,7 @@ from betweenarms.figures.layout.sheet import DOTTED, Sheet
 from betweenarms.figures.survival.curve_panel import CurvePanel
 from betweenarms.figures.survival.traces import Traces
 from betweenarms.prose import curves as prose
-from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.prose.formatter import ResultFormatter, time_unit
 from betweenarms.style.options import CurveKeywords, CurveOptions
 from betweenarms.style.theme import Theme
 
@@ -49,6 +49,28 @@ def kaplan_meier(
         A `Theme`, the name of a built-in one, or the path of a theme's file.
     width
         The printed width in mm. The default is the theme's.
+    rising
+        Draw the share with the event. Curves with competing events always rise.
+    difference
+        Add a panel of the difference over time.
+    band
+        A simultaneous band holds for all drawn times at once. It is simulated, with a fixed seed.
+    end
+        Where the curves stop: by default, when an arm is down to a tenth. "none" draws all follow-up.
+    censor_marks
+        Mark censored patients on the curves.
+    medians
+        Print the medians, with a guide to each that is reached.
+    counts
+        Running totals to print under the numbers at risk.
+    arm_bands
+        Draw each arm's own interval in place of the band for the difference.
+    inset
+        Draw the full 0 to 100% axis, with the same curves enlarged in an inset.
+    x_title
+        The title of the time axis, in place of "Time since randomization" and its unit.
+    y_title
+        The title of the vertical axis, in place of the usual one.
 
     Returns
     -------
@@ -96,7 +118,9 @@ def _panels(comparisons: list[Traces], theme: Theme) -> list[CurvePanel]:
     """Make a panel for each comparison, all on the same axes."""
     first = comparisons[0]
     unit = first.result.endpoint.time_unit
-    x_title = first.options.x_title or with_unit(theme, theme.say("figures.kaplan_meier.time"), unit)
+    x_title = first.options.x_title or with_unit(
+        theme, theme.say("figures.kaplan_meier.time"), time_unit(unit)
+    )
     x = time_axis(max(traces.end for traces in comparisons), unit, x_title)
     close_up = _vertical_axis(comparisons, theme.text(first.title))
     y = replace(close_up, low=0, high=1, steps=()) if first.options.inset else close_up
