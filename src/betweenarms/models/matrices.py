@@ -9,7 +9,6 @@ import numpy as np
 from betweenarms.arrays import Floats, Ints
 
 _CACHE_BYTES = 1 << 19
-_MOST_TERMS_FOR_NUMPY = 150
 
 
 def gram(design: Floats, weights: Floats) -> Floats:
@@ -41,17 +40,9 @@ def invert(information: Floats, floor: float = 0.0) -> tuple[Floats, int]:
     root = _root(information, np.maximum(1e-11 * information.diagonal(), floor))
     kept = root.diagonal().nonzero()[0]
     half = np.zeros((len(kept), len(root)))
-    half[:, kept] = _triangular_inverse(root.take(kept, 0).take(kept, 1))
+    # scipy has a triangular inverse, but it is slow to import, and its BLAS threads contend with numpy's.
+    half[:, kept] = np.linalg.inv(root.take(kept, 0).take(kept, 1))
     return half.T @ half, len(kept)
-
-
-def _triangular_inverse(lower: Floats) -> Floats:
-    """Invert a lower triangular matrix. scipy is quicker, but only a large one repays its import."""
-    if len(lower) <= _MOST_TERMS_FOR_NUMPY:
-        return np.linalg.inv(lower)
-    from scipy.linalg.lapack import dtrtri
-
-    return np.asarray(dtrtri(lower, lower=True)[0])
 
 
 def _root(information: Floats, least: Floats) -> Floats:
