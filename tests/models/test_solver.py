@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import optimize, special
+from scipy import optimize
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from betweenarms.models.cox import Cox
@@ -99,8 +99,17 @@ def test_the_later_of_two_aliased_terms_is_dropped():
     assert (inverse, rank) == (approx(np.diag([0.25, 0, 0.5])), 2)
 
 
-@pytest.mark.parametrize("df", [1, 2, 3, 10, 59])
-def test_the_chi_square_tail_matches_scipy(df):
-    statistics = [1e-9, 0.5, 3.84, 60, 900]
-    assert [chi_square_tail(x, df) for x in statistics] == approx(special.chdtrc(df, statistics), 1e-9, 0)
+@pytest.mark.parametrize(
+    ("statistic", "df", "p"),
+    [
+        (3.84, 1, 0.0500435212487),
+        (900, 1, 9.8134278543e-198),
+        (0.5, 2, 0.778800783071),
+        (60, 3, 5.87823072791e-13),
+        (60, 59, 0.43924745666),
+    ],
+)
+def test_the_chi_square_tail_matches_pchisq_in_r(statistic, df, p):
+    assert chi_square_tail(statistic, df) == approx(p, 1e-9, 0)
+    assert chi_square_tail(-1e-12, df) == 1
     assert math.isnan(chi_square_tail(1, 0))

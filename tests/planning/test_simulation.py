@@ -145,3 +145,13 @@ def test_progress_shows_on_a_terminal_only(terminal, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     SURVIVAL.but(trials=100).simulate()
     assert ("Simulating trials" in stream.getvalue()) if terminal else not stream.getvalue()
+
+
+def test_checking_a_design_simulates_nothing(monkeypatch):
+    def refuse(*_):
+        raise AssertionError("A simulator was made.")
+
+    monkeypatch.setattr(Design, "simulator", property(refuse))
+    design = Design(type="binary", risk=0.3, patients=600, better="lower", looks=3, efficacy=0.99)
+    with pytest.raises(AssertionError, match="simulator"):
+        design.simulate()

@@ -2,7 +2,15 @@
 
 import datetime
 
-from betweenarms.endpoints.measures import Measure, Verdict
+from betweenarms.endpoints.measures import (
+    HAZARD_RATIO,
+    MEAN_DIFFERENCE,
+    ODDS_RATIO,
+    RATE_RATIO,
+    Measure,
+    Verdict,
+)
+from betweenarms.endpoints.ordinal import COMMON_ODDS_RATIO
 from betweenarms.planning.monitoring.looks import InterimLook, Looks
 from betweenarms.planning.rules import StoppingRule
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
@@ -10,13 +18,13 @@ from betweenarms.prose.priors import prior_name, prior_statement
 from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase
 
-_MEASURES_WITH_AN_ARTICLE = (
-    "hazard_ratio",
-    "odds_ratio",
-    "common_odds_ratio",
-    "rate_ratio",
-    "mean_difference",
-)
+_ARTICLE_ENTRIES = {
+    HAZARD_RATIO: "hazard_ratio",
+    ODDS_RATIO: "odds_ratio",
+    COMMON_ODDS_RATIO: "common_odds_ratio",
+    RATE_RATIO: "rate_ratio",
+    MEAN_DIFFERENCE: "mean_difference",
+}
 
 
 def day(theme: Theme, date: datetime.date, *, stacked: bool = False) -> str:
@@ -36,7 +44,7 @@ def conclusion_name(conclusion: str) -> Phrase:
 
 def with_article(measure: Measure) -> Phrase:
     """Name a measure with its indefinite article, as in "an odds ratio"."""
-    entry = measure.name if measure.name in _MEASURES_WITH_AN_ARTICLE else "any_other"
+    entry = _ARTICLE_ENTRIES.get(measure, "any_other")
     return Phrase(f"monitoring.a_measure.{entry}", measure=measure.label)
 
 

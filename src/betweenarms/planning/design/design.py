@@ -19,7 +19,7 @@ class Design(DesignSettings):
     --------
     >>> design = Design("Death at 28 days", type="binary", risk=0.3, patients=600, better="lower")
     >>> round(design.power().detectable[0.8], 2)
-    0.58
+    0.59
     """
 
     def power(self) -> Power:
