@@ -29,6 +29,7 @@ from betweenarms.endpoints.outcome import Outcome
 from betweenarms.errors import ErrorCollector, InputError, nearest, quoted
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.theme import Arm
+from betweenarms.wording.phrase import Phrase
 
 MOST_ARMS = 30
 _COVARIATES = ("adjust", "strata", "subgroups")
@@ -284,7 +285,8 @@ class Trial(Setup):
     @cached_property
     def _arms(self) -> tuple[tuple[Arm, ...], Ints]:
         if self.blinded:
-            return (Arm("All patients", 0),), np.zeros(len(self.patients), np.int8)
+            everyone = Phrase("common.all_patients")
+            return (Arm(str(everyone), 0, everyone),), np.zeros(len(self.patients), np.int8)
         if self.id and self.arm and self.patients.notes_on(self.arm).varies:
             self.records.require_one_row_each(self.id)
         column = self.patients.column(self.arm or "", "arm", unseal=True)

@@ -1,8 +1,6 @@
 """One comparison's numbers and names, as a theme prints them."""
 
 import math
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +13,6 @@ from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase, Text
 
-UNKNOWN = "not estimable"
 _IN_HUNDREDTHS = ("share", "points")
 _TIME_UNITS = ("hours", "days", "weeks", "months", "years")
 
@@ -59,17 +56,6 @@ def sentences(*parts: str | None) -> str:
 def capital(text: str) -> str:
     """Start a label with a capital letter, and leave its other letters alone."""
     return text[:1].upper() + text[1:]
-
-
-def listed(items: Iterable[str], joint: str = "and") -> str:
-    *first, last = list(items) or [""]
-    if len(first) > 1 and any(re.search(r", (?![^(]*\))", item) for item in (*first, last)):
-        return f"{'; '.join(first)}; {joint} {last}"
-    return f"{', '.join(first)} {joint} {last}" if first else last
-
-
-def counted(theme: Theme, number: float, noun: str) -> str:
-    return f"{theme.count(number)} {noun}{'' if number == 1 else 's'}"
 
 
 def verdict_name(theme: Theme, verdict: str | None) -> str:

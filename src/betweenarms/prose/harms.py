@@ -65,16 +65,20 @@ def caption(theme: Theme, safety: Safety) -> Caption:
 
 
 def _overall(theme: Theme, safety: Safety, harm: Harm) -> str:
-    key = "harms.overall.pooled" if safety.is_pooled else "harms.overall.arm"
+    form = "pooled" if safety.is_pooled else "arm"
     arms = []
     for arm, count, total, risk in zip(
         safety.arms, harm.affected, safety.patients, safety.risks(harm), strict=True
     ):
         name = theme.name(arm)
         if risk > 0:
-            arms.append(theme.say(key, count=count, total=total, arm=name, risk=_percent(theme, risk)))
+            arms.append(
+                theme.say(
+                    f"harms.overall.{form}", count=count, total=total, arm=name, risk=_percent(theme, risk)
+                )
+            )
         else:
-            arms.append(theme.say(f"{key}_without_risk", count=count, total=total, arm=name))
+            arms.append(theme.say(f"harms.overall.{form}_without_risk", count=count, total=total, arm=name))
     return theme.say("harms.overall.sentence", event=harm.name, arms=theme.listed(control_last(arms)))
 
 

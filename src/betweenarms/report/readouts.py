@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.figures.figure import Figure
-from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.prose.formatter import ResultFormatter, time_unit
 from betweenarms.wording.catalogue import template
 
 _PER_ARM = ("estimate", "at_risk", "censored")
@@ -48,7 +48,7 @@ def _numbers(formatter: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:
         # Enough digits that the browser, which rounds again, can tell a half from what is near one.
         return [None if math.isnan(value) else value for value in curves[name].to_numpy().round(10).tolist()]
 
-    theme, unit = formatter.theme, formatter.theme.text(formatter.comparison.endpoint.time_unit)
+    theme, unit = formatter.theme, formatter.theme.text(time_unit(formatter.comparison.endpoint.time_unit))
     # The browser fills the slots that are left open.
     sentences = {key: template(f"readout.{key}", False, theme.wording) for key in _SENTENCES}
     time_key = "common.time.plural" if unit else "common.time.without_unit"

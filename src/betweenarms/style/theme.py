@@ -34,6 +34,8 @@ class Arm(NamedTuple):
 
     name: str
     place: int
+    label: Text | None = None
+    """Its printed name, where that is the library's and not the data's."""
 
 
 class Theme(Numbers):
@@ -136,7 +138,7 @@ class Theme(Numbers):
 
     def name(self, arm: Arm) -> str:
         """Return an arm's printed name."""
-        return _for_arm(self.arm_names, arm) or arm.name
+        return _for_arm(self.arm_names, arm) or self.text(arm.label or arm.name)
 
     def colour(self, arm: Arm) -> str:
         """Return an arm's colour."""

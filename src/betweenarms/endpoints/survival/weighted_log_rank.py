@@ -28,13 +28,16 @@ def weighted_log_rank(time: Floats, event: Bools, treated: Bools, weighting: Wei
         raise InputError("`weighted_log_rank` needs lifelines. Install it: pip install lifelines") from None
     keys: dict[str, str | float]
     if isinstance(weighting, str):
-        name, keys = weighting.title(), {"weightings": weighting}
+        name, keys = Phrase(f"measures.weighting.{weighting}"), {"weightings": weighting}
     else:
         p, q = weighting
-        name, keys = f"Fleming-Harrington {p:g}, {q:g}", {"weightings": "fleming-harrington", "p": p, "q": q}
+        name = Phrase("measures.weighting.fleming-harrington", p=f"{p:g}", q=f"{q:g}")
+        keys = {"weightings": "fleming-harrington", "p": p, "q": q}
     if not event.any():
-        return WEIGHTED_LOG_RANK.row(level=name)
+        return WEIGHTED_LOG_RANK.row(level=str(name), level_label=name)
     # Only their order matters, and lifelines' Fleming-Harrington weights break on a time of 0.
     ranks = np.unique(time, return_inverse=True)[1] + 1
     test = logrank_test(ranks[treated], ranks[~treated], event[treated], event[~treated], **keys)
-    return WEIGHTED_LOG_RANK.row(test.test_statistic, p=float(test.p_value), level=name)
+    return WEIGHTED_LOG_RANK.row(
+        test.test_statistic, p=float(test.p_value), level=str(name), level_label=name
+    )
