@@ -17,7 +17,7 @@ import pytest
 import betweenarms as ba
 from betweenarms.wording.catalogue import SLOT, english, slots_of
 
-PLANS = sorted(Path(__file__).with_name("plans").glob("*.toml"))
+PLANS = Path(__file__).with_name("plans")
 CYRILLIC = "авсгеғдніјкӏмпорцятьиѵшхуз"
 SPELLING = str.maketrans(string.ascii_letters, CYRILLIC + CYRILLIC.upper())
 NAMES = {"betweenarms", "Python", "matplotlib", "numpy", "pandas", "scipy", "typst", "csv", "toml"}
@@ -105,21 +105,30 @@ def folder(tmp_path_factory):
     return folder
 
 
-def built(plan, wording, folder):
-    """Return the page and the rows of results.json."""
+TRANSLATION = {key: translated(key, sentence) for key, sentence in english().items()}
+
+
+def build(plan, wording, folder, formats):
+    """Write a plan's report in some wording, and return the rows of its results.json."""
     lines = [f"{key} = {json.dumps(text)}" for key, text in wording.items()]
     path = folder / "0.toml"
     path.write_text("\n".join([plan.read_text(encoding="utf-8"), "[wording]", *lines]), encoding="utf-8")
-    ba.Report.from_plan(path).write(folder, ["html"])
-    page, results = ((folder / name).read_text(encoding="utf-8") for name in ("report.html", "results.json"))
-    return page, json.loads(results)["results"]
+    ba.Report.from_plan(path).write(folder, formats)
+    return json.loads((folder / "results.json").read_bytes())["results"]
 
 
-@pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.stem)
+def leaks_in_page(folder):
+    texts = ReadersText((folder / "report.html").read_text(encoding="utf-8")).texts
+    return [f"{sorted(words)} in {text[:100]!r}" for text in texts if (words := english_in(text))]
+
+
+@pytest.mark.parametrize("plan", sorted(PLANS.glob("*.toml")), ids=lambda plan: plan.stem)
 def test_a_translated_report_has_no_english_and_the_same_results(plan, folder):
-    page, results = built(plan, {key: translated(key, text) for key, text in english().items()}, folder)
-    leaks = {text: words for text in ReadersText(page).texts if (words := english_in(text))}
-    assert not leaks, "\n".join(f"{sorted(words)} in {text[:100]!r}" for text, words in leaks.items())
-    english_page, english_results = built(plan, {}, folder)
-    assert results == english_results
-    assert len(english_in(" ".join(ReadersText(english_page).texts))) > 50
+    results = build(plan, TRANSLATION, folder, ["html"])
+    assert leaks_in_page(folder) == []
+    assert results == build(plan, {}, folder, [])
+
+
+def test_one_label_left_in_english_is_seen_even_inside_a_figure(folder):
+    build(PLANS / "interim.toml", TRANSLATION | {"figures.kaplan_meier.time": "Time"}, folder, ["html"])
+    assert any("Time" in leak for leak in leaks_in_page(folder))
