@@ -53,7 +53,7 @@ def _drawn(case, result):
     if case == "published" or not result.has_standard_error:
         return
     fitted = result.fitted
-    residuals = fitted.model.residuals(fitted.fit.coefficients)
+    residuals = fitted.estimates.residuals()
     for name, values in (("influence", fitted.influence), ("residuals", residuals)):
         yield _row(name, values.std(ddof=1), values.min(), values.max())
     for variable in result.subgroups().variables:

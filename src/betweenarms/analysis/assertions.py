@@ -201,11 +201,8 @@ def _posterior(result: Result, prior: str) -> Posterior | None:
 def _correlation(results: Sequence[Result]) -> Floats:
     """From each patient's pull on each estimate. One who lacks an outcome has no pull on it."""
     pulls = np.zeros((len(results), len(results[0].randomized.table)))
-    for own, result in zip(pulls, results, strict=True):
-        if firth := result.firth:
-            own[result.sample.rows] = firth.model.influence(firth.fit)
-        else:
-            own[result.sample.rows] = result.fitted.influence if result.has_standard_error else math.nan
+    for row, result in zip(pulls, results, strict=True):
+        row[result.sample.rows] = result.influence
     pulls /= np.linalg.norm(pulls, axis=1, keepdims=True)
     return np.asarray(np.clip(pulls @ pulls.T, -1, 1))
 

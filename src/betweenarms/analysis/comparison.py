@@ -1,70 +1,23 @@
-"""What a trial's comparison and a published result share: an estimate and its likelihood."""
+"""What a trial's result and a published one share."""
 
-import math
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import cast
 
-import numpy as np
-
-from betweenarms.analysis import verdicts
+from betweenarms.analysis.benefit import IndividualBenefit
 from betweenarms.analysis.description import ModelDescription, PatientCounts
+from betweenarms.analysis.diagnostics import Diagnostics
 from betweenarms.analysis.posteriors import Posteriors
-from betweenarms.analysis.tabular import Tabular
-from betweenarms.arrays import Floats
+from betweenarms.analysis.primary_effect import PrimaryEffect
+from betweenarms.analysis.sensitivity import Sensitivity
+from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.bayes.priors import AnyPrior
-from betweenarms.data.spelling import spelled
-from betweenarms.endpoints.effect_spec import EffectSpec, Margin, side_of
-from betweenarms.endpoints.measures import EVENTS, PATIENTS, ArmCounts, Estimate, Measure, Verdict
-from betweenarms.endpoints.summary import Summary
-from betweenarms.errors import InputError, nearest, quoted
-from betweenarms.models.distributions import two_sided_p
-from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
-from betweenarms.style.theme import Arm
-
-if TYPE_CHECKING:
-    from betweenarms.analysis.benefit import IndividualBenefit
-    from betweenarms.analysis.diagnostics import Diagnostics
-    from betweenarms.analysis.sensitivity import Sensitivity
-    from betweenarms.analysis.subgroups import Subgroups
+from betweenarms.endpoints.measures import Estimate
 
 
-class Comparison(Tabular):
-    """The evidence on one endpoint for one treatment against control."""
-
-    @property
-    @abstractmethod
-    def endpoint(self) -> EffectSpec: ...
-
-    @property
-    @abstractmethod
-    def arms(self) -> tuple[Arm, Arm]:
-        """Control, then treatment."""
-
-    @property
-    @abstractmethod
-    def estimates(self) -> Sequence[Estimate]:
-        """The main measure and, last, the primary effect: the adjusted one where there is one."""
-
-    @property
-    @abstractmethod
-    def wald(self) -> WaldLikelihood:
-        """The primary effect and its standard error, on the log-ratio or difference scale."""
-
-    @property
-    @abstractmethod
-    def likelihood(self) -> Likelihood | None: ...
-
-    @property
-    @abstractmethod
-    def summary(self) -> Summary:
-        """The measures that are particular to the type of outcome."""
-
-    @property
-    @abstractmethod
-    def arm_counts(self) -> tuple[ArmCounts, ArmCounts] | None: ...
+class Comparison(PrimaryEffect):
+    """The evidence on one endpoint for one treatment against control. A part that it lacks is None."""
 
     @property
     @abstractmethod
@@ -72,11 +25,7 @@ class Comparison(Tabular):
         """The prior that comes before the flat one by default."""
 
     @abstractmethod
-    def subgroups(self) -> "Subgroups": ...
-
-    @abstractmethod
-    def with_keys(self, rows: Iterable[Estimate]) -> list[Estimate]:
-        """Rows with this evidence's identity."""
+    def subgroups(self) -> Subgroups: ...
 
     @property
     def populations(self) -> Sequence["Comparison"]:
@@ -89,17 +38,17 @@ class Comparison(Tabular):
         return None
 
     @property
-    def diagnostics(self) -> "Diagnostics | None":
+    def diagnostics(self) -> Diagnostics | None:
         """The checks on the primary model, if one was fitted here."""
         return None
 
     @property
-    def planned_benefit(self) -> "IndividualBenefit | None":
+    def planned_benefit(self) -> IndividualBenefit | None:
         """The patients' individual benefits, if the plan asks for them."""
         return None
 
     @property
-    def planned_sensitivity(self) -> "Sensitivity | None":
+    def planned_sensitivity(self) -> Sensitivity | None:
         """The sensitivity analyses, if the plan asks for them."""
         return None
 
@@ -108,100 +57,15 @@ class Comparison(Tabular):
         """What the methods section says of the primary model, if one was fitted here."""
         return None
 
-    @property
-    def interval_level(self) -> float:
-        return self.endpoint.level
-
-    @property
-    def selection(self) -> str | None:
-        """The name of the population to which the comparison is confined, if it is."""
-        return None
-
-    @property
-    def is_post_hoc(self) -> bool:
-        return False
-
-    @property
-    def gives_verdict(self) -> bool:
-        """False where a nominal interval must not give a verdict."""
-        return True
-
-    @property
-    def has_standard_error(self) -> bool:
-        """False where the effect is not estimable, or is Firth's."""
-        return not math.isnan(self.wald.se)
-
-    @cached_property
-    def contradictions(self) -> list[Estimate]:
-        """The measures that tell another story than the primary effect does."""
-        primary = self.estimates[-1]
-        others = self.summary.second_opinions if verdicts.side(primary) else ()
-        return [row for row in others if verdicts.contradicts(row, primary)]
-
-    @property
-    def toward_benefit(self) -> int:
-        """The sign of the primary effect that may be called a benefit, or 0 if neither may."""
-        return 0 if self.contradictions else self.endpoint.toward_benefit
-
-    @property
-    def margin_direction(self) -> int:
-        """The sign of benefit that a margin on another measure shows, or 0 if there is no such margin."""
-        if not isinstance(margin := self.endpoint.margin, Margin):
-            return 0
-        measure = self._named(margin).measure
-        return side_of([margin.value], measure) * (1 if measure.opposes else -1)
-
-    @cached_property
-    def effect(self) -> Estimate:
-        """The primary effect: `estimate`, `lower`, `upper`, `p`, `bits` and `verdict`."""
-        primary = self.estimates[-1]
-        return self.with_keys([replace(primary, verdict=self._verdict(primary))])[0]
-
-    @cached_property
-    def against_margin(self) -> Estimate | None:
-        """The effect that the margin applies to, with the margin as `threshold` and the verdict on it."""
-        margin = self.endpoint.margin
-        if margin is None:
-            return None
-        row = self._named(margin) if isinstance(margin, Margin) else self.effect
-        value = margin.value if isinstance(margin, Margin) else margin
-        self.endpoint.require_direction("This `margin`")
-        verdicts.require_harmful(value, row.measure, self.endpoint)
-        verdict = verdicts.against_margin(row, value) if self.gives_verdict else None
-        return replace(row, threshold=value, verdict=verdict)
-
     def posterior(self, priors: Sequence[AnyPrior] | AnyPrior | None = None) -> Posteriors:
         """The posterior under each prior: by default the endpoint's."""
         if priors is None:
             return self._posteriors
         return Posteriors.of(self, self.endpoint.but(priors=priors).priors or ())
 
-    def compatibility(self, effects: Floats) -> Floats:
-        """The P value for each effect size, as the interval would test it."""
-        wald = self.wald
-        distances = [(self.effect.measure.additive(effect) - wald.estimate) / wald.se for effect in effects]
-        return np.array([two_sided_p(distance, wald.df) for distance in distances])
-
-    def per_arm(self, measure: Measure, like: Estimate | None = None) -> list[Estimate]:
-        """One measure in control and then in treatment, at the time and level of another row."""
-        place = (like.time, like.level) if like else (None, None)
-        return [row for row in self.summary.rows if row.measure == measure and (row.time, row.level) == place]
-
-    def main_rows(self) -> list[Estimate]:
-        """The counts, the main measures and non-inferiority."""
-        rows = []
-        for arm, tally in zip(self.arms, self.arm_counts or (), strict=False):
-            rows.append(PATIENTS.row(tally.patients, arm=arm.name))
-            rows += [] if tally.events is None else [EVENTS.row(tally.events, arm=arm.name)]
-        rows += [*self.estimates[:-1], self.effect]
-        if (tested := self.against_margin) and tested.verdict:
-            limits = tested.estimate, tested.lower, tested.upper
-            rows.append(verdicts.NON_INFERIORITY.row(*limits, verdict=tested.verdict))
-        return self.with_keys(rows)
-
     def rows(self) -> list[Estimate]:
-        own = [*self.summary.rows, *filter(None, [self.summary.assumption])]
-        return self.main_rows() + self.with_keys(own) + self.posterior().rows() + self.subgroups().rows()
+        particular = self.with_keys(self.summary.every_row)
+        return self.main_rows() + particular + self.posterior().rows() + self.subgroups().rows()
 
     @property
     def chosen_priors(self) -> Sequence[AnyPrior]:
@@ -216,29 +80,7 @@ class Comparison(Tabular):
     def _posteriors(self) -> Posteriors:
         return Posteriors.of(self, self.chosen_priors)
 
-    def _verdict(self, primary: Estimate) -> Verdict | None:
-        if primary.has_interval and not self.gives_verdict:
-            return None
-        if self.endpoint.toward_benefit and self.contradictions:
-            return Verdict.MIXED
-        return verdicts.verdict(primary, self.endpoint)
 
-    def _named(self, margin: Margin) -> Estimate:
-        """The row that a margin names."""
-        rows = [row for row in (*self.estimates, *self.summary.rows) if row.measure.is_contrast]
-        if not (named := [row for row in rows if row.measure.name == margin.measure]):
-            remedy = nearest(margin.measure, [row.measure.name for row in rows])
-            raise InputError(f'margin: "{margin.measure}" is not one of its measures. {remedy}')
-        level = None if margin.level is None else spelled(margin.level)
-        if not (placed := [row for row in named if row.level == level]):
-            levels = list(dict.fromkeys(row.level for row in named if row.level is not None))
-            remedy = (
-                f"Set `level` to one of {quoted(levels)}." if levels else "It has none, so remove `level`."
-            )
-            raise InputError(f"margin: this does not pick out a level of {margin.measure}. {remedy}")
-        timed = [row for row in placed if margin.time in (None, row.time)]
-        if len(timed) != 1:
-            times = ", ".join(f"{row.time:g}" for row in placed if row.time is not None)
-            remedy = f"Set `time` to one of {times}." if times else "It has no times, so remove `time`."
-            raise InputError(f"margin: this does not pick out one {margin.measure}. {remedy}")
-        return timed[0]
+def comparison_of(part: Posteriors | Subgroups | Sensitivity | IndividualBenefit) -> Comparison:
+    """Return the whole comparison that made a part. The part itself needs only its primary effect."""
+    return cast(Comparison, part.comparison)

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from betweenarms.analysis.primary_effect import PrimaryEffect
+from betweenarms.analysis.sample import Sample
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import CLEARLY, EffectCurve, Estimate
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.models.matrices import invert
-
-if TYPE_CHECKING:
-    from betweenarms.analysis.result import Result
 
 _FEW_EVENTS = 10
 _EVENTS_PER_TERM = 10
@@ -19,9 +18,21 @@ _INFLATION = 1.5
 _INFLUENCE = 0.5
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Diagnostics:
-    comparison: "Result"
+    """The checks on one result's primary model."""
+
+    comparison: PrimaryEffect
+    sample: Sample
+    is_replicated: bool = False
+    """Under a replication the curve of the effect steps aside, since its limits would ignore that."""
+
+    @property
+    def _fitted(self) -> Fitted:
+        return self.sample.primary()
+
+    def __repr__(self) -> str:
+        return f"Diagnostics({self.comparison.endpoint.name!r})"
 
     @property
     def broken_assumption(self) -> Estimate | None:
@@ -32,23 +43,24 @@ class Diagnostics:
     @property
     def few_events(self) -> int | None:
         """The smaller arm's events, if too few for Wald's approximation."""
-        sample = self.comparison.sample
+        sample = self.sample
         if sample.outcome.events is None or not self.comparison.has_standard_error:
             return None
-        arms = [sample.outcome.take(rows) for _, rows in self.comparison.fitted.groups]
+        arms = [sample.outcome.take(rows) for _, rows in self._fitted.groups]
         fewest = int(min(arm.effective_size() for arm in arms))
         return fewest if fewest < _FEW_EVENTS else None
 
     @property
     def events_per_term(self) -> float | None:
-        fitted = self.comparison.fitted
-        each = self.comparison.sample.outcome.effective_size() / len(fitted.model.design)
-        return each if len(fitted.model.design) > 1 and each < _EVENTS_PER_TERM else None
+        """The events for each of the model's terms, if they are too few."""
+        terms = len(self._fitted.estimates.design.matrix)
+        events = self.sample.outcome.effective_size() / terms
+        return events if terms > 1 and events < _EVENTS_PER_TERM else None
 
     @property
     def inflation(self) -> float | None:
         """How many times collinearity with the covariates multiplies the treatment effect's variance."""
-        design = self.comparison.fitted.model.design
+        design = self._fitted.estimates.design.matrix
         spread = design.scatter() / design.patients
         factor = float(invert(spread, 1e-12)[0][0, 0] * spread[0, 0])
         return factor if factor > _INFLATION else None
@@ -56,35 +68,36 @@ class Diagnostics:
     @property
     def unestimated(self) -> list[str]:
         """Covariates that add nothing, or have a term that is aliased or runs away."""
-        sample, fitted = self.comparison.sample, self.comparison.fitted
-        finite = dict(zip(fitted.terms, fitted.fit.estimable[1:], strict=False))
-        found = []
-        for term in sample.terms(sample.endpoint.terms):
-            own = [ok for name, ok in finite.items() if name.startswith(f"{term.column}/")]
-            found += [] if own and all(own) else [term.label]
-        return found
+        estimates = self._fitted.estimates
+        finite = dict(zip(estimates.design.covariates, estimates.estimable[1:], strict=False))
+        return [
+            term.label
+            for term, rows in self.sample.bases
+            if not rows or not all(finite[name] for name in rows)
+        ]
 
     @property
     def influential(self) -> float | None:
         """The most that one patient moves the effect, in standard errors."""
         if not self.comparison.has_standard_error or self.few_events is not None:
             return None
-        largest = float(np.abs(self.comparison.fitted.influence).max() / self.comparison.wald.se)
+        largest = float(np.abs(self._fitted.influence).max() / self.comparison.wald.se)
         return largest if largest > _INFLUENCE else None
 
     @cached_property
     def course(self) -> EffectCurve | None:
         """The hazard ratio over time, or the odds ratio at each cut."""
-        return self.comparison.sample.outcome.course(self.comparison.fitted)
+        return None if self.is_replicated else self.sample.outcome.course(self._fitted)
 
     @cached_property
-    def residuals(self) -> Histogram:
-        fitted = self.comparison.fitted
-        return Histogram.of(fitted.model.residuals(fitted.fit.coefficients), ~fitted.treated, fitted.treated)
+    def residuals(self) -> Histogram | None:
+        """The residuals in each arm, if the estimator has any."""
+        residuals, treated = self._fitted.estimates.residuals(), self.sample.treated
+        return None if residuals is None else Histogram.of(residuals, ~treated, treated)
 
     @cached_property
     def influence(self) -> Histogram:
         """Each patient's pull on the effect, in standard errors."""
-        fitted = self.comparison.fitted
+        fitted = self._fitted
         pulls = np.nan_to_num(fitted.influence / self.comparison.wald.se)  # No estimate, so no pull on it.
         return Histogram.of(pulls, ~fitted.treated, fitted.treated)

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
+from betweenarms.analysis.primary_effect import PrimaryEffect
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.verdicts import similarity
 from betweenarms.arrays import Floats
@@ -17,9 +18,6 @@ from betweenarms.endpoints.measures import INTERVAL, Estimate, Measure
 from betweenarms.models.distributions import critical_value
 from betweenarms.wording.phrase import Phrase
 
-if TYPE_CHECKING:
-    from betweenarms.analysis.comparison import Comparison
-
 BENEFIT = Measure("probability_benefit", Phrase("measures.probability_benefit"), "probability")
 HARM = Measure("probability_harm", Phrase("measures.probability_harm"), "probability")
 LOWER = Measure("probability_lower", Phrase("measures.probability_lower"), "probability")
@@ -29,7 +27,7 @@ BEYOND = Measure("probability_beyond", Phrase("measures.probability_beyond"), "p
 NON_INFERIOR = Measure("probability_non_inferior", Phrase("measures.probability_non_inferior"), "probability")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class PosteriorSummary:
     """The posterior under one prior. Effects are given and returned on the measure's own scale."""
 
@@ -57,6 +55,9 @@ class PosteriorSummary:
     @property
     def harm(self) -> float:
         return 1 - self.benefit
+
+    def __repr__(self) -> str:
+        return f"PosteriorSummary({self.effect!r})"
 
     def better_than(self, effect: float) -> float:
         self.spec.require_direction("The probability of a benefit")
@@ -100,17 +101,17 @@ class PosteriorSummary:
         return [replace(row, prior=self.prior) for row in (*rows, last)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Posteriors(Tabular):
     """A belief for each prior. Look one up by its prior's name, or by its place."""
 
-    comparison: "Comparison"
+    comparison: PrimaryEffect
     beliefs: tuple[PosteriorSummary, ...]
     improper: tuple[str, ...]
     """Priors that give no posterior, because the data put no bound on the effect."""
 
     @classmethod
-    def of(cls, comparison: "Comparison", priors: Sequence[AnyPrior]) -> Self:
+    def of(cls, comparison: PrimaryEffect, priors: Sequence[AnyPrior]) -> Self:
         spec, likelihood, se = comparison.endpoint, comparison.likelihood, comparison.wald.se
         beliefs, improper = [], []
         for prior in priors:
@@ -122,6 +123,9 @@ class Posteriors(Tabular):
             else:
                 improper.append(density.name)
         return cls(comparison, tuple(beliefs), tuple(improper))
+
+    def __repr__(self) -> str:
+        return f"Posteriors({[belief.prior for belief in self.beliefs]})"
 
     def __getitem__(self, prior: int | str) -> PosteriorSummary:
         return self.beliefs[prior] if isinstance(prior, int) else {b.prior: b for b in self.beliefs}[prior]

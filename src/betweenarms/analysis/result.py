@@ -1,7 +1,7 @@
 """One treatment against control, on one endpoint."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,11 +14,14 @@ from betweenarms.analysis.benefit import IndividualBenefit
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.description import Adjustment, ModelDescription, PatientCounts
 from betweenarms.analysis.diagnostics import Diagnostics
+from betweenarms.analysis.replication import Replication, Statistic, estimated
 from betweenarms.analysis.sample import Sample
-from betweenarms.analysis.sensitivity import Sensitivity
-from betweenarms.analysis.subgroups import Subgroups
+from betweenarms.analysis.sensitivity import Sensitivity, analyses_of
+from betweenarms.analysis.subgroups import INTERACTION, Subgroups, Variable
+from betweenarms.arrays import Floats
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.dataset import Rule
+from betweenarms.data.terms import Term
 from betweenarms.endpoints.effect_spec import direction
 from betweenarms.endpoints.endpoint import Alternative, Endpoint
 from betweenarms.endpoints.fitted import Fitted
@@ -46,6 +49,8 @@ class Result(Comparison):
     interim: bool = False
     allocated: tuple[int, int] = field(kw_only=True)
     """How many the trial randomized to control and to treatment, before any selection."""
+    replication: Replication | None = field(default=None, kw_only=True)
+    """A wrapper that repeats every analysis on other samples and combines the results."""
 
     @property
     def endpoint(self) -> Endpoint:
@@ -71,42 +76,63 @@ class Result(Comparison):
     def default_prior(self) -> AnyPrior | None:
         return "skeptical" if self.endpoint.main.is_ratio else None
 
-    @cached_property
+    @property
     def sample(self) -> Sample:
-        """Those who were analysed."""
+        """The patients who were analysed."""
         return self.randomized.analysed()
 
-    @cached_property
+    @property
     def fitted(self) -> Fitted:
+        """The primary model, before any replication."""
         return self.sample.primary()
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        fits = [self.sample.fitted(), self.fitted] if self.fitted.adjusted else [self.fitted]
-        return [self.sample.effect(fitted) for fitted in fits]
+        rows = [self._estimated(lambda sample: sample.fitted().effect())] if self.fitted.adjusted else []
+        rows.append(self._estimated(lambda sample: sample.primary().effect()))
+        if refused := [row.measure.label for row in rows if row.refused]:
+            raise InputError(
+                f"The {refused[0]} lacks a standard error in some replicate, so the replicates cannot be "
+                "combined. Use fewer terms, or an endpoint with more events."
+            )
+        return rows
 
     @property
     def firth(self) -> Firth | None:
         """The penalized fit, where the primary effect comes from it."""
-        return self.sample.firth(self.fitted)
+        return self.fitted.estimates.fallback
+
+    @property
+    def influence(self) -> Floats:
+        """How far each patient of `sample` moves the primary effect. It is NaN where there is no estimate."""
+        if self.replication:
+            raise InputError(
+                f'The correlation of "{self.endpoint.name}" with other endpoints cannot be rebuilt from '
+                "replicates. Leave it out of the assertions."
+            )
+        if self.firth:
+            return self.firth.model.influence(self.firth.fit)
+        return self.fitted.influence if self.has_standard_error else np.full(len(self.sample.rows), math.nan)
 
     @cached_property
     def wald(self) -> WaldLikelihood:
+        if self.replication and (working := self.estimates[-1].working):
+            return WaldLikelihood(float(working.value), float(working.se), working.df)
         return WaldLikelihood(*self.fitted.coefficient(), self.fitted.df())
 
     @cached_property
     def likelihood(self) -> Likelihood | None:
-        if self.endpoint.sandwich and self.has_standard_error:
-            return self.wald
-        likelihood = self.sample.outcome.effect_likelihood(self.fitted)
-        return None if isinstance(likelihood, WaldLikelihood) and math.isnan(likelihood.se) else likelihood
+        profile = None if self.replication else self.fitted.estimates.profile()
+        return profile or (self.wald if self.has_standard_error else None)
 
     @cached_property
     def summary(self) -> Summary:
-        outcome, fitted = self.sample.outcome, self.fitted
-        if related := [self.sample.related_effect(other) for other in outcome.related()]:
-            fitted = replace(fitted, related=related)
-        return outcome.summarize(fitted)
+        summary = self._estimated(Sample.summary)
+        refused = [row.measure for row in summary.every_row if row.refused]
+        if self.replication and self.endpoint.subgroups:
+            refused.append(INTERACTION)
+        notes = [Phrase("models.refused", measure=measure.label) for measure in dict.fromkeys(refused)]
+        return replace(summary, cautions=[*summary.cautions, *notes])
 
     @cached_property
     def arm_counts(self) -> tuple[ArmCounts, ArmCounts]:
@@ -151,7 +177,7 @@ class Result(Comparison):
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return Diagnostics(self)
+        return Diagnostics(self, self.sample, is_replicated=self.replication is not None)
 
     @cached_property
     def populations(self) -> list["Result"]:
@@ -195,11 +221,11 @@ class Result(Comparison):
         """The effect under other adjustments, in each population, and with missing outcomes filled in."""
         if alternatives is None:
             return self._sensitivity
-        return Sensitivity.of(self, self.endpoint.but(sensitivity=alternatives).sensitivity)
+        return self._sensitivity_to(self.endpoint.but(sensitivity=alternatives).sensitivity)
 
     def individual_benefit(self, time: float | None = None) -> IndividualBenefit:
         """Each patient's absolute benefit. For survival it is taken at `time`, or at the main milestone."""
-        return IndividualBenefit.of(self, time)
+        return IndividualBenefit.of(self, self.sample, time)
 
     @cached_property
     def planned_benefit(self) -> IndividualBenefit | None:
@@ -228,16 +254,34 @@ class Result(Comparison):
 
     @cached_property
     def _sensitivity(self) -> Sensitivity:
-        return Sensitivity.of(self, self.endpoint.sensitivity)
+        return self._sensitivity_to(self.endpoint.sensitivity)
 
     @cached_property
     def _subgroups(self) -> Subgroups:
-        sample, fitted = self.sample, self.fitted
-        terms = [interactions.modifier(sample, text) for text in self.endpoint.subgroups]
+        sample, fitted, texts = self.sample, self.fitted, self.endpoint.subgroups
+        terms = [interactions.modifier(sample, text) for text in texts]
         if len({term.column for term in terms}) < len(terms):
             raise InputError("subgroups: a column is named twice. Keep one form of it, or copy the column.")
+
+        def along(text: str, term: Term) -> Variable:
+            def statistic(replicate: Sample) -> Variable:
+                values = term if replicate is sample else interactions.modifier(replicate, text)
+                return interactions.along(replicate, values, term)
+
+            return self._estimated(statistic)
+
+        def joint_test() -> float:
+            return math.nan if self.replication else interactions.joint_test(sample, terms)
+
         with one_blas_thread(), ThreadPoolExecutor(2 if len(sample.rows) > _WORTH_THREADS else 1) as pool:
-            joint = pool.submit(interactions.joint_test, sample, fitted, terms) if len(terms) > 1 else None
-            variables = list(pool.map(lambda term: interactions.along(sample, fitted, term), terms))
+            joint = pool.submit(joint_test) if len(terms) > 1 else None
+            variables = list(pool.map(along, texts, terms))
         scale = sample.outcome.shrinkage_scale(fitted)
         return Subgroups.of(self, variables, scale, joint.result() if joint else None)
+
+    def _sensitivity_to(self, alternatives: Sequence[Alternative] | bool) -> Sensitivity:
+        populations = {part.population or "": part.randomized for part in self.populations}
+        return Sensitivity.of(self, analyses_of(self.randomized, alternatives, populations), self.replication)
+
+    def _estimated(self, statistic: Callable[[Sample], Statistic]) -> Statistic:
+        return estimated(statistic, self.randomized, self.replication)

@@ -1,6 +1,5 @@
 """The patients of one comparison, and models fitted to them."""
 
-import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,23 +10,26 @@ import numpy as np
 from betweenarms.analysis.covariates import read_covariate
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.dataset import Dataset
-from betweenarms.data.factor import Factor
+from betweenarms.data.factor import Factor, crossed
 from betweenarms.data.terms import Term
 from betweenarms.endpoints.endpoint import Endpoint
-from betweenarms.endpoints.fitted import HOPELESS, Fitted
+from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import ArmCounts, Estimate
 from betweenarms.endpoints.outcome import Outcome, Related
+from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix, Indicator, Regressor
-from betweenarms.models.firth import Firth
-from betweenarms.models.newton import Model
+from betweenarms.models.estimators.base import Estimator, ModelDesign
+from betweenarms.models.estimators.wrappers import FirthFallback, Sandwich
 from betweenarms.style.theme import Arm
 
 MOST_TERMS = 500
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sample:
+    """Some patients, with their outcomes, their arms and a way to read their covariates."""
+
     endpoint: Endpoint
     arms: tuple[Arm, Arm]
     table: Dataset
@@ -44,7 +46,11 @@ class Sample:
         return replace(self, rows=self.rows[rows], outcome=outcome, treated=treated)
 
     def analysed(self) -> Self:
-        """Those whose outcome is known, in the order that its model wants."""
+        """Return those whose outcome is known, in the order that its model wants."""
+        return self._analysed
+
+    @cached_property
+    def _analysed(self) -> Self:
         observed = self.outcome.observed
         known = self if observed.all() else self.take(observed)
         for arm, tally in zip(self.arms, known.arm_counts(), strict=True):
@@ -79,57 +85,68 @@ class Sample:
     def covariates(self, without: Collection[str] = ()) -> dict[str, Regressor]:
         """The primary model's covariates, less those from some columns, as rows of a design."""
         return {
-            name: row for column, rows in self._bases if column not in without for name, row in rows.items()
+            name: row for term, rows in self.bases if term.column not in without for name, row in rows.items()
         }
 
-    def named_model(
+    def design(
         self, effects: Sequence[Regressor], covariates: Mapping[str, Regressor], strata: Sequence[Term]
-    ) -> tuple[Model, tuple[str, ...]]:
-        """A model whose first terms are treatment effects, and the names of the terms that follow them."""
+    ) -> ModelDesign:
+        """Lay out a model whose first terms are treatment effects."""
         factors = [term.values for term in strata if isinstance(term.values, Factor)]
-        if not self.outcome.has_strata:
+        if not self.estimator.takes_strata(self.outcome):
             _require_few(size_of(strata))
             # Strata come first, so that a covariate that is aliased with them is the one to go.
             covariates, factors = {**design_of(strata), **covariates}, []
         _require_few(len(effects) + len(covariates))
-        return self.outcome.model(DesignMatrix.of([*effects, *covariates.values()]), factors), (*covariates,)
+        return ModelDesign(
+            DesignMatrix.of([*effects, *covariates.values()]), (*covariates,), crossed(factors)
+        )
+
+    @property
+    def estimator(self) -> Estimator:
+        """The endpoint's estimator, in its wrappers."""
+        estimator = FirthFallback(self.endpoint.estimator)
+        return Sandwich(estimator) if self.endpoint.sandwich else estimator
 
     def fitted(self, adjust: Sequence[str] = (), strata: Sequence[str] = ()) -> Fitted:
+        """Estimate the treatment effect with these covariates and strata."""
         endpoint, terms = self.endpoint, self.terms(adjust)
         _require_few(size_of(terms))
         covariates = self.covariates() if adjust == endpoint.terms else design_of(terms)
-        model, names = self.named_model([self.treated.astype(float)], covariates, self.strata(strata))
+        design = self.design([self.treated.astype(float)], covariates, self.strata(strata))
         measure = endpoint.main.adjusted() if adjust or strata else endpoint.main
-        fit = model.fit()
-        return Fitted(measure, self.arms, self.treated, model, fit, names, endpoint.level, endpoint.sandwich)
-
-    def firth(self, fitted: Fitted) -> Firth | None:
-        """The penalized fit, where there are events and yet the effect has no finite estimate."""
-        estimate, se = fitted.fit.term(0)
-        if not self.outcome.varies or (math.isfinite(estimate) and se <= HOPELESS):
-            return None
-        return Firth.of(fitted.model)
-
-    def effect(self, fitted: Fitted) -> Estimate:
-        """The treatment effect with Wald's interval, or else with Firth's."""
-        if not (firth := self.firth(fitted)):
-            return fitted.effect()
-        limits = fitted.measure.natural(np.array([firth.estimate, *firth.limits(fitted.level)]))
-        return fitted.measure.row(*limits, p=firth.p, penalized=True)
-
-    def related_effect(self, related: Related) -> Estimate:
-        """The effect on another outcome of these patients, under the primary model's terms."""
-        sample = replace(self, outcome=related.outcome).analysed()
-        fitted = sample.primary()
-        measure = related.measure.adjusted() if fitted.adjusted else related.measure
-        return sample.effect(replace(fitted, measure=measure, sandwich=related.sandwich))
+        estimates = self.estimator.estimate(self.outcome, design)
+        return Fitted(measure, self.arms, self.treated, estimates, endpoint.level)
 
     def primary(self) -> Fitted:
+        """Return the model with the endpoint's own covariates and strata, which is estimated only once."""
+        return self._primary
+
+    def summary(self) -> Summary:
+        """Compute the measures that are particular to the type of outcome."""
+        fitted = self.primary()
+        if related := [self._related_effect(other) for other in self.outcome.related()]:
+            fitted = replace(fitted, related=related)
+        return self.outcome.summarize(fitted)
+
+    def _related_effect(self, related: Related) -> Estimate:
+        """Estimate the effect on another outcome of these patients, under the primary model's terms."""
+        endpoint = self.endpoint.but(sandwich=related.sandwich)
+        fitted = replace(self, endpoint=endpoint, outcome=related.outcome).analysed().primary()
+        measure = related.measure.adjusted() if fitted.adjusted else related.measure
+        return replace(fitted, measure=measure).effect()
+
+    @cached_property
+    def _primary(self) -> Fitted:
         return self.fitted(self.endpoint.terms, self.endpoint.strata)
 
     @cached_property
-    def _bases(self) -> list[tuple[str, dict[str, Regressor]]]:
-        return [(term.column, design_of([term])) for term in self.terms(self.endpoint.terms)]
+    def bases(self) -> list[tuple[Term, dict[str, Regressor]]]:
+        """Each of the primary model's covariates, with its rows of a design."""
+        return [(term, design_of([term])) for term in self.terms(self.endpoint.terms)]
+
+    def __repr__(self) -> str:
+        return f"Sample({len(self.rows):,} patients)"
 
 
 def design_of(terms: Sequence[Term]) -> dict[str, Regressor]:

@@ -1,9 +1,12 @@
 """How far the effect moves with the choices made in the analysis."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from functools import partial
+from typing import NamedTuple, Self
 
+from betweenarms.analysis.primary_effect import PrimaryEffect
+from betweenarms.analysis.replication import Replication, estimated
 from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.subgroups import EffectRow
 from betweenarms.analysis.tabular import Tabular
@@ -13,40 +16,57 @@ from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError
 from betweenarms.wording.phrase import Phrase, Text
 
-if TYPE_CHECKING:
-    from betweenarms.analysis.result import Result
+
+class Analysis(NamedTuple):
+    """One sensitivity analysis: whom it starts from, and which model it fits."""
+
+    name: Text
+    randomized: Sample
+    model: Callable[[Sample], Fitted] = Sample.primary
+
+    def row(self, sample: Sample) -> EffectRow:
+        fitted = self.model(sample)
+        return EffectRow(self.name, fitted.effect(), fitted.coefficient()[1], sample.arm_counts())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Sensitivity(Tabular):
-    comparison: "Result"
+    """The treatment effect under other choices of analysis, with a row for each."""
+
+    comparison: PrimaryEffect
     analyses: tuple[EffectRow, ...]
 
     @classmethod
-    def of(cls, result: "Result", alternatives: Sequence[Alternative] | bool) -> Self:
-        analyses = tuple(
-            EffectRow(name, sample.effect(fitted), fitted.coefficient()[1], sample.arm_counts())
-            for name, sample, fitted in _fits(result, () if isinstance(alternatives, bool) else alternatives)
-        )
-        if len({str(analysis.name) for analysis in analyses}) < len(analyses):
+    def of(
+        cls, comparison: PrimaryEffect, analyses: Iterable[Analysis], replication: Replication | None
+    ) -> Self:
+        rows = tuple(estimated(analysis.row, analysis.randomized, replication) for analysis in analyses)
+        if len({str(row.name) for row in rows}) < len(rows):
             raise InputError('sensitivity: two analyses share a name, which may be "Unadjusted". Rename one.')
-        if not analyses:
+        if not rows:
             raise InputError("sensitivity: nothing varies. List other adjustments, or name `populations`.")
-        return cls(result, analyses)
+        return cls(comparison, rows)
 
     def rows(self) -> list[Estimate]:
-        return self.comparison.with_keys(replace(one.effect, analysis=str(one.name)) for one in self.analyses)
+        return self.comparison.with_keys(replace(row.effect, analysis=str(row.name)) for row in self.analyses)
+
+    def __repr__(self) -> str:
+        return f"Sensitivity({[str(row.name) for row in self.analyses]})"
 
 
-def _fits(result: "Result", alternatives: Sequence[Alternative]) -> Iterator[tuple[Text, Sample, Fitted]]:
-    sample, everyone = result.sample, result.randomized
-    if result.fitted.adjusted:
-        yield Phrase("analyses.unadjusted"), sample, sample.fitted()
-    for other in alternatives:
-        changed = other.applied_to(result.endpoint)
-        yield other.name, sample, sample.fitted(changed.terms, changed.strata)
-    for part in result.populations:
-        yield part.population or "", part.sample, part.fitted
-    for name, outcome in everyone.outcome.extremes(everyone.treated, result.endpoint.toward_benefit).items():
-        filled = replace(everyone, outcome=outcome).analysed()
-        yield name, filled, filled.primary()
+def analyses_of(
+    randomized: Sample, alternatives: Sequence[Alternative] | bool, populations: Mapping[str, Sample]
+) -> Iterator[Analysis]:
+    """List the other adjustments, then the populations, and then the ways to fill in missing outcomes."""
+    endpoint = randomized.endpoint
+    if endpoint.terms or endpoint.strata:
+        yield Analysis(Phrase("analyses.unadjusted"), randomized, Sample.fitted)
+    for other in () if isinstance(alternatives, bool) else alternatives:
+        changed = other.applied_to(endpoint)
+        yield Analysis(
+            other.name, randomized, partial(Sample.fitted, adjust=changed.terms, strata=changed.strata)
+        )
+    for population, members in populations.items():
+        yield Analysis(population, members)
+    for name, outcome in randomized.outcome.extremes(randomized.treated, endpoint.toward_benefit).items():
+        yield Analysis(name, replace(randomized, outcome=outcome))

@@ -3,19 +3,18 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from betweenarms.analysis import verdicts
+from betweenarms.analysis.primary_effect import PrimaryEffect
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.bayes.shrinkage import shrink
 from betweenarms.endpoints.measures import INTERVAL, ArmCounts, EffectCurve, Estimate, Measure, Verdict
 from betweenarms.endpoints.spread import Histogram
+from betweenarms.endpoints.wald import Combine
 from betweenarms.wording.phrase import Phrase, Text
-
-if TYPE_CHECKING:
-    from betweenarms.analysis.comparison import Comparison
 
 INTERACTION = Measure("interaction", Phrase("measures.interaction"), holds=("p",))
 COMMON = Measure("common_effect", Phrase("measures.common_effect"))
@@ -30,9 +29,14 @@ class EffectRow:
     name: Text
     effect: Estimate
     se: float
-    """On the log-ratio or difference scale."""
+    """The standard error, on the log-ratio or difference scale."""
     arm_counts: tuple[ArmCounts, ArmCounts] | None = None
     shrunk: Estimate | None = None
+
+    def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
+        """Return the row with its effect rebuilt from the replicates."""
+        effect = self.effect.combined([row.effect for row in replicates], combine, level)
+        return replace(self, effect=effect, se=float(effect.working.se) if effect.working else math.nan)
 
 
 @dataclass(frozen=True)
@@ -51,10 +55,23 @@ class Variable:
     common: float = math.nan
     """The one effect that fits all its levels, stratified by it. A published result does not have it."""
 
+    def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
+        """Return the variable with its effects rebuilt from the replicates. Its P value is withheld."""
+        by_name = [{row.name: row for row in variable.levels} for variable in replicates]
+        levels = []
+        for row in self.levels:
+            absent = replace(row, effect=row.effect.measure.row())
+            levels.append(row.combined([rows.get(row.name, absent) for rows in by_name], combine, level))
+        curve = self.curve and self.curve.combined([other.curve for other in replicates], combine, level)
+        common = COMMON.row(self.common).combined(
+            [COMMON.row(other.common) for other in replicates], combine, level
+        )
+        return replace(self, levels=tuple(levels), curve=curve, common=common.estimate, interaction=math.nan)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Subgroups(Tabular):
-    comparison: "Comparison"
+    comparison: PrimaryEffect
     variables: tuple[Variable, ...]
     zone: Estimate | None
     joint: float | None = None
@@ -62,7 +79,11 @@ class Subgroups(Tabular):
 
     @classmethod
     def of(
-        cls, comparison: "Comparison", variables: Sequence[Variable], scale: float, joint: float | None = None
+        cls,
+        comparison: PrimaryEffect,
+        variables: Sequence[Variable],
+        scale: float,
+        joint: float | None = None,
     ) -> Self:
         """Judge each level against the zone, and shrink the levels with this prior scale if asked to."""
         zone = verdicts.zone(comparison.effect, comparison.endpoint)
@@ -100,6 +121,9 @@ class Subgroups(Tabular):
             )
         ]
 
+    def __repr__(self) -> str:
+        return f"Subgroups({[variable.name for variable in self.variables]})"
+
     def rows(self) -> list[Estimate]:
         rows = [self.zone] if self.zone and self.variables else []
         rows += [replace(row, variable=v.name) for v in self.variables for row in _rows(v)]
@@ -118,7 +142,7 @@ def _rows(variable: Variable) -> Iterator[Estimate]:
 
 
 def _judged(
-    level: EffectRow, variable: Variable, comparison: "Comparison", zone: Estimate | None
+    level: EffectRow, variable: Variable, comparison: PrimaryEffect, zone: Estimate | None
 ) -> EffectRow:
     # A level has no P value of its own: that invites the question "does it work in this group?".
     effect = replace(level.effect, measure=replace(level.effect.measure, holds=INTERVAL), p=math.nan)
@@ -130,7 +154,7 @@ def _judged(
     return replace(level, effect=replace(effect, verdict=verdict))
 
 
-def _shrunk(levels: Sequence[EffectRow], scale: float, comparison: "Comparison") -> list[EffectRow]:
+def _shrunk(levels: Sequence[EffectRow], scale: float, comparison: PrimaryEffect) -> list[EffectRow]:
     measure = Measure(
         "shrunk_effect", Phrase("measures.shrunk_effect"), comparison.effect.measure.scale, INTERVAL
     )

@@ -103,10 +103,10 @@ class Events(Outcome):
 
     def summarize(self, fitted: Fitted) -> Summary:
         counts = [(self.happened[rows].sum(), rows.sum()) for _, rows in fitted.groups]
-        rows = [RISK.row(self.happened[own].mean(), arm=arm) for arm, own in fitted.groups]
+        rows = [RISK.row(self.happened[patients].mean(), arm=arm) for arm, patients in fitted.groups]
         difference = risk_difference(counts, fitted.level)
         rows += [difference, risk_ratio(counts, fitted.level)]
-        if not fitted.adjusted:
+        if not fitted.adjusted or not fitted.has_likelihood:
             return Summary(rows, difference)
         *risks, standardized, median = self._standardized(fitted)
         absolute = standardized if standardized.has_interval else difference
@@ -161,17 +161,27 @@ TwoByTwo = Sequence[tuple[float, float]]
 
 
 def risk_difference(counts: TwoByTwo, level: float) -> Estimate:
-    """With Newcombe's interval, which joins the two arms' Wilson intervals."""
-    return _newcombe(counts, critical_value(level))
+    """Return the risk difference with Newcombe's interval, which joins the two arms' Wilson intervals."""
+    events, total = np.transpose(counts)
+    row, se = (
+        _newcombe(counts, critical_value(level)),
+        math.sqrt(np.sum(events * (total - events) / total**3)),
+    )
+    return replace(row, working=RISK_DIFFERENCE.working(row.estimate, se))
 
 
 def newcombe_p(counts: TwoByTwo) -> float:
-    """The P value that matches that interval: 1 minus the level at which it just reaches 0."""
-    narrow, wide = 0.0, 40.0
-    for _ in range(50):
-        row = _newcombe(counts, z := (narrow + wide) / 2)
-        narrow, wide = (narrow, z) if row.lower <= 0 <= row.upper else (z, wide)
-    return two_sided_p(narrow)
+    """Return the P value that matches that interval: 1 minus the level at which it just reaches 0."""
+    from scipy.optimize import brentq
+
+    def clearance(z: float) -> float:
+        row = _newcombe(counts, z)
+        return max(row.lower, -row.upper)
+
+    narrowest, widest = 1e-12, 40.0
+    if clearance(narrowest) <= 0:
+        return 1.0
+    return two_sided_p(widest if clearance(widest) > 0 else brentq(clearance, narrowest, widest, xtol=1e-13))
 
 
 def _newcombe(counts: TwoByTwo, z: float) -> Estimate:

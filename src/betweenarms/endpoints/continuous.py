@@ -14,7 +14,6 @@ from betweenarms.endpoints.measures import MEAN, MEAN_DIFFERENCE, Estimate, Meas
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.models.linear import LeastSquares
 from betweenarms.wording.phrase import Phrase, Text
 
@@ -71,11 +70,8 @@ class Measurements(Outcome):
     def likelihood(self, design: DesignMatrix) -> LeastSquares:
         return LeastSquares(self.value, design)
 
-    def effect_likelihood(self, fitted: Fitted) -> Likelihood:
-        return WaldLikelihood(*fitted.coefficient(), fitted.df())
-
     def shrinkage_scale(self, fitted: Fitted) -> float:
-        return LeastSquares.residual_sd(fitted.fit) / 4
+        return (LeastSquares.residual_sd(fitted.fit) if fitted.has_likelihood else _sd(self.value)) / 4
 
     def summarize(self, fitted: Fitted) -> SpreadSummary:
         arms = {arm: self.value[rows] for arm, rows in fitted.groups}

@@ -84,8 +84,8 @@ class EventCounts(Outcome):
         method = Phrase("measures.method.rate_difference")
         measure = rate.difference(method=method, crude=True)
         rows, variance = [], 0.0
-        for arm, own in fitted.groups:
-            count, exposure = self.count[own], self.exposure[own]
+        for arm, patients in fitted.groups:
+            count, exposure = self.count[patients], self.exposure[patients]
             rows.append(rate.row(count.sum() / exposure.sum(), arm=arm))
             errors = (count - rows[-1].estimate * exposure) / exposure.sum()
             variance += errors @ errors * len(count) / (len(count) - 1) if len(count) > 1 else math.nan

@@ -9,6 +9,8 @@ from pydantic import Field
 from betweenarms.data.dataset import Dataset
 from betweenarms.endpoints.effect_spec import EffectSpec
 from betweenarms.endpoints.outcome import Outcome
+from betweenarms.models.estimators.base import Estimator
+from betweenarms.models.estimators.maximum_likelihood import MaximumLikelihood
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.wording.phrase import Phrase, Text
 
@@ -48,7 +50,7 @@ class Endpoint(EffectSpec):
     """An outcome measured on the trial's patients, and how to analyse it."""
 
     model_name: ClassVar[Text]
-    """For the methods section."""
+    """What the methods section calls its model."""
     strata_role: ClassVar[Text] = Phrase("models.strata.as_terms")
     sandwich_name: ClassVar[Text] = Phrase("models.errors.sandwich")
 
@@ -80,6 +82,11 @@ class Endpoint(EffectSpec):
     """That file's encoding, such as "windows-1250", if it is text and is not read right unaided."""
     where: dict[str, Several[Value]] = Field(default_factory=dict)
     """Which rows of its data to use, such as one PARAMCD."""
+
+    @property
+    def estimator(self) -> Estimator:
+        """How its models are estimated. The analysis adds Firth's fallback and, if asked, the sandwich."""
+        return MaximumLikelihood()
 
     @property
     def terms(self) -> tuple[str, ...]:

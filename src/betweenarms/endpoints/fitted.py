@@ -1,36 +1,32 @@
-"""One comparison's model, once it has been fitted."""
+"""One comparison's model, once it has been estimated."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
 from betweenarms.endpoints.measures import Estimate, Measure
-from betweenarms.models.distributions import chi_square_tail, f_tail
-from betweenarms.models.matrices import invert
+from betweenarms.errors import InputError
+from betweenarms.models.estimators.base import Estimates
+from betweenarms.models.estimators.maximum_likelihood import LikelihoodEstimates
 from betweenarms.models.newton import Fit, Model
 from betweenarms.style.theme import Arm
 
-HOPELESS = 100  # A standard error of a log ratio that only all but separated data give.
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fitted:
-    """One comparison's model. Its first term is treatment."""
+    """An estimator's estimates, with what makes them rows of results. The first term is treatment."""
 
     measure: Measure
     arms: tuple[Arm, Arm]
-    """Control, then treatment."""
+    """The arms are control and then treatment."""
     treated: Bools
-    model: Model
-    fit: Fit
-    terms: tuple[str, ...]
-    """The names of the covariates' terms, which follow treatment."""
+    estimates: Estimates
     level: float
-    sandwich: bool
     related: Sequence[Estimate] = ()
     """The effects on the outcome's `related` ones."""
 
@@ -46,54 +42,51 @@ class Fitted:
     @property
     def counterfactual_offsets(self) -> Floats:
         """What each patient's linear predictor would gain under control (row 0) and treatment (row 1)."""
-        return np.asarray(self.fit.coefficients[0] * (np.array([[0.0], [1.0]]) - self.treated))
-
-    def coefficient(self, term: int = 0) -> tuple[float, float]:
-        estimate, se = self.fit.term(term)
-        if self.measure.is_ratio and se > HOPELESS:
-            return math.nan, math.nan
-        if not self.sandwich or math.isnan(se):
-            return estimate, se
-        robust = math.sqrt(max(self.covariance(term + 1)[term, term], 0))
-        # A perfect fit leaves the sandwich nothing to measure uncertainty by.
-        return (estimate, robust) if robust > 1e-4 * se else (math.nan, math.nan)
-
-    def effect(self, term: int = 0) -> Estimate:
-        return self.measure.wald(*self.coefficient(term), self.level, self.df(term))
-
-    def df(self, term: int = 0) -> float:
-        """The degrees of freedom of one term's interval."""
-        return self.contrast_df(np.eye(term + 1)[term:]) if self.fit.estimable[term] else self.fit.df
-
-    def contrast_df(self, contrasts: Floats) -> float:
-        """The degrees of freedom for contrasts, which are rows over the first terms."""
-        return self.model.sandwich_df(self.fit, contrasts) if self.sandwich else self.fit.df
-
-    def covariance(self, terms: int) -> Floats:
-        """The covariance of the first few terms."""
-        if not self.sandwich:
-            return self.fit.covariance[:terms, :terms]
-        if len(self._sandwich[0]) < terms:
-            self._sandwich[0] = self.model.sandwich(self.fit, terms)
-        return self._sandwich[0][:terms, :terms]
-
-    def wald_test(self, contrasts: Floats) -> float:
-        """P for these contrasts of the first terms all being 0, by Hotelling's T² where df are finite."""
-        size = contrasts.shape[1]
-        inverse, rank = invert(contrasts @ self.covariance(size) @ contrasts.T)
-        if not rank or rank < len(contrasts):
-            return math.nan
-        gaps, df = contrasts @ self.fit.coefficients[:size], self.contrast_df(contrasts)
-        statistic = float(gaps @ inverse @ gaps)
-        if math.isinf(df):
-            return chi_square_tail(statistic, rank)
-        return f_tail(statistic * (df - rank + 1) / df / rank, rank, df - rank + 1)
-
-    @cached_property
-    def _sandwich(self) -> list[Floats]:
-        return [np.empty((0, 0))]
+        return np.asarray(self.estimates.coefficients[0] * (np.array([[0.0], [1.0]]) - self.treated))
 
     @cached_property
     def influence(self) -> Floats:
         """How far each patient moves the treatment effect."""
-        return self.model.influence(self.fit)
+        return self.estimates.influence()
+
+    def coefficient(self, term: int = 0) -> tuple[float, float]:
+        """Return one term's estimate and standard error, on the log-ratio or difference scale."""
+        return self.estimates.term(term)
+
+    def df(self, term: int = 0) -> float:
+        """Return the degrees of freedom of one term's interval."""
+        return self.estimates.df(np.eye(term + 1)[term:]) if self.estimates.estimable[term] else math.inf
+
+    def effect(self, term: int = 0) -> Estimate:
+        """Return a treatment effect with Wald's interval, or with Firth's where that stands in."""
+        if term == 0 and (firth := self.estimates.fallback):
+            limits = self.measure.natural(np.array([firth.estimate, *firth.limits(self.level)]))
+            return self.measure.row(*limits, p=firth.p, penalized=True)
+        return self.measure.wald(*self.coefficient(term), self.level, self.df(term))
+
+    @property
+    def has_likelihood(self) -> bool:
+        """Whether the estimator maximized the outcome's likelihood, so that `model` and `fit` exist."""
+        return self.estimates.maximum() is not None
+
+    @property
+    def model(self) -> Model:
+        return self._maximum[0]
+
+    @property
+    def fit(self) -> Fit:
+        return self._maximum[1]
+
+    def with_fit(self, model: Model, fit: Fit) -> Self:
+        """Return another likelihood's fit to the same design, with the same kind of standard errors."""
+        estimates = LikelihoodEstimates(self.estimates.design, model, fit)
+        return replace(self, estimates=self.estimates.rewrap(estimates))
+
+    @property
+    def _maximum(self) -> tuple[Model, Fit]:
+        if (maximum := self.estimates.maximum()) is None:
+            raise InputError(f"This needs a likelihood, and the {self.measure.label} has none. Leave it out.")
+        return maximum
+
+    def __repr__(self) -> str:
+        return f"Fitted({self.effect()!r})"

@@ -1,14 +1,15 @@
 """Measures, and the rows of results that hold their values."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
 from betweenarms.arrays import Floats
-from betweenarms.models.distributions import critical_value, two_sided_p
+from betweenarms.endpoints.wald import Combine, WaldEstimate
 from betweenarms.wording.phrase import Phrase, Text
 
 Scale = Literal["ratio", "number", "count", "share", "points", "time", "probability"]
@@ -122,26 +123,26 @@ class Measure:
     ) -> "Estimate":
         return Estimate(self, float(estimate), float(lower), float(upper), **rest)
 
+    def working(self, coefficient: Any, se: Any, df: float = math.inf) -> WaldEstimate:
+        """Describe a log ratio or a difference in this measure."""
+        return WaldEstimate(coefficient, se, df, "log" if self.is_ratio else "plain", self.bounds[1])
+
     def wald(
         self, coefficient: float, se: float, level: float, df: float = math.inf, /, **keys: Any
     ) -> "Estimate":
-        """An estimate with its interval and the matching P value. A standard error of 0 gives neither."""
+        """Make a row with an interval and the matching P value. A standard error of 0 gives neither."""
         if not se > 0:
             return self.row(self.natural(coefficient), **keys)
-        limits = self._limits(coefficient, se, level, df)
-        return self.row(*limits, p=two_sided_p(coefficient / se, df), **keys)
+        working = self.working(coefficient, se, df)
+        return self.row(*working.limits(level), p=working.p, working=working, **keys)
 
     def course(
         self, axis: str, at: Floats, coefficient: Floats, se: Floats, level: float, df: float = math.inf
     ) -> "EffectCurve":
-        """As `wald`, at each point along an axis."""
-        return EffectCurve(axis, at, *self._limits(coefficient, se, level, df))
-
-    def _limits(self, coefficient: Any, se: Any, level: float, df: float) -> tuple[Any, Any, Any]:
-        half = critical_value(level, df) * se
-        limits = self.natural(np.array([coefficient, coefficient - half, coefficient + half]))
-        estimate, lower, upper = np.clip(limits, -1, 1) if self.scale == "points" else limits
-        return estimate, lower, upper
+        """Make a curve with an interval at each point along an axis."""
+        working = self.working(coefficient, se, df)
+        estimate, lower, upper = working.limits(level)
+        return EffectCurve(axis, at, estimate, lower, upper, working=working)
 
 
 @dataclass(frozen=True)
@@ -169,6 +170,26 @@ class Estimate:
     """True for Firth's estimate, which stands in where the usual one is infinite."""
     level_label: Text | None = None
     """What a reader sees in place of `level`, where that is in the library's words."""
+    working: WaldEstimate | None = field(default=None, compare=False)
+    """The value and its standard error, from which a wrapper can rebuild the interval."""
+    refused: bool = False
+    """True where the numbers are withheld, because the measure could not honour a wrapper."""
+
+    def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
+        """Return the row as its replicates make it. A test or interval that cannot be rebuilt is refused."""
+        if not self.has_interval and math.isnan(self.p):
+            points = [WaldEstimate(row.estimate, math.nan) for row in (self, *replicates)]
+            return replace(self, estimate=float(combine(points[0], points[1:]).value))
+        known = [row.working for row in replicates if row.working]
+        if not self.working or len(known) < len(replicates):
+            nothing = math.nan
+            return replace(
+                self, estimate=nothing, lower=nothing, upper=nothing, p=nothing, working=None, refused=True
+            )
+        working = combine(self.working, known)
+        estimate, lower, upper = map(float, working.limits(level))
+        p = self.p if math.isnan(self.p) else working.p
+        return replace(self, estimate=estimate, lower=lower, upper=upper, p=p, working=working)
 
     @property
     def bits(self) -> float:
@@ -188,7 +209,7 @@ class Estimate:
         """The row as JSON holds it."""
         values = {name: getattr(self, name) for name in self.measure.holds}
         numbers = {name: value if math.isfinite(value) else None for name, value in values.items()}
-        notes = {"verdict": self.verdict, "penalized": self.penalized}
+        notes = {"verdict": self.verdict, "penalized": self.penalized, "refused": self.refused}
         return self.identity | numbers | {key: note for key, note in notes.items() if note}
 
     def __repr__(self) -> str:
@@ -213,6 +234,17 @@ class EffectCurve:
     upper: Floats
     cuts: tuple[str, ...] = ()
     """Where the points are cuts of an ordinal scale, the level just below each."""
+    working: WaldEstimate | None = None
+    """The values and their standard errors, where the limits are Wald's."""
+
+    def combined(
+        self, replicates: Sequence["EffectCurve | None"], combine: Combine, level: float
+    ) -> "EffectCurve":
+        """Return the curve as its replicates at the same points make it, or else a curve of NaN."""
+        known = [curve.working for curve in replicates if curve and curve.working]
+        working = combine(self.working, known) if self.working and len(known) == len(replicates) else None
+        estimate, lower, upper = working.limits(level) if working else np.full((3, len(self.at)), math.nan)
+        return replace(self, estimate=estimate, lower=lower, upper=upper, working=working)
 
     @property
     def names(self) -> tuple[Text, ...]:

@@ -17,8 +17,9 @@ from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.summary import Summary
+from betweenarms.endpoints.wald import WaldEstimate
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.distributions import chi_square_tail, expit
+from betweenarms.models.distributions import chi_square_tail
 from betweenarms.models.matrices import invert
 from betweenarms.models.ordinal import ProportionalOdds
 from betweenarms.spec import Value
@@ -111,16 +112,16 @@ class Ranks(Outcome):
     def summarize(self, fitted: Fitted) -> OrdinalSummary:
         counts = self._counts(fitted)
         rows = [
-            PROPORTION.row(count / own.sum(), arm=arm.name, level=level)
-            for arm, own in zip(fitted.arms, counts, strict=True)
-            for level, count in zip(self.levels, own, strict=True)
+            PROPORTION.row(count / in_arm.sum(), arm=arm.name, level=level)
+            for arm, in_arm in zip(fitted.arms, counts, strict=True)
+            for level, count in zip(self.levels, in_arm, strict=True)
         ]
         concordance = _concordance(counts, fitted.level)
-        test = _same_at_each(list(self._cuts(fitted).values()))
+        test = _same_at_each(list(self._cuts(fitted).values())) if fitted.has_likelihood else None
         return OrdinalSummary([*rows, concordance], concordance, test, levels=self.levels, counts=counts)
 
     def course(self, fitted: Fitted) -> EffectCurve | None:
-        if not (cuts := self._cuts(fitted)):
+        if not fitted.has_likelihood or not (cuts := self._cuts(fitted)):
             return None
         estimates, errors = np.transpose([cut.coefficient() for cut in cuts.values()])
         course = fitted.measure.course(
@@ -130,7 +131,7 @@ class Ranks(Outcome):
 
     def _counts(self, fitted: Fitted) -> Floats:
         ranks = (self.rank[rows].astype(int) for _, rows in fitted.groups)
-        return np.array([np.bincount(own, minlength=len(self.levels)) for own in ranks], float)
+        return np.array([np.bincount(rank, minlength=len(self.levels)) for rank in ranks], float)
 
     def _cuts(self, fitted: Fitted) -> dict[str, Fitted]:
         """The same terms, fitted to the outcome split in two at each of a few cuts."""
@@ -139,7 +140,7 @@ class Ranks(Outcome):
         for k in _usable_cuts(self._counts(fitted)):
             model = ProportionalOdds((self.rank > k).astype(int), fitted.model.design)
             if (fit := model.fit(model.start(slopes))).estimable[0]:
-                cuts[self.levels[k]] = replace(fitted, model=model, fit=fit)
+                cuts[self.levels[k]] = fitted.with_fit(model, fit)
         return cuts
 
 
@@ -160,8 +161,9 @@ def _concordance(counts: Floats, level: float) -> Estimate:
     se = math.sqrt(np.sum(spreads / np.maximum(counts.sum(axis=1) - 1, 1)))
     if se < 1e-12:
         return CONCORDANCE.row(estimate)
-    odds = ODDS_RATIO.wald(math.log(estimate / (1 - estimate)), se / estimate / (1 - estimate), level)
-    return CONCORDANCE.row(estimate, *expit(np.log([odds.lower, odds.upper])))
+    logit = math.log(estimate / (1 - estimate))
+    working = WaldEstimate(logit, se / estimate / (1 - estimate), scale="logit", bound=1)
+    return CONCORDANCE.row(estimate, *working.limits(level)[1:], working=working)
 
 
 def _same_at_each(cuts: list[Fitted]) -> Estimate:

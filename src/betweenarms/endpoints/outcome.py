@@ -8,13 +8,11 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
-from betweenarms.data.factor import Factor
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Measure
 from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.likelihoods import Likelihood, Profile
 from betweenarms.models.newton import Model
 from betweenarms.wording.phrase import Text
 
@@ -43,8 +41,9 @@ class Outcome(ABC):
         """Each patient's number of events, if the outcome has events."""
         return None
 
-    @abstractmethod
-    def likelihood(self, design: DesignMatrix) -> Model: ...
+    def likelihood(self, design: DesignMatrix) -> Model:
+        """Write down the likelihood. An outcome whose endpoint has another estimator needs none."""
+        raise NotImplementedError
 
     @abstractmethod
     def summarize(self, fitted: Fitted) -> Summary: ...
@@ -71,7 +70,7 @@ class Outcome(ABC):
         """The order in which its model wants the patients."""
         return np.arange(len(self.observed))
 
-    def model(self, design: DesignMatrix, strata: Sequence[Factor]) -> Model:
+    def model(self, design: DesignMatrix, strata: Ints | None) -> Model:
         """The model for any design, and for strata if it `has_strata`."""
         return self.likelihood(design)
 
@@ -82,9 +81,6 @@ class Outcome(ABC):
     def effective_size(self) -> float:
         """What limits the number of terms that a model can bear: events, or their like."""
         return len(self.observed)
-
-    def effect_likelihood(self, fitted: Fitted) -> Likelihood:
-        return Profile(fitted.model, fitted.fit)
 
     def shrinkage_scale(self, fitted: Fitted) -> float:
         """The scale of the prior for how much subgroups' true effects differ."""

@@ -52,6 +52,6 @@ class SpreadSummary(Summary):
         rows: list[Estimate],
         absolute: Estimate | None = None,
     ) -> Self:
-        groups = [own for _, own in fitted.groups]
-        means = tuple(float(values[own].mean()) for own in groups)
+        groups = [patients for _, patients in fitted.groups]
+        means = tuple(float(values[patients].mean()) for patients in groups)
         return cls(rows, absolute, label=label, histogram=Histogram.of(values, *groups), means=means)

@@ -1,10 +1,12 @@
 """The measures and remarks that are particular to one type of outcome."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import reduce
+from typing import Any, Self
 
 from betweenarms.endpoints.measures import Estimate
+from betweenarms.endpoints.wald import Combine
 from betweenarms.wording.phrase import Phrase, Text
 
 
@@ -26,8 +28,36 @@ class Summary:
     second_opinions: Sequence[Estimate] = ()
     """Measures of the same question that rest on other assumptions, and can contradict the primary one."""
 
+    def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
+        """Return the summary with every row rebuilt from its replicates, wherever the row is held.
+
+        A subclass that holds intervals in another form, such as curves, must rebuild those too.
+        """
+        by_identity = [{_key(row): row for row in replicate.every_row} for replicate in replicates]
+
+        def rebuilt(row: Estimate) -> Estimate:
+            versions = [rows.get(_key(row), row.measure.row()) for rows in by_identity]
+            return row.combined(versions, combine, level)
+
+        changes: dict[str, Any] = {}
+        for name, value in ((field.name, getattr(self, field.name)) for field in fields(self)):
+            if isinstance(value, Estimate):
+                changes[name] = rebuilt(value)
+            elif isinstance(value, list | tuple) and any(isinstance(row, Estimate) for row in value):
+                changes[name] = [rebuilt(row) for row in value]
+        return replace(self, **changes)
+
+    @property
+    def every_row(self) -> list[Estimate]:
+        """The rows, and the test of the assumption after them."""
+        return [*self.rows, *filter(None, [self.assumption])]
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({len(self.rows)} rows, absolute={self.absolute!r})"
+
+
+def _key(row: Estimate) -> tuple[object, ...]:
+    return tuple(row.identity.items())
 
 
 def joined(key: str, items: Sequence[Text]) -> Text:

@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from betweenarms.analysis.comparison import comparison_of
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.endpoints.measures import EffectCurve, Estimate
@@ -74,7 +75,7 @@ def effect_curve(
         raise InputError(
             "effect_curve needs a number with 10 or more values. Draw any other variable with `forest`."
         )
-    formatter = ResultFormatter(result.comparison, Theme.of(theme))
+    formatter = ResultFormatter(comparison_of(result), Theme.of(theme))
     zone = result.known_zone
     parts = {modifier.name: partial(_panel, formatter, zone, curve, bins) for modifier, curve, bins in curves}
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from betweenarms.analysis.benefit import IndividualBenefit
+from betweenarms.analysis.comparison import comparison_of
 from betweenarms.analysis.result import Result
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
@@ -61,7 +62,7 @@ def individual_benefit(
             "individual_benefit draws an adjusted binary or time-to-event result from patient data. Give "
             "it one."
         )
-    formatter = ResultFormatter(benefit.comparison, Theme.of(theme))
+    formatter = ResultFormatter(comparison_of(benefit), Theme.of(theme))
     title = formatter.say(
         f"figures.individual_benefit.{_CHANGES[benefit.comparison.endpoint.toward_benefit]}"
     )

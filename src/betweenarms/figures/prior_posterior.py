@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.comparison import Comparison, comparison_of
 from betweenarms.analysis.posteriors import Posteriors, PosteriorSummary
 from betweenarms.arrays import Floats
 from betweenarms.errors import InputError
@@ -56,7 +56,7 @@ def prior_posterior(
         raise InputError(
             "prior_posterior needs a posterior. For an effect that cannot be estimated, give a proper prior."
         )
-    formatter = ResultFormatter(posteriors.comparison, Theme.of(theme))
+    formatter = ResultFormatter(comparison_of(posteriors), Theme.of(theme))
     axis = _axis(posteriors, formatter)
     rows = [_Row(formatter, belief, axis) for belief in posteriors.beliefs]
 

@@ -14,6 +14,8 @@ from betweenarms.models.sandwich import Regression
 class LeastSquares(Model):
     """The intercept is removed by centring. `log_likelihood` is minus half the residual sum of squares."""
 
+    is_linear = True
+
     def __init__(self, outcome: Floats, design: DesignMatrix) -> None:
         super().__init__(design)
         self._outcome, self._size = outcome - outcome.mean(), float(outcome @ outcome)

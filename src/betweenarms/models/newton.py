@@ -58,6 +58,9 @@ class Fit:
 class Model(ABC):
     """A likelihood, bound to its data."""
 
+    is_linear = False
+    """It is true where the coefficients are differences with exact t intervals, and not log ratios."""
+
     def __init__(self, design: DesignMatrix) -> None:
         self.design = design
 

@@ -1,7 +1,7 @@
 """Patients' states at each visit, as an outcome that the analysis can fit and summarize."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -27,9 +27,9 @@ from betweenarms.endpoints.longitudinal.visits import Visits
 from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Estimate, Measure, above
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.summary import Summary, joined
+from betweenarms.endpoints.wald import Combine
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.distributions import critical_value
 from betweenarms.spec import Several, Value
 from betweenarms.wording.phrase import Phrase, Text
 
@@ -75,6 +75,14 @@ class OccupancySummary(Summary):
     """States that can be entered and are not absorbing, but from which no transition was seen."""
     simplified: bool = False
     """Whether the default model could not be fitted, and a simpler one stands in."""
+
+    def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
+        """Rebuild the occupancy too, from which figures and `time_in` take their intervals."""
+        if not all(isinstance(replicate, OccupancySummary) for replicate in replicates):
+            raise InputError("State occupancy cannot be estimated in every replicate. Use fewer `levels`.")
+        others = [replicate.occupancy for replicate in replicates]
+        occupancy = replace(self.occupancy, replicates=others, combine=combine)
+        return replace(super().combined(replicates, combine, level), occupancy=occupancy)
 
     def time_in(self, states: Several[Value] | Value) -> Compared:
         """Give the time in any set of states: a row for control, for treatment and for their difference."""
@@ -213,7 +221,7 @@ class Histories(Outcome):
         model = Transitions(data, fitted.model.design, vary)
         warm = same_data and fitted.fit.estimable.all()
         fit = model.fit(np.pad(known, (0, len(model.groups) - len(known))) if warm else None)
-        return model, replace(fitted, model=model, fit=fit)
+        return model, fitted.with_fit(model, fit)
 
     def _occupancy_model(self, fitted: Fitted) -> tuple[Transitions, Fitted]:
         """Fit the model that the plan asks for, or else the first of the default ones that can be fitted."""
@@ -235,8 +243,9 @@ class Histories(Outcome):
             data.baseline,
             shares if estimable and fit.converged else shares * math.nan,
             gradients,
-            fitted.covariance(len(fit.coefficients)),
-            critical_value(fitted.level, fitted.df()),
+            fitted.estimates.covariance(len(fit.coefficients)),
+            fitted.level,
+            fitted.df(),
         )
 
     def _varying(self, fitted: Fitted, model: Transitions, freed: Fitted) -> list[Estimate]:
@@ -254,10 +263,10 @@ class Histories(Outcome):
         return varying_odds_ratios(model, fitted, self.scale.names, times, np.asarray(control & treatment))
 
     def _same_at_each_cut(self, fitted: Fitted) -> Estimate:
-        measure = CLUSTERED_SCORE if fitted.sandwich else LIKELIHOOD_RATIO
+        measure = LIKELIHOOD_RATIO if fitted.estimates.is_model_based else CLUSTERED_SCORE
         if not fitted.fit.estimable[0]:
             return measure.row()
-        if fitted.sandwich:
+        if not fitted.estimates.is_model_based:
             by_cut = Transitions(self._all_records, fitted.model.design, self._by_cut)
             return measure.row(p=clustered_score_test(by_cut, fitted.fit.coefficients))
         freed = self._refitted(fitted, self._all_records, self._by_cut)[1]

@@ -36,7 +36,7 @@ def varying_odds_ratios(
     """Give a row for each visit or cut that the model lets differ. `compared` marks visits with both arms."""
     by_visit, by_cut = "treatment-by-visit" in model.vary, "treatment-by-cut" in model.vary
     rows, fit = [], fitted.fit
-    covariance = fitted.covariance(len(fit.coefficients))
+    covariance = fitted.estimates.covariance(len(fit.coefficients))
     usable = fit.estimable | (fit.coefficients == 0)  # An aliased term stays at 0, and does no harm.
     for visit, time in enumerate(times[: None if by_visit else 1].tolist()):
         contrasts = (model.cuts(0, visit) - model.cuts(1, visit))[0]

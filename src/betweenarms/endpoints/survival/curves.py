@@ -1,6 +1,7 @@
 """Two arms' survival or incidence curves, and their difference."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,13 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from betweenarms.arrays import Floats
+from betweenarms.endpoints.wald import Combine, WaldEstimate
+from betweenarms.errors import InputError
 from betweenarms.models.distributions import critical_value
 from betweenarms.models.product_limit import ROUNDING, Curve
 
 _DRAWS, _MOST_TIMES, _SEED = 4000, 400, 1958
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Curves:
     """Values are shares free of the event, so a cumulative incidence is 1 minus the value."""
 
@@ -22,6 +25,15 @@ class Curves:
     treatment: Curve
     level: float
     competing: bool
+    df: float = math.inf
+    """The degrees of freedom of the difference's interval."""
+
+    def combined(self, replicates: Sequence["Curves"], combine: Combine) -> "Curves":
+        """Return the same curves, with a difference that is rebuilt from their replicates."""
+        df = combine(self._working(0), [curves._working(0) for curves in replicates]).df
+        return _CombinedCurves(
+            *self.arms, self.level, self.competing, df, replicates=replicates, combine=combine
+        )
 
     @property
     def arms(self) -> tuple[Curve, Curve]:
@@ -47,18 +59,18 @@ class Curves:
 
     def difference(self, times: ArrayLike) -> tuple[Floats, Floats]:
         """Treatment minus control, and its standard error."""
-        variance = self.treatment.variance(times) + self.control.variance(times)
-        return self.treatment.at(times) - self.control.at(times), np.sqrt(variance)
+        working = self._working(times)
+        return working.value, working.se
 
     def band(self, times: ArrayLike, critical: float | None = None) -> tuple[Floats, Floats]:
         """Limits that both curves lie outside exactly where the difference's interval excludes 0."""
         middle = (self.treatment.at(times) + self.control.at(times)) / 2
-        half = (critical or critical_value(self.level)) * self.difference(times)[1] / 2
+        half = (critical or critical_value(self.level, self.df)) * self.difference(times)[1] / 2
         return middle - half, middle + half
 
     def critical(self, band: Literal["pointwise", "simultaneous"], end: float) -> float:
         """How many standard errors wide the interval for the difference is, on each side."""
-        pointwise, times = critical_value(self.level), self.steps(end, _MOST_TIMES)
+        pointwise, times = critical_value(self.level, self.df), self.steps(end, _MOST_TIMES)
         se = self.difference(times)[1]
         if band == "pointwise" or not (se > 0).any():
             return pointwise
@@ -74,3 +86,31 @@ class Curves:
             spread = critical_value(self.level) * np.sqrt(curve.variance(times)) / (free * -np.log(free))
         spread = np.clip(np.nan_to_num(spread), 0, 30)
         return free ** np.exp(spread), free ** np.exp(-spread)
+
+    def _working(self, times: ArrayLike) -> WaldEstimate:
+        variance = self.treatment.variance(times) + self.control.variance(times)
+        return WaldEstimate(self.treatment.at(times) - self.control.at(times), np.sqrt(variance), bound=1)
+
+    def __repr__(self) -> str:
+        return f"Curves(to time {self.last_time:g})"
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _CombinedCurves(Curves):
+    """Curves whose difference honours a wrapper. The intervals that cannot are refused."""
+
+    replicates: Sequence[Curves]
+    combine: Combine
+
+    def critical(self, band: Literal["pointwise", "simultaneous"], end: float) -> float:
+        if band == "simultaneous":
+            raise InputError('A "simultaneous" band cannot be rebuilt from replicates. Use a pointwise one.')
+        return super().critical(band, end)
+
+    def arm_interval(self, curve: Curve, times: Floats) -> tuple[Floats, Floats]:
+        raise InputError(
+            "A band for each arm cannot be rebuilt from replicates. Use that for the difference."
+        )
+
+    def _working(self, times: ArrayLike) -> WaldEstimate:
+        return self.combine(super()._working(times), [curves._working(times) for curves in self.replicates])

@@ -9,7 +9,6 @@ from typing import ClassVar, Literal, NamedTuple, Self, cast
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
-from betweenarms.data.factor import Factor, crossed
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import CLEARLY, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.outcome import Outcome, Related
@@ -30,6 +29,7 @@ from betweenarms.endpoints.survival.measures import (
     SURVIVAL,
 )
 from betweenarms.endpoints.survival.weighted_log_rank import Weighting, weighted_log_rank
+from betweenarms.endpoints.wald import Combine
 from betweenarms.errors import InputError
 from betweenarms.models.cox import Cox, FineGray
 from betweenarms.models.design_matrix import DesignMatrix
@@ -55,6 +55,13 @@ class SurvivalSummary(Summary):
     """What the curves show."""
     related: Sequence[Estimate] = field(kw_only=True)
     """With competing events: the subdistribution hazard ratio, then that of the competing event."""
+
+    def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
+        """Rebuild the curves' difference too, and take the band's rows from it."""
+        curves = self.curves.combined([replicate.curves for replicate in replicates], combine)
+        summary = super().combined(replicates, combine, level)
+        rows = [_band(curves, row.time or 0) if row.measure == BAND else row for row in summary.rows]
+        return replace(summary, rows=rows, curves=curves)
 
 
 class SurvivalKeys(NamedTuple):
@@ -117,10 +124,10 @@ class Survival(Outcome):
         ]
 
     def likelihood(self, design: DesignMatrix) -> Cox:
-        return self.model(design, ())
+        return self.model(design, None)
 
-    def model(self, design: DesignMatrix, strata: Sequence[Factor]) -> Cox:
-        return Cox(self.time, self.failed, design, crossed(strata))
+    def model(self, design: DesignMatrix, strata: Ints | None) -> Cox:
+        return Cox(self.time, self.failed, design, strata)
 
     def summarize(self, fitted: Fitted) -> SurvivalSummary:
         keys = self.keys
@@ -128,12 +135,13 @@ class Survival(Outcome):
         curves = Curves(control, treatment, fitted.level, bool(keys.competing))
         free = SURVIVAL if "surviv" in keys.name.lower() else EVENT_FREE
         value, trend = INCIDENCE if curves.competing else free, self._trend(fitted)
+        hazards_vary = trend is not None and trend.p < CLEARLY
         # Page one quotes the last milestone that all the trial's curves reach, whatever its result.
         supported = min(self.supported, float(self.time.max()))
         milestones = sorted(set(keys.milestones)) or [_round_down(supported)]
         main = max((time for time in milestones if time <= supported * (1 + ROUNDING)), default=milestones[0])
         # One time cannot speak for curves that may cross, so the area between them is given too.
-        horizon = keys.horizon or (main if curves.competing or trend.p < CLEARLY else None)
+        horizon = keys.horizon or (main if curves.competing or hazards_vary else None)
 
         at_times = [row for time in milestones for row in _milestone(fitted, curves, value, time)]
         areas = _restricted_means(fitted, curves, horizon) if horizon else []
@@ -152,7 +160,7 @@ class Survival(Outcome):
             trend,
             [*remarks, *self.coding],
             qualification=None if keys.milestones or keys.horizon else _NOT_PLANNED,
-            second_opinions=[*fitted.related[:1], *([at_main] if trend.p < CLEARLY else [])],
+            second_opinions=[*fitted.related[:1], *([at_main] if hazards_vary else [])],
             related=fitted.related,
             curves=curves,
             value=value,
@@ -160,6 +168,8 @@ class Survival(Outcome):
 
     def course(self, fitted: Fitted) -> EffectCurve | None:
         """The hazard ratio near each time: a local Newton step from the fit, over a window of events."""
+        if not fitted.has_likelihood:
+            return None
         cox, coefficient = cast(Cox, fitted.model), fitted.fit.term(0)[0]
         if math.isnan(coefficient) or self.effective_size() < 20 or np.ptp(cox.sets.times) == 0:
             return None
@@ -200,17 +210,20 @@ class Survival(Outcome):
             yield FOLLOW_UP.row(curve.reversed().median(), arm=arm)
 
     def _log_ranks(self, fitted: Fitted) -> Iterator[Estimate]:
-        chi_square = cast(Cox, fitted.model).log_rank_statistic()
-        measure = (
-            replace(LOG_RANK, label=Phrase("measures.stratified_log_rank"))
-            if self.keys.is_stratified
-            else LOG_RANK
-        )
-        yield measure.row(chi_square, p=chi_square_tail(chi_square, 1))
+        if fitted.has_likelihood:
+            chi_square = cast(Cox, fitted.model).log_rank_statistic()
+            measure = (
+                replace(LOG_RANK, label=Phrase("measures.stratified_log_rank"))
+                if self.keys.is_stratified
+                else LOG_RANK
+            )
+            yield measure.row(chi_square, p=chi_square_tail(chi_square, 1))
         for weighting in dict.fromkeys(self.keys.weighted_log_rank):
             yield weighted_log_rank(self.time, self.failed, fitted.treated, weighting)
 
-    def _trend(self, fitted: Fitted) -> Estimate:
+    def _trend(self, fitted: Fitted) -> Estimate | None:
+        if not fitted.has_likelihood:
+            return None
         if not fitted.fit.estimable[0]:
             return PROPORTIONAL_HAZARDS.row()
         cox = cast(Cox, fitted.model)
@@ -221,8 +234,8 @@ class Survival(Outcome):
 class _Subdistribution(Survival):
     """The same follow-up, for Fine and Gray's model."""
 
-    def model(self, design: DesignMatrix, strata: Sequence[Factor]) -> Cox:
-        return FineGray(self.time, self.cause, design, crossed(strata))
+    def model(self, design: DesignMatrix, strata: Ints | None) -> Cox:
+        return FineGray(self.time, self.cause, design, strata)
 
 
 def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> Iterator[Estimate]:
@@ -233,8 +246,12 @@ def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> I
     difference, se = map(float, curves.difference(time))
     measure = value.difference(opposes=not curves.competing, crude=True)
     yield measure.wald(-difference if curves.competing else difference, se, fitted.level, time=time)
+    yield _band(curves, time)
+
+
+def _band(curves: Curves, time: float) -> Estimate:
     lower, upper = map(float, curves.band(time))
-    yield BAND.row(math.nan, *((1 - upper, 1 - lower) if curves.competing else (lower, upper)), time=time)
+    return BAND.row(math.nan, *((1 - upper, 1 - lower) if curves.competing else (lower, upper)), time=time)
 
 
 def _restricted_means(fitted: Fitted, curves: Curves, horizon: float) -> list[Estimate]:

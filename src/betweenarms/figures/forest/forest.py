@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
-from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.comparison import Comparison, comparison_of
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import EffectRow, Subgroups, Variable
 from betweenarms.analysis.tabular import frame_of
@@ -71,9 +71,9 @@ def forest(
     theme = Theme.of(theme)
     results = results.subgroups() if isinstance(results, Comparison) else results
     if isinstance(results, Subgroups):
-        drawn = _subgroups(results, ResultFormatter(results.comparison, theme), options)
+        drawn = _subgroups(results, ResultFormatter(comparison_of(results), theme), options)
     elif isinstance(results, Sensitivity):
-        drawn = _sensitivity(results, ResultFormatter(results.comparison, theme), options)
+        drawn = _sensitivity(results, ResultFormatter(comparison_of(results), theme), options)
     elif isinstance(results, Sequence):
         drawn = _several(results, theme, options)
     else:

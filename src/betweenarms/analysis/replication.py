@@ -1,0 +1,44 @@
+"""The one place where an analysis is repeated on other samples, and its results are combined.
+
+Leaving out one cluster at a time and multiple imputation both have this form. A `Result` passes every measure
+through `estimated`, so one subclass of `Replication` reaches them all.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, Self, TypeVar
+
+from betweenarms.analysis.sample import Sample
+from betweenarms.endpoints.wald import Combine, WaldEstimate
+
+
+class Replication(ABC):
+    """A wrapper around a whole analysis: which samples to repeat it on, and how to combine the results."""
+
+    @abstractmethod
+    def samples(self, randomized: Sample) -> Iterable[Sample]:
+        """Make resampled or completed versions of a sample, the same ones each time."""
+
+    @abstractmethod
+    def combine(self, original: WaldEstimate, replicates: Sequence[WaldEstimate]) -> WaldEstimate:
+        """Combine one quantity. It may be an array, and has an `se` of NaN where it has no interval."""
+
+
+class Combinable(Protocol):
+    """A result that can rebuild itself from its replicates, as a row and a summary can."""
+
+    def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self: ...
+
+
+Statistic = TypeVar("Statistic", bound=Combinable)
+
+
+def estimated(
+    statistic: Callable[[Sample], Statistic], randomized: Sample, replication: Replication | None
+) -> Statistic:
+    """Compute a statistic from the patients who have an outcome, under a replication if there is one."""
+    original = statistic(randomized.analysed())
+    if replication is None:
+        return original
+    replicates = [statistic(sample.analysed()) for sample in replication.samples(randomized)]
+    return original.combined(replicates, replication.combine, randomized.endpoint.level)
