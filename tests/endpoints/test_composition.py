@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from endpoints.trials import compare, patients, row
 from pytest import approx
 from scipy import stats
 
 import betweenarms as ba
 from betweenarms.analysis.replication import Replication
 from betweenarms.models.estimators.base import Estimates, Estimator
-
-from endpoints.trials import compare, patients, row
 
 DATA = patients(120)
 

@@ -58,10 +58,11 @@ def diagnostics(result: Comparison, *, theme: ThemeLike = None, width: float | N
             "diagnostics needs a result from patient data whose effect has a standard error. Give it one."
         )
     formatter = ResultFormatter(result, Theme.of(theme))
-    histograms = {
+    panels = {
         "residuals": (checks.residuals, formatter.say("figures.diagnostics.residual")),
         "influence": (checks.influence, formatter.say("figures.diagnostics.influence")),
     }
+    histograms = {name: (bins, title) for name, (bins, title) in panels.items() if bins}
     parts: dict[str, Draw] = (
         {"course": partial(_course, formatter=formatter, course=checks.course)} if checks.course else {}
     )

@@ -47,7 +47,8 @@ def margins_caption(formatter: ResultFormatter) -> Caption:
 def diagnostics_caption(formatter: ResultFormatter) -> Caption:
     """Write the caption of `diagnostics`, with a sentence for each panel."""
     say, checks = formatter.say, formatter.comparison.diagnostics
-    panels = [say("captions.diagnostics.residuals"), say("captions.diagnostics.influence")]
+    panels = [say("captions.diagnostics.residuals")] if checks and checks.residuals else []
+    panels.append(say("captions.diagnostics.influence"))
     if checks and checks.course:
         key = "captions.diagnostics.by_cut" if checks.course.names else "captions.diagnostics.over_time"
         main = formatter.comparison.endpoint.main
