@@ -15,11 +15,6 @@ KEYS = set(SLOTS)
 TOPICS = {key.partition(".")[0] for key in KEYS}
 SOURCE = Path(ba.__file__).parent
 NODES = [node for path in SOURCE.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
-IN_TEMPLATES = {
-    key
-    for path in SOURCE.rglob("*.html")
-    for key in re.findall(r"say\(['\"]([^'\"]+)", path.read_text(encoding="utf-8"))
-}
 
 
 def strings(node):
@@ -56,13 +51,13 @@ def is_dotted(text):
 
 
 def test_every_key_in_the_source_is_in_the_catalogue():
-    names = {name for node in NODES for name in strings(as_key(node)) if is_dotted(name)} | IN_TEMPLATES
+    names = {name for node in NODES for name in strings(as_key(node)) if is_dotted(name)}
     assert len(names) > len(KEYS) / 3
     assert {name for name in names if not (keys_under(name) if "*" in name else name in KEYS)} == set()
 
 
 def test_every_key_in_the_catalogue_is_in_the_source():
-    names = {name for node in NODES for name in strings(node) if is_dotted(name)} | IN_TEMPLATES
+    names = {name for node in NODES for name in strings(node) if is_dotted(name)}
     used = {key for name in names if name.partition(".")[0] in TOPICS for key in keys_under(name)}
     assert KEYS - used == set()
 
