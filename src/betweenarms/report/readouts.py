@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.figures.figure import Figure
 from betweenarms.prose.formatter import ResultFormatter, time_unit
 from betweenarms.wording.catalogue import template
@@ -25,9 +26,10 @@ _SENTENCES = (
 
 def readouts(figure: Figure, formatters: Sequence[ResultFormatter]) -> list[dict[str, Any]]:
     """Return what readout.js needs for each pair of curves in a figure: its place, numbers and sentences."""
-    if figure.name != "kaplan_meier":
+    summary = formatters[0].comparison.summary
+    if not isinstance(summary, SurvivalSummary):
         return []
-    table = figure.table()
+    table, compared = figure.table(), {"compared": formatters[0].label(summary.value)}
     plots = [
         {
             "page": k,
@@ -38,7 +40,10 @@ def readouts(figure: Figure, formatters: Sequence[ResultFormatter]) -> list[dict
         for name, frame in page.frames.items()
         if name.endswith("curves")
     ]
-    return [plot | _numbers(formatter, table) for plot, formatter in zip(plots, formatters, strict=True)]
+    return [
+        plot | _numbers(formatter, table) | compared
+        for plot, formatter in zip(plots, formatters, strict=True)
+    ]
 
 
 def _numbers(formatter: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:
@@ -56,7 +61,6 @@ def _numbers(formatter: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:
     return {
         "sentences": sentences,
         "unit": unit,
-        "compared": curves["compared"].iloc[0],
         "ci": formatter.say(f"readout.band.{curves['band'].iloc[0]}"),
         "marks": [formatter.theme.decimal_mark, formatter.theme.thousands_mark],
         "time": column("time"),

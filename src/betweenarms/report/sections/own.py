@@ -49,17 +49,22 @@ class OwnSection(Spec):
 
 
 class OwnContents(NamedTuple):
-    """A section of the authors', with its text and its table read from their files."""
+    """A section of the authors', with its text, table and picture read from their files."""
 
     section: OwnSection
     markdown: str
     table: Table | None
+    image: Image | None
+    """Its figure, unless that is one of this library's."""
 
 
 def analyse(section: OwnSection, study: Study) -> OwnContents:
     """Read the section's files."""
     markdown = read_text(section.file) if section.file else section.text
-    return OwnContents(section, markdown, None if section.table is None else _table(section, study.theme))
+    table = None if section.table is None else _table(section, study.theme)
+    is_image = section.figure is not None and not isinstance(section.figure, Figure)
+    image = _image(section.figure, section.caption or section.title) if is_image else None
+    return OwnContents(section, markdown, table, image)
 
 
 def compose(contents: OwnContents, study: Study) -> Section:
@@ -76,8 +81,8 @@ def compose(contents: OwnContents, study: Study) -> Section:
         figure = section.figure.resized(TEXT_WIDTH, study.figure_style["theme"])
         figure.caption = section.caption or figure.caption
         blocks.append(Picture(figure))
-    elif section.figure is not None:
-        blocks.append(_image(section.figure, section.caption or section.title))
+    elif contents.image:
+        blocks.append(contents.image)
     for block in blocks:
         if isinstance(block, TableBlock):
             listings.require_summaries(block, study.trial)
