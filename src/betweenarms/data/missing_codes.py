@@ -16,6 +16,7 @@ _USUAL = [
     *(99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99),
 ]
 _CODES = np.array([*_USUAL, *(-code for code in _USUAL), -8, -7, -1])
+_NINES = [10**digits - 1 for digits in _DIGITS]
 _FEWEST_OTHERS = 5
 _HEAP = 3
 _CLEAR_GAP = 0.2  # As a share of the range of the other values.
@@ -75,6 +76,8 @@ def _is_far(value: float, count: int, low: float, high: float, others: Floats) -
 def _fits_the_tail(value: float, others: Floats) -> bool:
     """Whether the others are so skewed, as counts often are, that their tail could well reach this far."""
     ninth_decile, top = np.quantile(others, [0.9, 1])
-    # On the log scale, in stretches of the top tenth. A real count lands on 99 far more often than on 999.
-    reach = 4 if value < 100 else 1.5
-    return bool(0 < ninth_decile < top < value < top * (top / ninth_decile) ** reach)
+    if not 0 < ninth_decile < top < value:
+        return False
+    farthest = top * (top / ninth_decile) ** 4
+    # All nines is by far the commonest code, so it gets less benefit of the doubt.
+    return bool(value < (min(farthest, 6 * top) if value in _NINES else farthest))
