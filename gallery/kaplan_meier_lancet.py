@@ -5,7 +5,7 @@ import betweenarms as ba
 trial = ba.demo_trial()
 
 survival = ba.TimeToEvent(
-    "Overall survival", time="death_time", event="death_status", unit="days", show_in="years"
+    "Overall survival", survival=True, time="death_time", event="death_status", unit="days", show_in="years"
 )
 results = trial.compare_each(survival, milestones=[5])
 figure = ba.kaplan_meier(results, theme="lancet", width=183, rising=True, censor_marks=True)

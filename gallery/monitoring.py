@@ -9,7 +9,7 @@ colon["entry"] = pd.date_range("2015-01-01", "2018-07-31", periods=len(colon))
 trial = ba.Trial(colon, arm="rx", control="Observation", treatments="Levamisole+5-FU")
 
 death = ba.TimeToEvent(
-    "Overall survival", time="death_time", event="death_status", unit="days", better="lower"
+    "Overall survival", survival=True, time="death_time", event="death_status", unit="days", better="lower"
 )
 plan = ba.Monitoring(
     entry="entry",

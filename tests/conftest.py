@@ -14,6 +14,7 @@ baseline = ["age", "severity"]
 [[endpoints]]
 name = "Overall survival"
 type = "time-to-event"
+survival = true
 time = "time"
 event = "event"
 unit = "years"

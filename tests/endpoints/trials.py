@@ -16,7 +16,7 @@ EFFECT = -0.5
 """Given `x`, on the scale of each model's coefficient."""
 
 ENDPOINTS = {
-    "survival": TimeToEvent("Survival", time="time", event="died", better="lower"),
+    "survival": TimeToEvent("Survival", survival=True, time="time", event="died", better="lower"),
     "binary": Binary("Failure", outcome="failed", better="lower"),
     "ordinal": Ordinal("Grade", outcome="grade", levels=[0, 1, 2, 3], better="lower"),
     "continuous": Continuous("Score", outcome="score", better="lower"),

@@ -20,7 +20,7 @@ def by_hand(control, treatment, **keys):
         for time in times.split()
     ]
     trial = ba.Trial(pd.DataFrame(rows, columns=["arm", "time", "event"]), arm="arm", control="A")
-    return trial.compare(ba.TimeToEvent("Survival", time="time", event="event", **keys))
+    return trial.compare(ba.TimeToEvent("Survival", survival=True, time="time", event="event", **keys))
 
 
 def drawn(figure, name, plot="curves"):
@@ -44,7 +44,7 @@ def texts(figure):
 def colon():
     days = {"time": "death_time", "event": "death_status", "unit": "days", "show_in": "years"}
     return ba.demo_trial().compare(
-        ba.TimeToEvent("Overall survival", milestones=5, **days), "Levamisole+5-FU"
+        ba.TimeToEvent("Overall survival", survival=True, milestones=5, **days), "Levamisole+5-FU"
     )
 
 

@@ -19,7 +19,9 @@ def page(tmp_path_factory):
     )
     report = ba.Report("By hand", ba.Trial(frame, arm="arm", control="A"))
     report.add(
-        ba.TimeToEvent("Survival", time="time", event="event", unit="years", kaplan_meier={"end": "none"})
+        ba.TimeToEvent(
+            "Survival", survival=True, time="time", event="event", unit="years", kaplan_meier={"end": "none"}
+        )
     )
     return report.save(tmp_path_factory.mktemp("browser") / "report.html").as_uri()
 

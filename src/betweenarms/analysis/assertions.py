@@ -35,7 +35,7 @@ class Assertion(Claim):
     """A named claim over endpoints, such as "at least 2 of these 3 are better"."""
 
     name: Name = Field(kw_only=False)
-    """What the report calls it."""
+    """The name by which the report calls it."""
     treatment: Value | None = None
     """The treatment that it is about. Defaults to each in turn."""
     prior: Name | None = None
@@ -51,30 +51,29 @@ class Assertion(Claim):
         """Its probability for one treatment, from results that include the endpoints that it names."""
         first, *others = self.assess_each(results)
         if others:
-            names = quoted(one.arms[1].name for one in (first, *others))
+            names = quoted(result.arms[1].name for result in (first, *others))
             raise InputError(f"There are several treatments: {names}. Name one, or use `assess_each`.")
         return first
 
     def assess_each(self, results: Iterable[Comparison]) -> list["Assessment"]:
         """Its probability for each treatment."""
-        found: list[Assessment] = []
+        assessed: list[Assessment] = []
         with ErrorCollector() as faults, faults.catch(f'assertion "{self.name}"'):
-            found += map(self._assessed, self._by_treatment(list(results)))
-        return found
+            assessed += map(self._assessed, self._by_treatment(list(results)))
+        return assessed
 
     def _by_treatment(self, given: Sequence[Comparison]) -> list[dict[str, Result]]:
         if len(self.endpoints) > _MOST_ENDPOINTS:
             raise InputError(f"it names over {_MOST_ENDPOINTS} endpoints. Split it.")
         groups: dict[str, dict[str, Result]] = {}
         for name in self.endpoints:
-            if not (named := [one for one in given if one.endpoint.name == name]):
-                raise InputError(
-                    f'"{name}" is not an endpoint. {nearest(name, (one.endpoint.name for one in given))}'
-                )
-            for one in named:
-                if not isinstance(one, Result):
+            if not (named := [result for result in given if result.endpoint.name == name]):
+                names = [result.endpoint.name for result in given]
+                raise InputError(f'"{name}" is not an endpoint. {nearest(name, names)}')
+            for result in named:
+                if not isinstance(result, Result):
                     raise InputError(f'"{name}" has no patients to give its correlation. Leave it out.')
-                if groups.setdefault(one.arms[1].name, {}).setdefault(name, one) is not one:
+                if groups.setdefault(result.arms[1].name, {}).setdefault(name, result) is not result:
                     raise InputError(f'there are two results for "{name}". Give one, or rename the other.')
         if self.treatment is None:
             return list(groups.values())
@@ -129,7 +128,7 @@ class Assessment(Tabular):
     correlation: Floats
     """Between the endpoints' estimates, in the order of `results`."""
     chances: tuple[float, ...]
-    """Of each claim, in the order of `Claim.walk`."""
+    """The probability of each claim, in the order of `Claim.walk`."""
     error: float = math.nan
     """The Monte Carlo standard error of those probabilities, at most."""
 
@@ -139,7 +138,7 @@ class Assessment(Tabular):
 
     @property
     def arms(self) -> tuple[Arm, Arm]:
-        """Control, then treatment."""
+        """The control arm, and then the treatment arm."""
         return next(iter(self.results.values())).arms
 
     def outline(self) -> list[tuple[int, Claim, float]]:
@@ -179,10 +178,10 @@ _Ranges = Mapping[tuple[object, ...], tuple[float, float]]
 def _same_patients(results: Sequence[Result]) -> bool:
     first = results[0].randomized
     return all(
-        one.arms == first.arms
-        and np.array_equal(one.randomized.rows, first.rows)
-        and np.array_equal(one.randomized.treated, first.treated)
-        for one in results
+        result.arms == first.arms
+        and np.array_equal(result.randomized.rows, first.rows)
+        and np.array_equal(result.randomized.treated, first.treated)
+        for result in results
     )
 
 
@@ -191,7 +190,7 @@ def _posterior(result: Result, prior: str) -> Posterior | None:
     if firth := result.firth:
         likelihood, spec = Profile(firth.model, firth.fit), result.endpoint
         densities = (
-            resolve(each, ratio=spec.main.is_ratio, se=likelihood.se) for each in result.chosen_priors
+            resolve(chosen, ratio=spec.main.is_ratio, se=likelihood.se) for chosen in result.chosen_priors
         )
         return next(Posterior(density, likelihood) for density in densities if density.name == prior)
     beliefs = result.posterior().beliefs if result.has_standard_error else ()

@@ -58,7 +58,22 @@ class Comparison(PrimaryEffect):
         return None
 
     def posterior(self, priors: Sequence[AnyPrior] | AnyPrior | None = None) -> Posteriors:
-        """The posterior under each prior: by default the endpoint's."""
+        """Compute the posterior of the treatment effect under each prior.
+
+        Parameters
+        ----------
+        priors
+            Any of "flat", "skeptical", "winners-curse" and your own. They default to the endpoint's.
+
+        Returns
+        -------
+        Posteriors
+            Each posterior can be looked up by its prior's name, or by its place.
+
+        Examples
+        --------
+        >>> result.posterior("skeptical")["skeptical"].benefit
+        """
         if priors is None:
             return self._posteriors
         return Posteriors.of(self, self.endpoint.but(priors=priors).priors or ())

@@ -30,7 +30,7 @@ def directional(spec: EffectSpec) -> Iterator[str]:
         low, high = map(main.additive, spec.equivalence)
         if not math.isclose(-low, high, rel_tol=_ROUNDING):
             yield one_sided("An `equivalence` that is not symmetric about no effect")
-    for prior in (resolve(own, ratio=main.is_ratio, se=1) for own in spec.priors or ()):
+    for prior in (resolve(given, ratio=main.is_ratio, se=1) for given in spec.priors or ()):
         parts = sorted((mean, sd, weight) for weight, mean, sd in prior.components)
         if not np.allclose(parts, sorted((-mean, *rest) for mean, *rest in parts), rtol=_ROUNDING):
             yield one_sided(f'The prior "{prior.name}", which is not symmetric about no effect,')

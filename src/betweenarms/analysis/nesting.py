@@ -17,7 +17,7 @@ def require_arms_to_overlap(sample: Sample) -> None:
     if treated.all() or not treated.any():
         return
     others = endpoint.sensitivity if isinstance(endpoint.sensitivity, tuple) else ()
-    for adjust, names in [(endpoint.terms, endpoint.strata), *((one.adjust, one.strata) for one in others)]:
+    for adjust, names in [(endpoint.terms, endpoint.strata), *((alt.adjust, alt.strata) for alt in others)]:
         strata = sample.strata(names or ())
         groupings = [("adjust", [term], _groups(term)) for term in sample.terms(adjust or ())]
         groupings += [("strata", [term], _groups(term)) for term in strata]

@@ -31,7 +31,7 @@ class PrimaryEffect(Tabular):
     @property
     @abstractmethod
     def arms(self) -> tuple[Arm, Arm]:
-        """Control, then treatment."""
+        """The control arm, and then the treatment arm."""
 
     @property
     @abstractmethod
@@ -75,12 +75,12 @@ class PrimaryEffect(Tabular):
 
     @property
     def gives_verdict(self) -> bool:
-        """False where a nominal interval must not give a verdict."""
+        """Whether a verdict may be given, as it may not from an interim look's nominal interval."""
         return True
 
     @property
     def has_standard_error(self) -> bool:
-        """False where the effect is not estimable, or is Firth's."""
+        """Whether the effect has a standard error. It has none if it is not estimable, or is Firth's."""
         return not math.isnan(self.wald.se)
 
     @cached_property
@@ -123,7 +123,22 @@ class PrimaryEffect(Tabular):
         return replace(row, threshold=value, verdict=verdict)
 
     def compatibility(self, effects: Floats) -> Floats:
-        """The P value for each effect size, as the interval would test it."""
+        """Test each of some effect sizes, as the interval would.
+
+        Parameters
+        ----------
+        effects
+            Effects on the measure's own scale, such as hazard ratios.
+
+        Returns
+        -------
+        numpy.ndarray
+            The P value for each.
+
+        Examples
+        --------
+        >>> result.compatibility(np.array([0.8, 1.0]))
+        """
         wald = self.wald
         distances = [(self.effect.measure.additive(effect) - wald.estimate) / wald.se for effect in effects]
         return np.array([two_sided_p(distance, wald.df) for distance in distances])
@@ -136,9 +151,9 @@ class PrimaryEffect(Tabular):
     def main_rows(self) -> list[Estimate]:
         """The counts, the main measures and non-inferiority."""
         rows = []
-        for arm, tally in zip(self.arms, self.arm_counts or (), strict=False):
-            rows.append(PATIENTS.row(tally.patients, arm=arm.name))
-            rows += [] if tally.events is None else [EVENTS.row(tally.events, arm=arm.name)]
+        for arm, counts in zip(self.arms, self.arm_counts or (), strict=False):
+            rows.append(PATIENTS.row(counts.patients, arm=arm.name))
+            rows += [] if counts.events is None else [EVENTS.row(counts.events, arm=arm.name)]
         rows += [*self.estimates[:-1], self.effect]
         if (tested := self.against_margin) and tested.verdict:
             limits = tested.estimate, tested.lower, tested.upper

@@ -48,15 +48,15 @@ class Reported(Spec):
     """One subgroup's row in a paper."""
 
     variable: Name
-    """Such as "Sex"."""
+    """The subgroup variable, such as "Sex"."""
     level: Value
-    """Such as "Female"."""
+    """The variable's level, such as "Female"."""
     estimate: float
-    """As printed."""
+    """The estimate, as the paper prints it."""
     lower: float
     """The interval's lower limit."""
     upper: float
-    """Its upper limit."""
+    """The interval's upper limit."""
 
 
 class PublishedCounts(Spec):
@@ -77,13 +77,13 @@ class Published(EffectSpec, Comparison):
     ]
     """What was estimated. A risk difference is a proportion: 0.05 for 5 percentage points."""
     estimate: float | None = None
-    """As printed."""
+    """The estimate, as the paper prints it."""
     lower: float | None = None
     """The interval's lower limit."""
     upper: float | None = None
-    """Its upper limit."""
+    """The interval's upper limit."""
     counts: PublishedCounts | None = None
-    """In place of those three, for a binary outcome: the 2x2 counts."""
+    """The 2x2 counts of a binary outcome, in place of the estimate and its limits."""
     reported_level: ConfidenceLevel = 0.95
     """The level of the printed interval."""
     reported: tuple[Reported, ...] = Field(default=(), max_length=500)
@@ -102,9 +102,9 @@ class Published(EffectSpec, Comparison):
         numbers = {key: table.column(key, "table").numbers for key in INTERVAL}
         with ErrorCollector() as faults:
             for k, (row, name) in enumerate(names.cells.items()):
-                own: dict[str, Any] = {key: float(numbers[key][k]) for key in INTERVAL}
+                interval: dict[str, Any] = {key: float(numbers[key][k]) for key in INTERVAL}
                 with faults.catch(f"Row {row} of {table.source}"):
-                    results.append(cls(spelled(name), **shared | own))
+                    results.append(cls(spelled(name), **shared | interval))
         return results
 
     def faults(self) -> Iterator[str]:
@@ -187,7 +187,7 @@ class Published(EffectSpec, Comparison):
             effect = self.main.row(row.estimate, row.lower, row.upper)
             level = EffectRow(spelled(row.level), effect, self._se(effect, self.reported_level))
             levels.setdefault(row.variable, []).append(level)
-        variables = [Variable(name, name, tuple(own)) for name, own in levels.items()]
+        variables = [Variable(name, name, tuple(rows)) for name, rows in levels.items()]
         return Subgroups.of(self, variables, scale=0.5)
 
     def with_keys(self, rows: Iterable[Estimate]) -> list[Estimate]:

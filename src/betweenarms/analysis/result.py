@@ -193,7 +193,22 @@ class Result(Comparison):
         return replace(self, randomized=replace(self.randomized, endpoint=endpoint))
 
     def within(self, population: str) -> "Result":
-        """The comparison among those in one of the trial's populations."""
+        """Repeat the comparison among those in one of the trial's populations.
+
+        Parameters
+        ----------
+        population
+            The name of one of the trial's `populations`.
+
+        Returns
+        -------
+        Result
+            The same analysis of those patients. It gives no verdict of its own.
+
+        Examples
+        --------
+        >>> result.within("Per protocol").effect
+        """
         if population not in self.rules:
             raise InputError(f'populations: "{population}" is not defined. {nearest(population, self.rules)}')
         if self.population:
@@ -201,14 +216,31 @@ class Result(Comparison):
         members = self.randomized.table.matching(self.rules[population], f'population "{population}"')
         selected = self.randomized.take(members[self.randomized.rows])
         result = replace(self, randomized=selected, population=population)
-        with ErrorCollector() as faults, faults.catch(f'Population "{population}"'):
+        with ErrorCollector() as errors, errors.catch(f'Population "{population}"'):
             _ = result.sample
         return result
 
     def subgroups(
         self, variables: Sequence[str] | str | None = None, *, shrink: bool | None = None
     ) -> Subgroups:
-        """The effect along each variable: by default the endpoint's `subgroups`."""
+        """Estimate the effect in each level of some variables, or along them if they are continuous.
+
+        Parameters
+        ----------
+        variables
+            The columns or terms to look at. They default to the endpoint's `subgroups`.
+        shrink
+            Whether to add shrunken estimates. It defaults to the endpoint's `shrink`.
+
+        Returns
+        -------
+        Subgroups
+            Each variable's effects, read against a zone around the overall effect.
+
+        Examples
+        --------
+        >>> result.subgroups(["sex", "age"]).table()
+        """
         asked = {"subgroups": variables, "shrink": shrink}
         if not (changes := {key: value for key, value in asked.items() if value is not None}):
             return self._subgroups
@@ -218,13 +250,43 @@ class Result(Comparison):
     def sensitivity(
         self, alternatives: Sequence[Alternative | Mapping[str, object]] | None = None
     ) -> Sensitivity:
-        """The effect under other adjustments, in each population, and with missing outcomes filled in."""
+        """Estimate the effect under other adjustments, in each population, and with missing outcomes filled.
+
+        Parameters
+        ----------
+        alternatives
+            Other adjustments, each with a `name`. They default to the endpoint's `sensitivity`.
+
+        Returns
+        -------
+        Sensitivity
+            The effect in each analysis.
+
+        Examples
+        --------
+        >>> result.sensitivity([{"name": "Age alone", "adjust": ["age"]}]).table()
+        """
         if alternatives is None:
             return self._sensitivity
         return self._sensitivity_to(self.endpoint.but(sensitivity=alternatives).sensitivity)
 
     def individual_benefit(self, time: float | None = None) -> IndividualBenefit:
-        """Each patient's absolute benefit. For survival it is taken at `time`, or at the main milestone."""
+        """Work out the absolute benefit that the relative effect gives at each patient's baseline risk.
+
+        Parameters
+        ----------
+        time
+            For time to an event, when to take the risk. It defaults to the main milestone.
+
+        Returns
+        -------
+        IndividualBenefit
+            The spread of the benefits, with their mean and median. No patient's own value is kept.
+
+        Examples
+        --------
+        >>> result.individual_benefit(time=5).median
+        """
         return IndividualBenefit.of(self, self.sample, time)
 
     @cached_property

@@ -53,8 +53,8 @@ class Sample:
     def _analysed(self) -> Self:
         observed = self.outcome.observed
         known = self if observed.all() else self.take(observed)
-        for arm, tally in zip(self.arms, known.arm_counts(), strict=True):
-            if not tally.patients:
+        for arm, counts in zip(self.arms, known.arm_counts(), strict=True):
+            if not counts.patients:
                 raise InputError(
                     f'No patient in arm "{arm.name}" has this outcome. Check its columns and filters.'
                 )

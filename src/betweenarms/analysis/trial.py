@@ -63,7 +63,7 @@ class Setup(Spec):
     treatments: Several[Value] | None = Field(default=None, min_length=1)
     """The arms to compare with it, in order. Defaults to all the others."""
     level: ConfidenceLevel = 0.95
-    """Of intervals."""
+    """The confidence level of every interval."""
     baseline: Several[str] = Field(default=(), max_length=300)
     """Columns of the baseline table."""
     adjust: Several[str] = ()
@@ -96,18 +96,18 @@ class Trial(Setup):
         if unmet := list(self._unmet()):
             raise InputError(*unmet)
         _ = self.patients
-        with ErrorCollector() as faults:
-            with faults.catch():
+        with ErrorCollector() as errors:
+            with errors.catch():
                 _ = self.allocation
-            self._check_covariates(self, ("baseline", *_COVARIATES), self.patients, faults)
+            self._check_covariates(self, ("baseline", *_COVARIATES), self.patients, errors)
             for name, rule in self.populations.items():
-                with faults.catch():
+                with errors.catch():
                     self.patients.matching(rule, f'population "{name}"')
             for name in self._readable(self.labels):
-                with faults.catch():
+                with errors.catch():
                     self.records.column(name, "labels", unseal=True)
             for name in self._readable(self.levels):
-                with faults.catch():
+                with errors.catch():
                     _ = self.records.column(name, "levels", unseal=True).factor
         return self
 
@@ -138,7 +138,7 @@ class Trial(Setup):
 
     @property
     def arms(self) -> tuple[Arm, ...]:
-        """Control, then the treatments."""
+        """The control arm, and then the treatment arms."""
         return self._arms[0]
 
     @property
@@ -230,7 +230,27 @@ class Trial(Setup):
         return endpoint.load(records, self.patients, self.id)
 
     def compare(self, endpoint: Endpoint, treatment: Value | None = None, **changes: Any) -> Result:
-        """One treatment against control. Keywords such as `adjust` change the endpoint's own."""
+        """Compare one treatment with control on one endpoint.
+
+        Parameters
+        ----------
+        endpoint
+            What to compare, such as a `TimeToEvent` or a `Binary`.
+        treatment
+            The arm to compare with control. It is needed only if the trial has several treatments.
+        **changes
+            Keys, such as `adjust`, that replace the endpoint's own for this comparison.
+
+        Returns
+        -------
+        Result
+            The effect with its interval and verdict, and the way to its subgroups and posteriors.
+
+        Examples
+        --------
+        >>> death = ba.TimeToEvent("Death", time="days", event="died", better="lower")
+        >>> trial.compare(death, adjust=["age"]).effect
+        """
         endpoint, names = self._settled(endpoint, changes), [arm.name for arm in self.arms[1:]]
         if treatment is None and len(names) > 1:
             raise InputError(
@@ -242,7 +262,24 @@ class Trial(Setup):
         return self._result(endpoint, self.arms[place], *self._checked(endpoint))
 
     def compare_each(self, endpoint: Endpoint, **changes: Any) -> list[Result]:
-        """Every treatment against control, each on those two arms alone."""
+        """Compare every treatment with control, each on those two arms alone.
+
+        Parameters
+        ----------
+        endpoint
+            What to compare, such as a `TimeToEvent` or a `Binary`.
+        **changes
+            Keys, such as `adjust`, that replace the endpoint's own for this comparison.
+
+        Returns
+        -------
+        list of Result
+            There is one for each treatment, in the order of `arms`.
+
+        Examples
+        --------
+        >>> ba.kaplan_meier(trial.compare_each(death))
+        """
         endpoint = self._settled(endpoint, changes)
         table, outcome = self._checked(endpoint)
         return [self._result(endpoint, arm, table, outcome) for arm in self.arms[1:]]
@@ -256,14 +293,14 @@ class Trial(Setup):
             raise InputError(f"Compare on an endpoint such as TimeToEvent or Binary, not {kind}.")
         inherited = {key: getattr(self, key) for key in ("level", *_COVARIATES) if key not in endpoint.given}
         endpoint = endpoint.but(**inherited | changes)
-        if self.codes and (faults := list(directional(endpoint))):
-            raise InputError(*faults)
+        if self.codes and (errors := list(directional(endpoint))):
+            raise InputError(*errors)
         return endpoint
 
     def _checked(self, endpoint: Endpoint) -> tuple[Dataset, Outcome]:
         table, outcome = self.outcomes(endpoint)
-        with ErrorCollector() as faults:
-            self._check_covariates(endpoint, _COVARIATES, table, faults)
+        with ErrorCollector() as errors:
+            self._check_covariates(endpoint, _COVARIATES, table, errors)
         return table, outcome.across(self.allocation)
 
     def _result(self, endpoint: Endpoint, arm: Arm, table: Dataset, outcome: Outcome) -> Result:
@@ -328,12 +365,12 @@ class Trial(Setup):
                 yield f'levels: two values of "{column}" have one name. Give each its own.'
 
     def _check_covariates(
-        self, owner: Spec, keys: Sequence[str], table: Dataset, faults: ErrorCollector
+        self, owner: Spec, keys: Sequence[str], table: Dataset, errors: ErrorCollector
     ) -> None:
         reserved = self._reserved(owner, table)
         for key in keys:
             for text in getattr(owner, key):
-                with faults.catch():
+                with errors.catch():
                     term = read_covariate(table, text, key, reserved, categorical=key == "strata")
                     if self.codes and key in _PRINTED:
                         require_alike(term.values, self.allocation, term.column, key)

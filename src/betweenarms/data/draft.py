@@ -28,6 +28,7 @@ _TIME_TO_EVENT = """
 # [[endpoints]]
 # name = "Overall survival"
 # type = "time-to-event"
+# survival = true
 # time = "..."  # The time to the event, or to the last contact.
 # event = "..."  # 1 if the event happened, and 0 if not.
 # unit = "days"

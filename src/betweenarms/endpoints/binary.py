@@ -66,9 +66,9 @@ class Binary(Endpoint):
     outcome: str
     """The column that says whether the event happened."""
     event_value: Several[Value] | None = Field(default=None, min_length=1)
-    """Which of its values are the event. Not needed for 0/1, true/false or yes/no."""
+    """The values of that column that are the event. They are not needed for 0/1, true/false or yes/no."""
     no_event: Several[Value] = ()
-    """Which of its values are not the event. Needed where there is more than one."""
+    """The values of that column that are not the event. They are needed where there is more than one."""
 
     @property
     def main(self) -> Measure:

@@ -32,7 +32,7 @@ class Continuous(Endpoint):
     baseline: str | None = None
     """The column of the same measurement before treatment, for which the model adjusts."""
     unit: str = ""
-    """Printed with the outcome, such as "mmHg"."""
+    """The unit that is printed with the outcome, such as "mmHg"."""
     sandwich: bool = True
     """Use HC2 errors, which hold when the arms vary unequally. False gives those of R's lm and of SAS."""
 

@@ -18,22 +18,22 @@ class Margin(Spec):
     """A non-inferiority margin on a measure other than the primary one."""
 
     measure: str
-    """Its name in results.json, such as "risk_difference"."""
+    """The measure's name in results.json, such as "risk_difference"."""
     value: float
-    """On that measure's own scale: 0.05 for 5 percentage points."""
+    """The margin, on that measure's own scale: 0.05 for 5 percentage points."""
     time: float | None = None
-    """Which milestone or visit, if the measure has several."""
+    """The milestone or visit at which the margin applies, if the measure has several."""
     level: Value | None = None
-    """Which state or named set of states, for a longitudinal endpoint."""
+    """The state or named set of states to which the margin applies, for a longitudinal endpoint."""
 
 
 class EffectSpec(Spec):
     name: Name = Field(kw_only=False)
-    """What the report calls it."""
+    """The name by which the report calls it."""
     better: Direction
     """Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither"."""
     level: ConfidenceLevel = 0.95
-    """Of intervals. Defaults to the trial's."""
+    """The confidence level of every interval. It defaults to the trial's."""
     priors: Several[AnyPrior] | None = Field(default=None, max_length=12)
     """Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first."""
     thresholds: Several[float] = Field(default=(), max_length=12)
@@ -52,12 +52,12 @@ class EffectSpec(Spec):
 
     @property
     def time_unit(self) -> str:
-        """Of the times in its rows."""
+        """The unit of the times in its rows."""
         return ""
 
     @property
     def value_unit(self) -> str:
-        """Of the outcome itself."""
+        """The unit of the outcome itself."""
         return ""
 
     @property

@@ -19,7 +19,7 @@ class Alternative(Spec):
     """Another adjustment, for a sensitivity analysis."""
 
     name: Name = Field(kw_only=False)
-    """Its row in the forest."""
+    """The name of this analysis's row in the forest."""
     adjust: Several[str] | None = None
     """Terms, in place of the endpoint's. They default to the endpoint's; an empty list removes them."""
     strata: Several[str] | None = None
@@ -55,11 +55,11 @@ class Endpoint(EffectSpec):
     sandwich_name: ClassVar[Text] = Phrase("models.errors.sandwich")
 
     adjust: Several[str] = Field(default=(), max_length=100)
-    """Terms of the primary model. Defaults to the trial's; an empty list switches them off."""
+    """The primary model's covariates. They default to the trial's; an empty list switches them off."""
     strata: Several[str] = Field(default=(), max_length=20)
-    """Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's."""
+    """The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's."""
     subgroups: Several[str] = Field(default=(), max_length=100)
-    """Variables along which to look at the effect. Defaults to the trial's."""
+    """The variables along which to look at the effect. They default to the trial's."""
     populations: Several[str] = ()
     """Names of the trial's populations in which to repeat the main analysis."""
     sensitivity: bool | tuple[Alternative, ...] = False
@@ -73,15 +73,15 @@ class Endpoint(EffectSpec):
     post_hoc: bool = False
     """Report it apart from the prespecified endpoints."""
     estimand: Estimand | None = None
-    """Printed with the endpoint."""
+    """The estimand, which the report prints with the endpoint."""
     data: Path | Any = None
-    """Its own file or frame, joined to the trial's by `id`."""
+    """The endpoint's own file or data frame, which is joined to the trial's by `id`."""
     sheet: str | None = None
     """The sheet, if that file is a workbook."""
     encoding: str | None = None
     """That file's encoding, such as "windows-1250", if it is text and is not read right unaided."""
     where: dict[str, Several[Value]] = Field(default_factory=dict)
-    """Which rows of its data to use, such as one PARAMCD."""
+    """The rows of the endpoint's data to use, such as those of one PARAMCD."""
 
     @property
     def estimator(self) -> Estimator:

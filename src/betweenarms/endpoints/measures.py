@@ -57,9 +57,9 @@ class Measure:
     """A quantity that can be estimated, such as a hazard ratio, with all that is needed to report it."""
 
     name: str
-    """Its name in results.json."""
+    """The measure's name in results.json."""
     label: Text
-    """Its name in sentences."""
+    """The measure's name in sentences."""
     scale: Scale = "number"
     holds: tuple[str, ...] = ("estimate",)
     """The fields of a row that apply to it."""
@@ -106,7 +106,7 @@ class Measure:
         return replace(self, name=name, label=label, of=of, is_adjusted=True)
 
     def difference(self, *, method: Text = "", opposes: bool = False, crude: bool = False) -> "Measure":
-        """Treatment minus control in this measure."""
+        """Return the measure of treatment minus control in this one."""
         name, label = f"{self.name}_difference", Phrase("measures.difference", measure=self.label)
         scale: Scale = "points" if self.scale == "share" else self.scale
         return Measure(name, label, scale, INTERVAL, method, self, self.when, opposes, crude=crude)

@@ -38,10 +38,10 @@ class Histogram:
 @dataclass(frozen=True, repr=False)
 class SpreadSummary(Summary):
     label: str = field(kw_only=True)
-    """Of the outcome's column."""
+    """The outcome's name, for an axis."""
     histogram: Histogram = field(kw_only=True)
     means: tuple[float, ...] = field(kw_only=True)
-    """Control's, then treatment's."""
+    """The mean in control, and then in treatment."""
 
     @classmethod
     def of(

@@ -104,9 +104,9 @@ class Cox(Penalizable):
         """The score chi-square for the first term's effect changing with `clock`, a value per event time."""
         score, information = self.by_time(fit.coefficients)
         clock = clock - np.average(clock, weights=self.sets.events)
-        shared, own = information @ clock, float(information[0] @ clock**2)
-        variance = own - shared @ fit.covariance @ shared
-        return float((score @ clock) ** 2 / variance) if variance > 1e-9 * own + 1e-12 else math.nan
+        shared, in_trend = information @ clock, float(information[0] @ clock**2)
+        variance = in_trend - shared @ fit.covariance @ shared
+        return float((score @ clock) ** 2 / variance) if variance > 1e-9 * in_trend + 1e-12 else math.nan
 
     def log_rank_statistic(self) -> float:
         """The log-rank chi-square for the first term, which must be 0 or 1."""

@@ -50,8 +50,8 @@ class DesignMatrix:
         for row, place in zip(dense, places, strict=True):
             term = rows[place]
             row[:] = term.codes == term.code if isinstance(term, Indicator) else term
-        for own, levels in zip(coded, many, strict=True):
-            own[:] = _places_of(levels, len(rows))
+        for codes, levels in zip(coded, many, strict=True):
+            codes[:] = _places_of(levels, len(rows))
         return cls(len(rows), dense, np.array(places, int), coded)
 
     def __len__(self) -> int:
@@ -83,15 +83,15 @@ class DesignMatrix:
 
     def __rmatmul__(self, slopes: Floats) -> Floats:
         linear = slopes[self.places] @ self.dense
-        for own in self.coded:
-            linear += np.append(slopes, 0)[own]
+        for codes in self.coded:
+            linear += np.append(slopes, 0)[codes]
         return np.asarray(linear)
 
     def __matmul__(self, values: Floats) -> Floats:
         sums = np.zeros(self.terms + 1)
         sums[self.places] = self.dense @ values
-        for own in self.coded:
-            sums += np.bincount(own, values, len(sums))
+        for codes in self.coded:
+            sums += np.bincount(codes, values, len(sums))
         return sums[:-1]
 
     def by_group(self, values: Floats, group: Ints, groups: int) -> Floats:
@@ -117,8 +117,8 @@ class DesignMatrix:
         if not len(self.coded):
             return gram(self.dense, weights)
         total = np.zeros((self.terms, self.terms))
-        for own in self.coded:
-            total += self.by_group(weights, own, self.terms + 1)[:, :-1]
+        for codes in self.coded:
+            total += self.by_group(weights, codes, self.terms + 1)[:, :-1]
         total[:, self.places] = total[self.places].T
         total[np.ix_(self.places, self.places)] = gram(self.dense, weights)
         return total
@@ -139,8 +139,8 @@ class DesignMatrix:
         return self.gram(np.ones(self.patients)) - self.patients * np.outer(self.means, self.means)
 
     def _coded_by_group(self, values: Floats, group: Ints, groups: int) -> Floats:
-        cells, each = (self.coded * groups + group).ravel(), np.tile(values, len(self.coded))
-        sums = np.asarray(np.bincount(cells, each, (self.terms + 1) * groups), float)
+        cells, repeated = (self.coded * groups + group).ravel(), np.tile(values, len(self.coded))
+        sums = np.asarray(np.bincount(cells, repeated, (self.terms + 1) * groups), float)
         return sums.reshape(-1, groups)[:-1]
 
 

@@ -44,8 +44,8 @@ class Profile:
         self.estimate, self.se = fit.term(0)
         self._model, self._peak = model, fit.log_likelihood
         # A term that is aliased with the first would undo any value given to it, so it stays where it is.
-        each = np.eye(len(fit.coefficients))
-        free = each if fit.estimable.all() else model.independent(each)
+        identity = np.eye(len(fit.coefficients))
+        free = identity if fit.estimable.all() else model.independent(identity)
         self._free = free[:, free[0] == 0]
         if fit.estimable[0]:
             # A cubic between knots this far apart errs by about 0.001 in the log-likelihood.

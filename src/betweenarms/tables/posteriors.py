@@ -1,5 +1,6 @@
 """The effect under each prior, and the probability of each claim."""
 
+from betweenarms.analysis.comparison import comparison_of
 from betweenarms.analysis.posteriors import BENEFIT, HARM, SIMILAR, Posteriors
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.prose.formatter import ResultFormatter, capital
@@ -11,7 +12,7 @@ from betweenarms.tables.table import Column, Row, Table
 
 def posteriors_table(posteriors: Posteriors, *, theme: Theme) -> Table:
     """Give a row to each prior, and a column to each claim that can be made."""
-    comparison = posteriors.comparison
+    comparison = comparison_of(posteriors)
     formatter = ResultFormatter(comparison, theme)
     hidden = [] if formatter.limits else [SIMILAR]
     if comparison.contradictions:

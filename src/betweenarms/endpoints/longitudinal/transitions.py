@@ -81,8 +81,8 @@ class Transitions(PartialOdds):
             return scores
         if kept is None or not np.array_equal(kept[0], coefficients):
             self._gap_scores = kept = coefficients.copy(), self._gaps.scores(coefficients)
-        patient, each = self._gaps.patient, kept[1]
-        along = each[:, 0] * (direction[:terms] @ self.design)[patient] + each[:, 1:] @ direction[terms:]
+        patient, by_gap = self._gaps.patient, kept[1]
+        along = by_gap[:, 0] * (direction[:terms] @ self.design)[patient] + by_gap[:, 1:] @ direction[terms:]
         return scores + np.bincount(patient, along, len(scores))
 
     def influence(self, fit: Fit, term: int = 0) -> Floats:
@@ -143,7 +143,9 @@ class Transitions(PartialOdds):
             ],
         }
         groups |= {name: products for name, products in varying.items() if name in self.vary}
-        return {name: np.dstack([self._product(bases) for bases in each]) for name, each in groups.items()}
+        return {
+            name: np.dstack([self._product(bases) for bases in products]) for name, products in groups.items()
+        }
 
     def _product(self, bases: dict[int, Floats]) -> Floats:
         """Multiply the bases along some axes, to give terms by context and cut."""

@@ -123,7 +123,7 @@ def _dead_miss_visits(scale: StateScale, records: _Records, times: Floats, state
 
 def _share_absent(seen: Bools) -> float:
     """Find the share of visits that are missed, between each patient's first record and their last."""
-    earlier, later = (np.logical_or.accumulate(each, axis=1) for each in (seen, seen[:, ::-1]))
+    earlier, later = (np.logical_or.accumulate(order, axis=1) for order in (seen, seen[:, ::-1]))
     between = earlier[:, :-2] & later[:, ::-1][:, 2:]
     return float(np.sum(between & ~seen[:, 1:-1]) / max(between.sum(), 1))
 

@@ -58,7 +58,7 @@ class Curves:
         return np.unique(np.minimum(np.r_[0, events, end, [curve.known_until for curve in self.arms]], end))
 
     def difference(self, times: ArrayLike) -> tuple[Floats, Floats]:
-        """Treatment minus control, and its standard error."""
+        """Return treatment minus control, and its standard error."""
         working = self._working(times)
         return working.value, working.se
 

@@ -40,19 +40,21 @@ class TimeToEvent(Endpoint):
     time: str | None = None
     """The column of follow-up times."""
     start: str | None = None
-    """In place of `time`: the column of dates on which follow-up began."""
+    """The column of dates on which follow-up began. With `end`, it takes the place of `time`."""
     end: str | None = None
     """The column of dates of the event or of last contact. The time is `end` minus `start`, in days."""
     event: str | None = None
     """The column that says whether the event happened."""
     event_value: Several[Value] | None = Field(default=None, min_length=1)
-    """Which of its values are the event. Not needed for 0/1, true/false or yes/no."""
+    """The values of that column that are the event. They are not needed for 0/1, true/false or yes/no."""
     no_event: Several[Value] = ()
-    """Which of its values are censoring. Needed where there is more than one."""
+    """The values of that column that are censoring. They are needed where there is more than one."""
     competing: Several[Value] = ()
-    """Which of its values are competing events."""
+    """The values of the `event` column that are competing events."""
     censored: str | None = None
     """In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring."""
+    survival: bool = False
+    """Call what the curves show "survival", as when the event is death, and not "freedom from the event"."""
     unit: Unit | None = None
     """The unit of `time`."""
     show_in: Unit | None = None
@@ -102,6 +104,7 @@ class TimeToEvent(Endpoint):
         codes = np.where(np.isnan(time + cause), -1, cause).astype(np.int8)
         keys = SurvivalKeys(
             self.name,
+            self.survival,
             self.time_unit,
             self.milestones,
             self.horizon,

@@ -68,6 +68,7 @@ class SurvivalKeys(NamedTuple):
     """The keys of a time-to-event endpoint that its analysis needs."""
 
     name: str
+    survival: bool
     time_unit: str
     milestones: Sequence[float]
     horizon: float | None
@@ -86,7 +87,7 @@ class Survival(Outcome):
     cause: Ints
     """1 for the event, 2 for a competing event, 0 for censoring, and -1 where it or the time is missing."""
     coding: tuple[Text, ...] = ()
-    """For the methods section: how the event's column was read."""
+    """The methods section's sentence on how the event's column was read."""
 
     supported: float = math.inf
     """The last time at which every arm of the trial has a tenth of its patients at risk."""
@@ -133,7 +134,7 @@ class Survival(Outcome):
         keys = self.keys
         control, treatment = (Curve.fit(self.time[rows], self.cause[rows]) for _, rows in fitted.groups)
         curves = Curves(control, treatment, fitted.level, bool(keys.competing))
-        free = SURVIVAL if "surviv" in keys.name.lower() else EVENT_FREE
+        free = SURVIVAL if keys.survival else EVENT_FREE
         value, trend = INCIDENCE if curves.competing else free, self._trend(fitted)
         hazards_vary = trend is not None and trend.p < CLEARLY
         # Page one quotes the last milestone that all the trial's curves reach, whatever its result.
