@@ -64,7 +64,7 @@ def test_a_notebook_shows_the_numbers_and_keeps_text_as_text(result):
     assert f"{result.effect.estimate:.3g}" in page.xpath("//td/text()")
     assert "<i>Death</i>" in page.text_content()
     subgroups = html.fromstring(result.subgroups()._repr_html_())
-    assert "<b>F</b>" in subgroups.xpath("//td/text()")
+    assert "sex, level <b>F</b>" in subgroups.xpath("//td/text()")
     assert not page.xpath("//i") + subgroups.xpath("//b")
 
 

@@ -119,7 +119,3 @@ def _either(forms):
 
 def _code(value):
     return f"`{json.dumps(value, ensure_ascii=False)}`"
-
-
-if __name__ == "__main__":
-    PAGE.write_text(current(), encoding="utf-8")

@@ -32,6 +32,7 @@ from betweenarms.api import harms as harms
 from betweenarms.api import panels as panels
 from betweenarms.api import Figure as Figure
 from betweenarms.api import Report as Report
+from betweenarms.api import Table as Table
 from betweenarms.api import InputError as InputError
 from betweenarms.api import LayoutError as LayoutError
 
@@ -90,6 +91,7 @@ __all__ = [
     "Figure",
     "Theme",
     "Report",
+    "Table",
     "OwnSection",
     "InputError",
     "LayoutError",
@@ -1528,7 +1530,7 @@ class Design(api.Design):
     --------
     >>> design = Design("Death at 28 days", type="binary", risk=0.3, patients=600, better="lower")
     >>> round(design.power().detectable[0.8], 2)
-    0.58
+    0.59
     """
 
     def __init__(
@@ -1694,13 +1696,13 @@ class OwnSection(api.OwnSection):
     file : str | PathLike[str] | None
         In place of `text`: a Markdown file.
     table : Any
-        A table of summaries: a data file, or in Python a data frame. It may not have a row per patient.
+        A table of summaries, not of patients: a data file, or in Python a data frame or a `Table`.
     figure : Any
         A PNG or JPEG file; or in Python, a matplotlib figure or one of this library's.
     caption : str
-        Of the table or the figure.
+        The caption of the table or the figure.
     place : Literal['start', 'end']
-        After the summary, or after the results.
+        Whether it stands after the summary, or after the results.
     """
 
     def __init__(

@@ -146,6 +146,6 @@ def test_a_table_gives_a_result_for_each_row(tmp_path):
 def test_every_faulty_row_of_a_table_is_named():
     with pytest.raises(InputError) as refusal:
         Published.from_table(TABLE.assign(lower=[0.7, None]), measure="hazard_ratio", better="lower")
-    assert [fault[:3] for fault in refusal.value.faults] == ["Estimate", "Estimate"]
+    assert [fault[:3] for fault in refusal.value.faults] == ["Row", "Row"]
     with pytest.raises(InputError, match="needs a name"):
         Published.from_table(TABLE.assign(name=["One", None]), measure="hazard_ratio", better="lower")

@@ -30,7 +30,7 @@ Rule = Mapping[str, Sequence[Value]]
 class Dataset:
     """The rows of one file or data frame. Its methods return changed copies, and never change it."""
 
-    frame: pd.DataFrame
+    frame: pd.DataFrame = field(repr=False)
     """The cells as the source has them, indexed by each row's number there. `column` decodes them."""
     source: str
     """The name by which messages refer to it."""
