@@ -22,6 +22,7 @@ ba.Binary("Death", outcome="died", better="lower", adjsut=["age"])  # type: igno
 ba.Binary("Death", outcome="died", better="less")  # type: ignore[arg-type]
 ba.Binary("Death", better="lower")  # type: ignore[call-arg]
 ba.demo_trial().compair  # type: ignore[attr-defined]
+ba.forest(ba.Published("Death", measure="odds_ratio", better="lower"), limts=(0, 1))  # type: ignore[call-arg]
 """
 
 
