@@ -1,5 +1,6 @@
 """The three steps of a report, and the wording that reaches every format."""
 
+import docx
 import pandas as pd
 import pytest
 from scenarios import Scenario
@@ -62,3 +63,13 @@ def test_a_check_simulates_no_design_and_a_later_build_does(monkeypatch):
         patch.setattr(ba.Design, "simulate", lambda _: pytest.fail("The check simulated the design."))
         report.check()
     assert "Operating characteristics" in [section.title for _, section in report.document.outline]
+
+
+def test_a_reworded_status_does_not_outlive_its_report_in_a_word_reference(tmp_path):
+    (tmp_path / "house").mkdir()
+    reference = docx.Document(str(ba.Report().save(tmp_path / "earlier.docx")))
+    reference.sections[0].header.paragraphs[0].text = "Datenstand 2026-03-31."
+    reference.save(tmp_path / "house" / "reference.docx")
+    report = ba.Report(templates=tmp_path / "house", wording={"report.status.data_cut": "Datenstand {date}."})
+    header = docx.Document(str(report.save(tmp_path / "final.docx"))).sections[0].header
+    assert "2026" not in header.paragraphs[0].text

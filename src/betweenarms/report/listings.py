@@ -37,8 +37,8 @@ def columns_headed(trial: Trial, heading: str) -> list[str]:
 
 
 def _is_headed_as_identifiers(heading: str, cells: Sequence[str]) -> bool:
-    words = re.sub(r"\W", "", heading)  # As in "Patient no." and "Subject #".
-    return names_patient(words) and all(re.search(r"\d", cell) for cell in cells)
+    joined = re.sub(r"\W", "", heading)  # As in "Patient no." and "Subject #".
+    return names_patient(joined) and all(re.search(r"\d", cell) for cell in cells)
 
 
 def _identifies(trial: Trial, heading: str, cells: Sequence[str]) -> bool:

@@ -68,7 +68,7 @@ def render(document: Document, templates: Templates) -> bytes:
 def blank(document: Document, templates: Templates) -> Any:
     """Make a file with styles and a footer, and no text yet. Every page gives the report's status."""
     if reference := templates.users_file("reference.docx"):
-        file, vacant = word_reference.emptied(reference, _SIZES)
+        file, vacant = word_reference.emptied(reference, _SIZES, document.theme)
     else:
         file = _styled(document)
         vacant = file.sections[0].footer.paragraphs

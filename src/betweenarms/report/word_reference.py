@@ -12,6 +12,8 @@ from docx.text.paragraph import Paragraph
 
 from betweenarms.errors import InputError
 from betweenarms.report.blinding import MARKS
+from betweenarms.style.theme import Theme
+from betweenarms.wording.catalogue import SLOT, template
 
 # What is kept is listed, and not what goes, because Word has many places in which to keep text.
 _PARTS = ("styles", "numbering", "theme", "fontTable", "settings")
@@ -23,16 +25,16 @@ _SETTINGS = (
     "compat",
     "clrSchemeMapping",
 )
-_STATUS = re.compile(r"(Blinded|Interim|Blinded interim) report\.|Data cut on \d{4}-|Arms are coded\.")
+_STATUS_SENTENCES = ("blinded", "interim", "blinded_interim", "data_cut", "coded")
 
 
-def emptied(path: Path, styles: Iterable[str]) -> tuple[Any, list[Paragraph]]:
-    """The file with only its styles, page, headers and footers.
+def emptied(path: Path, styles: Iterable[str], theme: Theme) -> tuple[Any, list[Paragraph]]:
+    """Return the file with only its styles, page, headers and footers.
 
     With it come the paragraphs of those that described an earlier report, which are now blank.
     """
     file = _opened(path, styles)
-    earlier_titles = _titles(file)
+    earlier_titles, statuses = _titles(file), list(_status_patterns(theme))
     file.element.body.clear_content()
     _keep_only_the_look(file)
     blanked = []
@@ -42,7 +44,8 @@ def emptied(path: Path, styles: Iterable[str]) -> tuple[Any, list[Paragraph]]:
         for paragraph in part.element.xpath(".//w:p"):
             pieces = paragraph.findall(f".//{qn('w:t')}")
             text = "".join(piece.text or "" for piece in pieces)
-            if _STATUS.search(text) or any(_holds(text, title) for title in earlier_titles):
+            is_status = any(re.search(status, text) for status in statuses)
+            if is_status or any(_holds(text, title) for title in earlier_titles):
                 for piece in pieces:
                     piece.text = ""
                 blanked.append(Paragraph(paragraph, part))
@@ -50,7 +53,7 @@ def emptied(path: Path, styles: Iterable[str]) -> tuple[Any, list[Paragraph]]:
 
 
 def footers(file: Any) -> Iterator[Any]:
-    """Each footer that some page shows."""
+    """Give each footer that some page shows."""
     page = file.sections[0]
     yield page.footer
     if page.different_first_page_header_footer:
@@ -71,7 +74,7 @@ def _opened(path: Path, styles: Iterable[str]) -> Any:
 
 
 def _titles(file: Any) -> list[str]:
-    """The title and subtitles, if the file began as one of our reports."""
+    """Return the title and subtitles, if the file began as one of our reports."""
     about = file.core_properties
     if not any(mark in about.keywords for mark in MARKS):
         return []
@@ -81,12 +84,22 @@ def _titles(file: Any) -> list[str]:
     return [title for title in (about.title, *titles) if title.strip()]
 
 
+def _status_patterns(theme: Theme) -> Iterator[str]:
+    """Give a pattern for each sentence by which an earlier report gave its status, in English or reworded."""
+    for wording in ({}, theme.wording):
+        for key in _STATUS_SENTENCES:
+            fixed_parts = SLOT.split(template(f"report.status.{key}", False, wording))[::2]
+            if "".join(fixed_parts).strip():
+                slot = r"\d{4}-\d\d-\d\d" if key == "data_cut" else ".+"
+                yield slot.join(map(re.escape, fixed_parts))
+
+
 def _holds(text: str, phrase: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text))
 
 
 def _keep_only_the_look(file: Any) -> None:
-    """Out go pictures, comments, footnotes, embedded files, properties, variables and the thumbnail."""
+    """Remove pictures, comments, footnotes, embedded files, properties, variables and the thumbnail."""
     in_use = file.element.xpath(".//@r:*")
     for key, link in list(file.part.rels.items()):
         if key not in in_use and link.reltype.rpartition("/")[2] not in _PARTS:
