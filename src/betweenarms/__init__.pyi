@@ -129,7 +129,7 @@ class Trial(api.Trial):
     treatments : str | bool | int | float | Iterable[str | bool | int | float] | None
         The arms to compare with it, in order. Defaults to all the others.
     level : float
-        Of intervals.
+        The confidence level of every interval.
     baseline : str | Iterable[str]
         Columns of the baseline table.
     adjust : str | Iterable[str]
@@ -190,13 +190,13 @@ class Published(api.Published):
     Parameters
     ----------
     name : str
-        What the report calls it.
+        The name by which the report calls it.
     better : Literal['lower', 'higher', 'neither']
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     measure : Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference']
         What was estimated. A risk difference is a proportion: 0.05 for 5 percentage points.
     level : float
-        Of intervals. Defaults to the trial's.
+        The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
         Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
     thresholds : float | Iterable[float]
@@ -209,13 +209,13 @@ class Published(api.Published):
         Add shrunken subgroup estimates.
     type : Literal['published']
     estimate : float | None
-        As printed.
+        The estimate, as the paper prints it.
     lower : float | None
         The interval's lower limit.
     upper : float | None
-        Its upper limit.
+        The interval's upper limit.
     counts : PublishedCounts | Mapping[str, Any] | None
-        In place of those three, for a binary outcome: the 2x2 counts.
+        The 2x2 counts of a binary outcome, in place of the estimate and its limits.
     reported_level : float
         The level of the printed interval.
     reported : Iterable[Reported | Mapping[str, Any]]
@@ -321,11 +321,11 @@ class TimeToEvent(api.TimeToEvent):
     Parameters
     ----------
     name : str
-        What the report calls it.
+        The name by which the report calls it.
     better : Literal['lower', 'higher', 'neither']
         Whether a lower hazard is good, as for death, or a higher one, as for recovery.
     level : float
-        Of intervals. Defaults to the trial's.
+        The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
         Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
     thresholds : float | Iterable[float]
@@ -337,11 +337,11 @@ class TimeToEvent(api.TimeToEvent):
     shrink : bool
         Add shrunken subgroup estimates.
     adjust : str | Iterable[str]
-        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
-        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
-        Variables along which to look at the effect. Defaults to the trial's.
+        The variables along which to look at the effect. They default to the trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -356,32 +356,35 @@ class TimeToEvent(api.TimeToEvent):
     post_hoc : bool
         Report it apart from the prespecified endpoints.
     estimand : Estimand | Mapping[str, Any] | None
-        Printed with the endpoint.
+        The estimand, which the report prints with the endpoint.
     data : Any
-        Its own file or frame, joined to the trial's by `id`.
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
     sheet : str | None
         The sheet, if that file is a workbook.
     encoding : str | None
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
-        Which rows of its data to use, such as one PARAMCD.
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
     type : Literal['time-to-event']
     time : str | None
         The column of follow-up times.
     start : str | None
-        In place of `time`: the column of dates on which follow-up began.
+        The column of dates on which follow-up began. With `end`, it takes the place of `time`.
     end : str | None
         The column of dates of the event or of last contact. The time is `end` minus `start`, in days.
     event : str | None
         The column that says whether the event happened.
     event_value : str | bool | int | float | Iterable[str | bool | int | float] | None
-        Which of its values are the event. Not needed for 0/1, true/false or yes/no.
+        The values of that column that are the event. They are not needed for 0/1, true/false or yes/no.
     no_event : str | bool | int | float | Iterable[str | bool | int | float]
-        Which of its values are censoring. Needed where there is more than one.
+        The values of that column that are censoring. They are needed where there is more than one.
     competing : str | bool | int | float | Iterable[str | bool | int | float]
-        Which of its values are competing events.
+        The values of the `event` column that are competing events.
     censored : str | None
         In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring.
+    survival : bool
+        Call what the curves show "survival", as when the event is death, and not "freedom from the
+        event".
     unit : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
         The unit of `time`.
     show_in : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
@@ -436,6 +439,7 @@ class TimeToEvent(api.TimeToEvent):
         no_event: str | bool | int | float | Iterable[str | bool | int | float] = ...,
         competing: str | bool | int | float | Iterable[str | bool | int | float] = ...,
         censored: str | None = None,
+        survival: bool = False,
         unit: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
         show_in: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
         milestones: float | Iterable[float] = ...,
@@ -451,13 +455,13 @@ class Binary(api.Binary):
     Parameters
     ----------
     name : str
-        What the report calls it.
+        The name by which the report calls it.
     better : Literal['lower', 'higher', 'neither']
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str
         The column that says whether the event happened.
     level : float
-        Of intervals. Defaults to the trial's.
+        The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
         Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
     thresholds : float | Iterable[float]
@@ -469,11 +473,11 @@ class Binary(api.Binary):
     shrink : bool
         Add shrunken subgroup estimates.
     adjust : str | Iterable[str]
-        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
-        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
-        Variables along which to look at the effect. Defaults to the trial's.
+        The variables along which to look at the effect. They default to the trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -488,20 +492,20 @@ class Binary(api.Binary):
     post_hoc : bool
         Report it apart from the prespecified endpoints.
     estimand : Estimand | Mapping[str, Any] | None
-        Printed with the endpoint.
+        The estimand, which the report prints with the endpoint.
     data : Any
-        Its own file or frame, joined to the trial's by `id`.
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
     sheet : str | None
         The sheet, if that file is a workbook.
     encoding : str | None
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
-        Which rows of its data to use, such as one PARAMCD.
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
     type : Literal['binary']
     event_value : str | bool | int | float | Iterable[str | bool | int | float] | None
-        Which of its values are the event. Not needed for 0/1, true/false or yes/no.
+        The values of that column that are the event. They are not needed for 0/1, true/false or yes/no.
     no_event : str | bool | int | float | Iterable[str | bool | int | float]
-        Which of its values are not the event. Needed where there is more than one.
+        The values of that column that are not the event. They are needed where there is more than one.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
 
@@ -548,7 +552,7 @@ class Ordinal(api.Ordinal):
     Parameters
     ----------
     name : str
-        What the report calls it.
+        The name by which the report calls it.
     better : Literal['lower', 'higher', 'neither']
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str
@@ -556,7 +560,7 @@ class Ordinal(api.Ordinal):
     levels : Iterable[str | bool | int | float]
         Every level, from low to high.
     level : float
-        Of intervals. Defaults to the trial's.
+        The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
         Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
     thresholds : float | Iterable[float]
@@ -568,11 +572,11 @@ class Ordinal(api.Ordinal):
     shrink : bool
         Add shrunken subgroup estimates.
     adjust : str | Iterable[str]
-        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
-        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
-        Variables along which to look at the effect. Defaults to the trial's.
+        The variables along which to look at the effect. They default to the trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -587,15 +591,15 @@ class Ordinal(api.Ordinal):
     post_hoc : bool
         Report it apart from the prespecified endpoints.
     estimand : Estimand | Mapping[str, Any] | None
-        Printed with the endpoint.
+        The estimand, which the report prints with the endpoint.
     data : Any
-        Its own file or frame, joined to the trial's by `id`.
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
     sheet : str | None
         The sheet, if that file is a workbook.
     encoding : str | None
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
-        Which rows of its data to use, such as one PARAMCD.
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
     type : Literal['ordinal']
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
@@ -642,13 +646,13 @@ class Continuous(api.Continuous):
     Parameters
     ----------
     name : str
-        What the report calls it.
+        The name by which the report calls it.
     better : Literal['lower', 'higher', 'neither']
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str
         The column of measurements.
     level : float
-        Of intervals. Defaults to the trial's.
+        The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
         Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
     thresholds : float | Iterable[float]
@@ -660,11 +664,11 @@ class Continuous(api.Continuous):
     shrink : bool
         Add shrunken subgroup estimates.
     adjust : str | Iterable[str]
-        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
-        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
-        Variables along which to look at the effect. Defaults to the trial's.
+        The variables along which to look at the effect. They default to the trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -679,20 +683,20 @@ class Continuous(api.Continuous):
     post_hoc : bool
         Report it apart from the prespecified endpoints.
     estimand : Estimand | Mapping[str, Any] | None
-        Printed with the endpoint.
+        The estimand, which the report prints with the endpoint.
     data : Any
-        Its own file or frame, joined to the trial's by `id`.
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
     sheet : str | None
         The sheet, if that file is a workbook.
     encoding : str | None
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
-        Which rows of its data to use, such as one PARAMCD.
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
     type : Literal['continuous']
     baseline : str | None
         The column of the same measurement before treatment, for which the model adjusts.
     unit : str
-        Printed with the outcome, such as "mmHg".
+        The unit that is printed with the outcome, such as "mmHg".
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
 
@@ -739,13 +743,13 @@ class Count(api.Count):
     Parameters
     ----------
     name : str
-        What the report calls it.
+        The name by which the report calls it.
     better : Literal['lower', 'higher', 'neither']
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str
         The column of counts.
     level : float
-        Of intervals. Defaults to the trial's.
+        The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
         Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
     thresholds : float | Iterable[float]
@@ -757,11 +761,11 @@ class Count(api.Count):
     shrink : bool
         Add shrunken subgroup estimates.
     adjust : str | Iterable[str]
-        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
-        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
-        Variables along which to look at the effect. Defaults to the trial's.
+        The variables along which to look at the effect. They default to the trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -777,15 +781,15 @@ class Count(api.Count):
     post_hoc : bool
         Report it apart from the prespecified endpoints.
     estimand : Estimand | Mapping[str, Any] | None
-        Printed with the endpoint.
+        The estimand, which the report prints with the endpoint.
     data : Any
-        Its own file or frame, joined to the trial's by `id`.
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
     sheet : str | None
         The sheet, if that file is a workbook.
     encoding : str | None
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
-        Which rows of its data to use, such as one PARAMCD.
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
     type : Literal['count']
     exposure : str | None
         The column of time at risk.
@@ -834,7 +838,7 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
     Parameters
     ----------
     name : str
-        What the report calls it.
+        The name by which the report calls it.
     better : Literal['lower', 'higher', 'neither']
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str
@@ -844,7 +848,7 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
     visit : str
         The column of visit times, as a term: day, factor(day), spline(day) or cut(day, 7).
     level : float
-        Of intervals. Defaults to the trial's.
+        The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
         Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
     thresholds : float | Iterable[float]
@@ -856,11 +860,11 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
     shrink : bool
         Add shrunken subgroup estimates.
     adjust : str | Iterable[str]
-        Terms of the primary model. Defaults to the trial's; an empty list switches them off.
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
-        Strata of a Cox model, and categorical terms elsewhere. Defaults to the trial's.
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
-        Variables along which to look at the effect. Defaults to the trial's.
+        The variables along which to look at the effect. They default to the trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -875,15 +879,15 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
     post_hoc : bool
         Report it apart from the prespecified endpoints.
     estimand : Estimand | Mapping[str, Any] | None
-        Printed with the endpoint.
+        The estimand, which the report prints with the endpoint.
     data : Any
-        Its own file or frame, joined to the trial's by `id`.
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
     sheet : str | None
         The sheet, if that file is a workbook.
     encoding : str | None
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
-        Which rows of its data to use, such as one PARAMCD.
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
     type : Literal['longitudinal-ordinal']
     baseline : str | None
         The column of states at randomization. Without it they are read from the rows at
@@ -957,13 +961,13 @@ class Margin(api.Margin):
     Parameters
     ----------
     measure : str
-        Its name in results.json, such as "risk_difference".
+        The measure's name in results.json, such as "risk_difference".
     value : float
-        On that measure's own scale: 0.05 for 5 percentage points.
+        The margin, on that measure's own scale: 0.05 for 5 percentage points.
     time : float | None
-        Which milestone or visit, if the measure has several.
+        The milestone or visit at which the margin applies, if the measure has several.
     level : str | bool | int | float | None
-        Which state or named set of states, for a longitudinal endpoint.
+        The state or named set of states to which the margin applies, for a longitudinal endpoint.
     """
 
     def __init__(
@@ -981,7 +985,7 @@ class Alternative(api.Alternative):
     Parameters
     ----------
     name : str
-        Its row in the forest.
+        The name of this analysis's row in the forest.
     adjust : str | Iterable[str] | None
         Terms, in place of the endpoint's. They default to the endpoint's; an empty list removes them.
     strata : str | Iterable[str] | None
@@ -1047,15 +1051,15 @@ class Reported(api.Reported):
     Parameters
     ----------
     variable : str
-        Such as "Sex".
+        The subgroup variable, such as "Sex".
     level : str | bool | int | float
-        Such as "Female".
+        The variable's level, such as "Female".
     estimate : float
-        As printed.
+        The estimate, as the paper prints it.
     lower : float
         The interval's lower limit.
     upper : float
-        Its upper limit.
+        The interval's upper limit.
     """
 
     def __init__(
@@ -1324,7 +1328,7 @@ class Assertion(api.Assertion):
     Parameters
     ----------
     name : str
-        What the report calls it.
+        The name by which the report calls it.
     endpoint : str | None
         The endpoint's name.
     shows : Literal['benefit', 'harm', 'non-inferior', 'similar'] | None
