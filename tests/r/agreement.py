@@ -61,7 +61,7 @@ def _drawn(case, result):
             yield _row("effect_curve", *limits, variable=variable.name, time=at)
     if case == "ordinal":
         cuts = result.diagnostics.course
-        for name, (_, *limits) in zip(cuts.names, _points(cuts), strict=True):
+        for name, (_, *limits) in zip(map(str, cuts.names), _points(cuts), strict=True):
             yield _row("odds_ratio_at_cut", *limits, level=name)
     if case == "survival":
         yield from ba.kaplan_meier(result).rows
