@@ -74,7 +74,7 @@ def test_rows_are_distinct_ordered_and_strict_json(trial):
 @given(trials(["survival"]))
 def test_the_curves_leave_the_band_where_the_interval_excludes_0(trial):
     curves = compare(trial[0], "survival").summary.curves
-    times = curves.steps(curves.end("none"), 1000)
+    times = curves.steps(curves.last_time, 1000)
     (lower, upper), (difference, se) = curves.band(times), curves.difference(times)
     outside = [(curve.at(times) < lower - 1e-12) | (curve.at(times) > upper + 1e-12) for curve in curves.arms]
     assert outside[0].tolist() == outside[1].tolist() == (np.abs(difference) > 1.959964 * se + 1e-12).tolist()

@@ -83,7 +83,7 @@ def test_the_share_dead_is_that_of_the_complete_data(missing, sentence):
     )
     dead = [summary.occupancy.shares[:, -1, DEAD].mean() for summary in (whole, partial)]
     assert dead[1] == approx(dead[0], abs=0.01)
-    assert sentence in " ".join(partial.remarks)
+    assert sentence in " ".join(map(str, partial.remarks))
 
 
 def test_every_record_is_used_and_missed_visits_are_counted_by_hand():
