@@ -54,7 +54,7 @@ def test_the_report_names_the_values_that_it_censors():
         trial.compare(death)
     summary = trial.compare(death, no_event=["alive", "stroke"]).summary
     assert "the event is “cancer”; a competing event is “heart”; censoring is “alive” or “stroke”" in str(
-        summary.remarks[-1]
+        str(summary.remarks[-1])
     )
 
 

@@ -146,3 +146,10 @@ def test_an_estimator_without_a_likelihood_serves_every_part():
 def test_the_sandwich_wraps_any_estimator():
     arms = DATA.groupby("arm").score
     assert solved(sandwich=True).wald.se == approx(math.sqrt((arms.var(ddof=0) / arms.size()).sum()))
+
+
+@pytest.mark.parametrize(("survival", "label"), [(True, "survival"), (False, "freedom from the event")])
+def test_the_plan_and_not_the_endpoints_name_says_what_the_curves_show(survival, label):
+    summary = compare(DATA, "survival", survival=survival).summary
+    assert str(summary.value.label) == label
+    assert len(repr(summary)) < 300
