@@ -4,13 +4,14 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from betweenarms.arrays import Floats
-from betweenarms.endpoints.measures import Estimate
+from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
 from betweenarms.figures.layout.fonts import ems
@@ -28,6 +29,19 @@ _PADDING, _LABELS, _LONGEST_WORD = 1.3, 14, 19  # In ems.
 
 Place = Literal["start", "patients", "endpoints", "further", "post hoc", "end"]
 """The places between page one and the methods where a section can stand, in their order."""
+VerdictKind = Literal["favourable", "adverse", "neutral", "open"]
+"""How a verdict is marked: as good news, as bad news, as an answer that is neither, or as no answer."""
+
+_KINDS: dict[Verdict, VerdictKind] = {
+    **dict.fromkeys((Verdict.BENEFIT, Verdict.NON_INFERIOR, Verdict.EFFICACY), "favourable"),
+    **dict.fromkeys((verdict for verdict in Verdict if verdict.is_adverse), "adverse"),
+    **dict.fromkeys((Verdict.EQUIVALENT, Verdict.LOWER, Verdict.HIGHER, Verdict.FUTILITY), "neutral"),
+}
+
+
+def kind_of(verdict: Verdict) -> VerdictKind:
+    """Return the mark that a verdict gets."""
+    return _KINDS.get(verdict, "open")
 
 
 class Span(NamedTuple):
@@ -63,23 +77,44 @@ class Finding:
     kind: ClassVar = "finding"
     heading: str
     verdict: str
+    """The verdict in the reader's words. It is empty where there is none, and then nothing is marked."""
     text: str
     caution: str = ""
-    is_adverse: bool = False
+    verdict_kind: VerdictKind = "open"
+    link: str = ""
+    """The `anchor` of the section that the heading leads to."""
+
+    @property
+    def is_adverse(self) -> bool:
+        return self.verdict_kind == "adverse"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Exhibit:
+    """What tables and figures share: a name for the plan and for files, and a number for the reader."""
+
+    name: str = ""
+    """What it shows, such as "baseline" or "overall-survival-forest"."""
+    number: str = ""
+    """The author's own number, such as "2" or "14.2.1". Without one it gets the next that is free."""
+    is_main: bool = False
+    """Whether a submission has it in the paper, and not in the supplement."""
 
 
 @dataclass(frozen=True, eq=False)
-class TableBlock(PrintedTable):
+class TableBlock(PrintedTable, Exhibit):
     """A table as it is printed, with the widths that fit it to the report's page."""
 
     kind: ClassVar = "table"
     table: Table
     """The table itself, which keeps the numbers."""
+    links: Mapping[int, str] = field(default_factory=dict, kw_only=True)
+    """The `anchor` of the section that a line's label leads to, by the line's place in `lines`."""
 
     @classmethod
-    def of(cls, table: Table) -> Self:
+    def of(cls, table: Table, name: str = "", *, is_main: bool = False) -> Self:
         """Print a table once, for every format."""
-        return cls(**vars(table.printed()), table=table)
+        return cls(**vars(table.printed()), table=table, name=name, is_main=is_main)
 
     @property
     def is_short(self) -> bool:
@@ -123,7 +158,7 @@ def _needs(header: str, cells: list[tuple[str, bool]]) -> tuple[float, float]:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Picture(Exhibit):
     """One of this library's figures."""
 
     kind: ClassVar = "picture"
@@ -133,7 +168,7 @@ class Picture:
 
 
 @dataclass(frozen=True, eq=False)
-class Image:
+class Image(Exhibit):
     """The authors' own picture."""
 
     kind: ClassVar = "image"
@@ -187,6 +222,12 @@ class Section:
     """What page one must say before anything else."""
     place: Place = "further"
     """Where it stands in the report, unless it is a subsection."""
+    anchor: str = ""
+    """The name by which links lead to it. It has only letters, digits and hyphens."""
+    floats: bool = True
+    """Whether its tables and figures may move to fill a page. If not, its blocks keep their order."""
+    starts_page: bool = False
+    """Whether it begins on a new page."""
 
     def walk(self, depth: int = 1) -> Iterator[tuple[int, "Section"]]:
         """Give this section and all within it, each with its depth."""
@@ -213,6 +254,10 @@ class Document:
     provenance: Mapping[str, Any] = field(default_factory=dict)
     templates: Path | None = None
     """The folder of the user's own templates."""
+    has_front_matter: bool = True
+    """Whether it opens with the logo, the title block and contents. If not, only its `status` is printed."""
+    number_prefix: str = ""
+    """What stands before each number that the author has not chosen, such as a supplement's "S"."""
 
     @cached_property
     def outline(self) -> list[tuple[int, Section]]:
@@ -220,12 +265,26 @@ class Document:
         return [part for section in self.sections for part in section.walk()]
 
     @cached_property
-    def numbers(self) -> dict[Block, int]:
-        """Each figure's number, and each table's that has a title."""
-        blocks = [block for _, section in self.outline for block in section.blocks]
-        tables: list[Block] = [block for block in blocks if isinstance(block, TableBlock) and block.title]
-        series = (tables, [block for block in blocks if isinstance(block, Picture | Image)])
-        return {block: number for numbered in series for number, block in enumerate(numbered, 1)}
+    def exhibits(self) -> list[TableBlock | Picture | Image]:
+        """Every figure, and every table that has a title, in order."""
+        blocks = (block for _, section in self.outline for block in section.blocks)
+        return [
+            block
+            for block in blocks
+            if isinstance(block, Picture | Image) or (isinstance(block, TableBlock) and block.title)
+        ]
+
+    @cached_property
+    def numbers(self) -> dict[Block, str]:
+        """Each exhibit's number as it is printed, such as "2", "S2" or "14.2.1"."""
+        numbers: dict[Block, str] = {}
+        for are_tables in (True, False):
+            series = [block for block in self.exhibits if isinstance(block, TableBlock) == are_tables]
+            taken = {block.number for block in series}
+            candidates = (f"{self.number_prefix}{number}" for number in count(1))
+            free = (number for number in candidates if number not in taken)
+            numbers |= {block: block.number or next(free) for block in series}
+        return numbers
 
     @cached_property
     def labels(self) -> dict[Block, str]:

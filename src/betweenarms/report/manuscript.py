@@ -12,7 +12,7 @@ from betweenarms.report.document import Document
 from betweenarms.report.folder import CAPTIONS
 
 
-def figures(document: Document, width: float | None) -> dict[int, Figure]:
+def figures(document: Document, width: float | None) -> dict[str, Figure]:
     """Return each figure by its number, laid out at the width of its own files."""
     by_number = {}
     with ErrorCollector() as faults:
@@ -28,7 +28,7 @@ def files(document: Document, folder: Path, formats: Sequence[str], width: float
     contents: dict[Path, bytes] = {}
     captions = [f"<!-- {document.provenance['mark']} -->"]
     for number, figure in figures(document, width).items():
-        stem = f"figure-{number:02}-{figure.name.replace('_', '-')}"
+        stem = f"figure-{number:0>2}-{figure.name.replace('_', '-')}"
         for format in formats:
             contents |= figure.files(folder / f"{stem}.{format}")
         contents[folder / f"{stem}.csv"] = _csv(figure.table())

@@ -9,7 +9,7 @@ from betweenarms.planning.monitoring.looks import Looks
 from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.prose import monitoring as prose
 from betweenarms.prose.formatter import ResultFormatter, sentences
-from betweenarms.report.document import Block, Finding, Paragraph, Picture, Section, TableBlock
+from betweenarms.report.document import Block, Finding, Paragraph, Picture, Section, TableBlock, kind_of
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import Study
 from betweenarms.tables.monitoring import monitoring_table
@@ -59,7 +59,7 @@ def _headline(formatter: ResultFormatter, looks: Looks) -> Finding:
         formatter.say("report.monitoring.headline"),
         formatter.say(f"report.monitoring.passed_{verdict}"),
         prose.reading(formatter, looks),
-        is_adverse=verdict.is_adverse,
+        verdict_kind=kind_of(verdict),
     )
 
 

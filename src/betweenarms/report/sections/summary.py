@@ -7,7 +7,7 @@ from betweenarms.endpoints.measures import Verdict
 from betweenarms.figures.forest.forest import forest
 from betweenarms.prose import cautions, findings
 from betweenarms.prose.formatter import ResultFormatter, sentences
-from betweenarms.report.document import Block, Finding, Paragraph, Picture, Section, TableBlock
+from betweenarms.report.document import Block, Finding, Paragraph, Picture, Section, TableBlock, kind_of
 from betweenarms.report.study import Study
 from betweenarms.tables.summary import summary_table
 
@@ -50,4 +50,4 @@ def _finding(formatter: ResultFormatter, *, name_arms: bool) -> Finding:
     verdict = Verdict((comparison.against_margin or comparison.effect).verdict or Verdict.NONE)
     caution = sentences(cautions.broken_assumption(formatter), cautions.in_its_place(formatter))
     text = findings.finding(formatter)
-    return Finding(heading, formatter.verdict_name(verdict), text, caution, verdict.is_adverse)
+    return Finding(heading, formatter.verdict_name(verdict), text, caution, kind_of(verdict))
