@@ -99,6 +99,18 @@ def test_curves_that_cross_and_end_the_wrong_way_are_mixed(read):
     assert data.compare(endpoint, milestones=1).effect.verdict == "benefit"
 
 
+def test_a_planned_restricted_mean_on_the_other_side_is_mixed():
+    """A third die at once on the drug, and most on placebo die after the horizon."""
+    rng = np.random.default_rng(3)
+    early = np.where(rng.random(600) < 0.35, rng.uniform(0, 0.5, 600), 99)
+    years = np.where(DRUG, early, np.where(rng.random(600) < 0.85, rng.uniform(4, 5, 600), 99))
+    data = trial(years=np.minimum(years, 6), died=years < 6)
+    result = data.compare(ba.TimeToEvent("Death", time="years", event="died", better="lower", horizon=4))
+    assert result.effect.upper < 1 and result.summary.absolute.upper < 0
+    assert rows(result, "survival_difference")[0].lower > 0
+    assert result.effect.verdict == "mixed"
+
+
 def test_deaths_in_one_arm_alone_are_harm(read):
     died = DRUG & (np.arange(600) % 12 == 0)
     result = trial(died=died).compare(ba.Binary("Death", outcome="died", better="lower"))
@@ -164,7 +176,7 @@ def test_a_population_is_named_wherever_its_result_stands(read):
 
 
 def test_rising_curves_keep_the_reports_sign():
-    result = Scenario().result(milestones=3)
+    result = Scenario().result(milestones=3, survival=True)
     figure = ba.kaplan_meier(result, rising=True, difference=True, width=183)
     table, points = figure.table(), 100 * result.summary.absolute.estimate
     assert table[table.time <= 3].difference.iloc[-1] == approx(points / 100)

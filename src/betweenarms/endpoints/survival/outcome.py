@@ -152,16 +152,19 @@ class Survival(Outcome):
         (at_main,) = (row for row in at_times if row.measure.of and row.time == main)
         quoted = [at_main, *areas[2:]] if keys.milestones or not keys.horizon else areas[2:]
         known = (row for row in quoted if not math.isnan(row.estimate) and (row.time or 0) <= self.time.max())
+        absolute = next(known, None)
+        # Where hazards vary, the ratio is held against the main milestone and against what page one quotes.
+        checks = [at_main, *([absolute] if absolute and absolute is not at_main else [])] if hazards_vary else []
         remarks = [_AALEN_JOHANSEN if curves.competing else _KAPLAN_MEIER]
         if not keys.milestones:
             remarks.append(_UNPLANNED)
         return SurvivalSummary(
             rows,
-            next(known, None),
+            absolute,
             trend,
             [*remarks, *self.coding],
             qualification=None if keys.milestones or keys.horizon else _NOT_PLANNED,
-            second_opinions=[*fitted.related[:1], *([at_main] if hazards_vary else [])],
+            second_opinions=[*fitted.related[:1], *checks],
             related=fitted.related,
             curves=curves,
             value=value,
