@@ -31,6 +31,7 @@ from betweenarms.api import flow as flow
 from betweenarms.api import harms as harms
 from betweenarms.api import panels as panels
 from betweenarms.api import Figure as Figure
+from betweenarms.api import shares as shares
 from betweenarms.api import Report as Report
 from betweenarms.api import Table as Table
 from betweenarms.api import InputError as InputError
@@ -90,6 +91,7 @@ __all__ = [
     "panels",
     "Figure",
     "Theme",
+    "shares",
     "Report",
     "Table",
     "OwnSection",

@@ -43,6 +43,7 @@ from betweenarms.figures.ordinal_shift import ordinal_shift
 from betweenarms.figures.panels import panels
 from betweenarms.figures.power_curve import power_curve
 from betweenarms.figures.prior_posterior import prior_posterior
+from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 from betweenarms.planning.design.design import Design
@@ -69,6 +70,7 @@ __all__ = [  # noqa: RUF022
     "kaplan_meier", "forest", "prior_posterior", "compatibility", "margins", "effect_curve",
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",
+    "shares",
     # Reports, and errors
     "Report", "Table", "OwnSection", "InputError", "LayoutError",
 ]  # fmt: skip

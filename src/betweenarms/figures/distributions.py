@@ -11,8 +11,7 @@ from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import effect_axis, effect_foot, stated_effect, with_unit
 from betweenarms.figures.layout.frame import framed, heading, x_axis
 from betweenarms.figures.layout.key import Meaning, key
-from betweenarms.figures.layout.page import Ink
-from betweenarms.figures.layout.pieces import draw_histogram, histogram_table, shares
+from betweenarms.figures.layout.pieces import draw_effect, draw_histogram, histogram_table, shares
 from betweenarms.figures.layout.sheet import Sheet
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.outcomes import distributions_caption
@@ -87,7 +86,5 @@ def _effect(sheet: Sheet, formatter: ResultFormatter) -> None:
     plot = framed(
         sheet, "effect", axis, None, 2.2 * sheet.em, left=next(iter(sheet.frames.values())).box.left
     )
-    plot.vertical(effect.measure.null, sheet.rule(), "no effect")
-    plot.line([effect.lower, effect.upper], 0.5, sheet.curve(theme.accent), "interval")
-    plot.marker(effect.estimate, 0.5, "square", 0.6 * sheet.em, Ink(fill=theme.accent), "estimate")
+    draw_effect(plot, effect)
     effect_foot(plot, formatter, meanings)

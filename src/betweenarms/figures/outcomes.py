@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.endpoints.binary import Binary
+from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.endpoints.ordinal import OrdinalSummary
 from betweenarms.endpoints.spread import SpreadSummary
@@ -12,6 +14,7 @@ from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.figures.distributions import distributions
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.ordinal_shift import ordinal_shift
+from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 
@@ -22,7 +25,8 @@ class _OutcomeFigure(NamedTuple):
     """Whether it takes a list of results, and draws a panel for each treatment."""
 
 
-_FIGURES: dict[type[Summary], _OutcomeFigure] = {
+_FIGURES: dict[type[Summary | Endpoint], _OutcomeFigure] = {
+    Binary: _OutcomeFigure(shares, has_panels=True),
     SurvivalSummary: _OutcomeFigure(kaplan_meier, has_panels=True),
     OrdinalSummary: _OutcomeFigure(ordinal_shift),
     SpreadSummary: _OutcomeFigure(distributions),
@@ -34,7 +38,8 @@ def outcome_figures(
     results: Sequence[Comparison], *, theme: ThemeLike = None, width: float | None = None
 ) -> list[Figure]:
     """Draw one endpoint's outcome, given a result for each treatment. Some types have no figure."""
-    figure = _FIGURES.get(type(results[0].summary))
+    kinds = (type(results[0].summary), *type(results[0].endpoint).__mro__)
+    figure = next((_FIGURES[kind] for kind in kinds if kind in _FIGURES), None)
     if figure is None:
         return []
     if figure.has_panels:

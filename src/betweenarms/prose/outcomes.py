@@ -1,5 +1,8 @@
 """Captions for the figures of outcomes, margins and diagnostics."""
 
+from collections.abc import Sequence
+
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.prose import cautions, findings
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
 
@@ -26,6 +29,17 @@ def distributions_caption(formatter: ResultFormatter) -> Caption:
     text = say("captions.distributions.text", measure=formatter.label())
     return Caption(
         say("captions.distributions.title"), text, _alt(formatter, say("captions.distributions.alt"))
+    )
+
+
+def shares_caption(formatters: Sequence[ResultFormatter], difference: Estimate) -> Caption:
+    """Write the caption of `shares`, for one treatment or several."""
+    first = formatters[0]
+    treatments = first.theme.listed(formatter.treatment for formatter in formatters)
+    return Caption(
+        first.say("outcome_figures.shares.title", treatments=treatments),
+        first.say("outcome_figures.shares.text", measure=first.name(difference)),
+        sentences(first.say("outcome_figures.shares.alt"), *map(findings.absolute, formatters)),
     )
 
 

@@ -51,6 +51,14 @@ def draw_curve(plot: Plot, curve: EffectCurve, overall: Estimate | None = None) 
         plot.line(curve.at, curve.estimate, sheet.curve(theme.ink), "estimate")
 
 
+def draw_effect(plot: Plot, effect: Estimate) -> None:
+    """Draw one effect with its interval across the middle of a plot, and the line of no effect."""
+    sheet, accent = plot.sheet, plot.sheet.theme.accent
+    plot.vertical(effect.measure.null, sheet.rule(), "no effect")
+    plot.line([effect.lower, effect.upper], 0.5, sheet.curve(accent), "interval")
+    plot.marker(effect.estimate, 0.5, "square", 0.6 * sheet.em, Ink(fill=accent), "estimate")
+
+
 def draw_histogram(
     plot: Plot, histogram: Histogram, heights: Floats, colour: str, name: str = "histogram"
 ) -> None:
