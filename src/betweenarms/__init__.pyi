@@ -32,6 +32,9 @@ from betweenarms.api import harms as harms
 from betweenarms.api import panels as panels
 from betweenarms.api import Figure as Figure
 from betweenarms.api import shares as shares
+from betweenarms.api import baseline_table as baseline_table
+from betweenarms.api import outcomes_table as outcomes_table
+from betweenarms.api import harms_table as harms_table
 from betweenarms.api import Report as Report
 from betweenarms.api import Table as Table
 from betweenarms.api import InputError as InputError
@@ -92,6 +95,9 @@ __all__ = [
     "Figure",
     "Theme",
     "shares",
+    "baseline_table",
+    "outcomes_table",
+    "harms_table",
     "Report",
     "Table",
     "OwnSection",

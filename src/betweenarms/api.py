@@ -53,6 +53,9 @@ from betweenarms.report.report import Report
 from betweenarms.report.sections.own import OwnSection
 from betweenarms.style.options import CurveOptions, End, ForestOptions
 from betweenarms.style.theme import Theme
+from betweenarms.tables.baseline import baseline_table
+from betweenarms.tables.harms import harms_table
+from betweenarms.tables.outcomes import outcomes_table
 from betweenarms.tables.table import Table
 
 __all__ = [  # noqa: RUF022
@@ -71,6 +74,8 @@ __all__ = [  # noqa: RUF022
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",
     "shares",
+    # Tables
+    "baseline_table", "outcomes_table", "harms_table",
     # Reports, and errors
     "Report", "Table", "OwnSection", "InputError", "LayoutError",
 ]  # fmt: skip

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from betweenarms.analysis.baseline import Characteristic
+from betweenarms.analysis.baseline import Characteristic, characteristics
+from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Floats
 from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Arm, Theme
@@ -39,13 +41,13 @@ class QuartilesCell(Cell):
         return theme.say("tables.baseline.quartiles", median=median, quartiles=theme.span(lower, upper))
 
 
-def baseline_table(
-    characteristics: Sequence[Characteristic], sizes: Mapping[Arm, int], *, theme: Theme
-) -> Table:
-    """Describe each characteristic in each arm. `sizes` gives the arms in order, with their patients."""
+def baseline_table(trial: Trial, *, theme: Theme | str | Path | None = None) -> Table:
+    """Describe each of the trial's `baseline` variables in each arm."""
+    theme = Theme.of(theme)
+    sizes = {arm: int(np.sum(trial.allocation == arm.place)) for arm in (*trial.arms[1:], trial.arms[0])}
     columns = [Column(theme.say("tables.baseline.characteristic"))]
     columns += [Column.of_arm(theme, arm, size) for arm, size in sizes.items()]
-    rows = [row for characteristic in characteristics for row in _rows(theme, characteristic, sizes)]
+    rows = [row for characteristic in characteristics(trial) for row in _rows(theme, characteristic, sizes)]
     footnotes = [theme.say("tables.baseline.values")]
     if len(sizes) > 1:
         footnotes.append(theme.say("tables.baseline.no_tests"))

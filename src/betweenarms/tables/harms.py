@@ -34,9 +34,12 @@ class DifferenceCell(EstimateCell):
         return theme.say("common.estimate.brief", value=value, interval=interval)
 
 
-def harms_table(safety: Safety, treatments: Sequence[Arm], *, theme: Theme) -> Table:
+def harms_table(
+    safety: Safety, treatments: Sequence[Arm] | None = None, *, theme: Theme | None = None
+) -> Table:
     """List every event, for some of the treatments and for control. A blinded trial has no treatments."""
-    control = safety.arms[0]
+    theme, control = Theme.of(theme), safety.arms[0]
+    treatments = safety.arms[1:] if treatments is None else treatments
     arms = [*treatments, control]
 
     def row(harm: Harm, *, depth: int = 0, bold: bool = False) -> Row:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from importlib import import_module
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -9,11 +10,15 @@ from typing import Any, NamedTuple, Self
 import pandas as pd
 
 from betweenarms.data.spelling import spelled
-from betweenarms.errors import InputError
+from betweenarms.errors import InputError, nearest
+from betweenarms.output import write_all
 from betweenarms.style.theme import Arm, Theme
-from betweenarms.tables import html
 from betweenarms.tables.cells import EMPTY, Cell, NumberCell, TextCell
 from betweenarms.tables.printed import Line, PrintedTable
+from betweenarms.tables.writers import html
+
+FORMATS = ("docx", "rtf", "html", "tex", "md", "xlsx", "csv")
+"""The endings of the files that a table saves as. Each is the name of a module in `writers`."""
 
 _FURTHER_INDENT = "\u2003"  # An em space, which no format collapses.
 
@@ -130,6 +135,30 @@ class Table:
             pd.DataFrame(records) if records else pd.DataFrame(columns=["group", "row", "column", "detail"])
         )
 
+    def save(self, path: str | Path) -> Path:
+        """Write the table, with its caption and footnotes, in the format of the path's ending.
+
+        Parameters
+        ----------
+        path
+            The file to write, ending in .docx, .rtf, .html, .tex, .md, .xlsx or .csv.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+        """
+        write_all(self.files(path))
+        return Path(path)
+
+    def files(self, path: str | Path) -> dict[Path, bytes]:
+        """Return the file that `save` would write, with its content."""
+        path = Path(path)
+        if (ending := path.suffix.lower().removeprefix(".")) not in FORMATS:
+            raise InputError(f'{path}: a table cannot be saved as "{ending}". {nearest(ending, FORMATS)}')
+        writer = import_module(f"betweenarms.tables.writers.{ending}")
+        return {path: writer.write(self.printed(), self.theme)}
+
     def printed(self) -> PrintedTable:
         """Give the table as text, with its numbers as its theme prints them."""
         header = [_two_lines(column.heading, column.detail) for column in self.columns]
@@ -148,7 +177,7 @@ class Table:
         return TextCell(row.label) if isinstance(row.label, str) else row.label
 
     def _repr_html_(self) -> str:
-        return html.write(self.printed(), self.theme)
+        return html.fragment(self.printed(), self.theme)
 
     def __repr__(self) -> str:
         return f"<Table, {len(self.rows)} by {len(self.columns)}: {self.caption}>"

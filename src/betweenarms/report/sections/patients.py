@@ -1,12 +1,11 @@
 """Who was randomized, and how completely they were followed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from betweenarms.analysis.arms import NO_ARM
-from betweenarms.analysis.baseline import Characteristic, characteristics
 from betweenarms.analysis.trial import Trial
 from betweenarms.prose.formatter import sentences
 from betweenarms.report.document import Block, Paragraph, Section, TableBlock
@@ -15,6 +14,7 @@ from betweenarms.report.study import Study
 from betweenarms.style.theme import Arm, Theme
 from betweenarms.tables.baseline import baseline_table
 from betweenarms.tables.missing_outcomes import missing_outcomes_table
+from betweenarms.tables.table import Table
 
 
 class PatientsResults(NamedTuple):
@@ -27,7 +27,7 @@ class PatientsResults(NamedTuple):
     """The people in the data whom the plan leaves out, and who have none of its arms."""
     sizes: Mapping[Arm, int]
     """The selected patients in each arm. Treatments stand before control, as in every table."""
-    characteristics: Sequence[Characteristic]
+    baseline: Table
 
 
 def analyse(trial: Trial, study: Study) -> PatientsResults:
@@ -36,7 +36,7 @@ def analyse(trial: Trial, study: Study) -> PatientsResults:
     selected, in_no_arm = len(trial.patients), int(np.sum(arms_of_left_out == NO_ARM))
     sizes = {arm: int(np.sum(trial.allocation == arm.place)) for arm in (*trial.arms[1:], trial.arms[0])}
     randomized = selected + len(arms_of_left_out) - in_no_arm
-    return PatientsResults(randomized, selected, in_no_arm, sizes, characteristics(trial))
+    return PatientsResults(randomized, selected, in_no_arm, sizes, baseline_table(trial, theme=study.theme))
 
 
 def compose(results: PatientsResults, study: Study) -> Section:
@@ -49,7 +49,7 @@ def compose(results: PatientsResults, study: Study) -> Section:
         _pooled(theme, results) if study.blinded else _by_arm(theme, results),
         theme.say("report.patients.none_missing") if is_complete else None,
     )
-    tables = [baseline_table(results.characteristics, results.sizes, theme=theme), missing]
+    tables = [results.baseline, missing]
     blocks: list[Block] = [Paragraph(lead), *(TableBlock.of(table) for table in tables if table.rows)]
     return Section(theme.say("report.patients.heading"), blocks, place="patients")
 

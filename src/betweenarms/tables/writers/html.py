@@ -6,7 +6,12 @@ from betweenarms.style.theme import Theme
 from betweenarms.tables.printed import Line, PrintedTable
 
 
-def write(table: PrintedTable, theme: Theme) -> str:
+def write(table: PrintedTable, theme: Theme) -> bytes:
+    """Return a page that holds the table."""
+    return f'<!DOCTYPE html>\n<meta charset="utf-8">\n{fragment(table, theme)}'.encode()
+
+
+def fragment(table: PrintedTable, theme: Theme) -> str:
     """Return a `table` element. Every text in it is escaped."""
     caption = f'<caption style="caption-side: top; text-align: left">{escape(table.title)}</caption>'
     note = f'<td colspan="{len(table.header)}" style="text-align: left">{escape(table.note)}</td>'
