@@ -38,8 +38,8 @@ def test_risks_and_intervals_are_drawn_at_their_values(width):
     assert drawn(figure, "differences", "arm 1").mean(axis=1) == pytest.approx([0.2] * 3)
     assert drawn(figure, "differences", "interval 1")[-1] == pytest.approx([0.0524, 0.3339], abs=5e-5)
     sides = {label.text: label.x for label in figure.pages[0].labels}
-    assert sides["Favours Drug"] < min(
-        x for text, x in sides.items() if "Favours" in text and "Drug" not in text
+    assert sides["Drug better"] < min(
+        x for text, x in sides.items() if text.endswith(" better") and "Drug" not in text
     )
 
 
@@ -67,4 +67,4 @@ def test_a_blinded_figure_has_risks_alone():
 
 def test_coded_arms_are_not_called_treatment_or_control():
     figure = harms(safety(codes={"Drug": "A", "Placebo": "B"}, interim=True, data_cut="2026-01-01"))
-    assert [text for text in texts(figure) if "Favours" in text] == ["Favours B", "Favours A"]
+    assert [text for text in texts(figure) if text.endswith(" better")] == ["B better", "A better"]

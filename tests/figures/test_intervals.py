@@ -60,6 +60,18 @@ def test_a_marker_s_area_follows_its_precision():
     assert first / second == pytest.approx(2)
 
 
+def test_the_zone_does_not_fill_the_plot_of_a_large_trial():
+    figure = ba.forest(paper(("V", "a", 0.9, 0.85, 0.95), estimate=(0.9, 0.87, 0.93)))
+    zone, axis = extent(shapes(figure, "zone")[0]), figure.axes["effects"].get_xlim()
+    assert np.ptp(np.log(zone)) / np.ptp(np.log(axis)) < 0.6
+
+
+def test_an_arrow_stands_clear_of_a_marker_at_the_edge():
+    page = ba.forest(paper(("V", "a", 1.99, 0.5, 7.9)), limits=[0.25, 2]).pages[0]
+    x = {shape.name: shape.points[:, 0] for shape in page.shapes}
+    assert x["estimate"].max() < x["arrow"].min()
+
+
 def test_one_tiny_subgroup_does_not_set_the_scale_and_stays_visible():
     figure = ba.forest(
         paper(("V", "a", 0.4, 0.25, 0.63), ("V", "b", 0.5, 0.3, 0.8), ("V", "tiny", 90, 0.01, 9000))
@@ -67,7 +79,7 @@ def test_one_tiny_subgroup_does_not_set_the_scale_and_stays_visible():
     low, high = figure.axes["effects"].get_xlim()
     assert low > 0.15
     assert high < 2
-    assert len(shapes(figure, "arrow")) == 2
+    assert [x[1] for x in shapes(figure, "arrow")] == pytest.approx([low]), "One end has the solid arrowhead."
     assert shapes(figure, "beyond")[0].max() == pytest.approx(high)
     assert "90.00 (0.01 to 9,000)" in labels(figure)
 
@@ -80,12 +92,12 @@ def test_repeated_names_and_levels_without_an_estimate_keep_their_rows():
     assert (printed.count("Yes"), printed.count("No"), printed.count("not estimable")) == (2, 2, 1)
 
 
-@pytest.mark.parametrize(("better", "left"), [("lower", "Favours New"), ("higher", "Favours Old")])
+@pytest.mark.parametrize(("better", "left"), [("lower", "New better"), ("higher", "Old better")])
 @pytest.mark.parametrize("draw", [ba.forest, ba.prior_posterior, ba.compatibility])
 def test_favours_follows_better(draw, better, left):
     figure = draw(paper(("V", "a", 0.4, 0.25, 0.63), better=better, treatment="New", control="Old"))
     found = labels(figure)
-    (right,) = {"Favours New", "Favours Old"} - {left}
+    (right,) = {"New better", "Old better"} - {left}
     assert found[left].box.right < found[right].box.left
 
 
@@ -95,7 +107,7 @@ def test_a_long_forest_continues_with_its_header_and_axis(tmp_path):
     )
     pages = [[label.text for label in page.labels] for page in figure.pages]
     assert len(pages) > 1
-    assert all("Subgroup" in page and "Favours treatment" in page for page in pages)
+    assert all("Subgroup" in page and "Treatment better" in page for page in pages)
     assert sum(page.count("0.50 (0.30–0.80)") for page in pages) == 60
     assert all(page.height <= 170 / 25.4 * 72 for page in figure.pages)
     assert [path.name for path in figure.save(tmp_path / "f.svg")][:2] == ["f.svg", "f-2.svg"]

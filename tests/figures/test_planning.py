@@ -75,7 +75,7 @@ def test_the_power_curve_passes_through_schoenfelds_values():
     assert effects[[0, -1]] == pytest.approx(figure.axes["power"].get_xlim())
     assert "Power 90% against a hazard ratio of 0.75" in texts(figure)
     sides = {label.text: label.x for label in figure.pages[0].labels}
-    assert sides["Favours treatment"] < sides["1"] < sides["Favours control"]
+    assert sides["Treatment better"] < sides["1"] < sides["Control better"]
 
 
 def test_there_is_no_post_hoc_power(looks):

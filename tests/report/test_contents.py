@@ -36,7 +36,9 @@ def test_page_one_answers_the_question(tmp_path):
         "milestones": 5,
     }
     report = ba.Report("Colon", trial).add(
-        trial.compare(ba.TimeToEvent("Overall survival", survival=True, better="lower", **keys), "Levamisole+5-FU")
+        trial.compare(
+            ba.TimeToEvent("Overall survival", survival=True, better="lower", **keys), "Levamisole+5-FU"
+        )
     )
     path = report.save(tmp_path / "report.pdf")
     page = pages_of(path)[0].text

@@ -83,7 +83,7 @@ def test_faster_discharge_with_fewer_going_home_is_mixed(read):
     deaths = [(times.argmin(axis=0) == 1)[arm].sum() for arm in (DRUG, ~DRUG)]
     assert f"The competing event occurred in {deaths[0]} patients with Drug and {deaths[1]} with" in text
     assert "restricted mean time after the event" in text
-    assert re.findall("Outcomes were better|of any benefit|Favours|Benefit \\(", text) == []
+    assert re.findall("Outcomes were better|of any benefit|Drug better|Benefit \\(", text) == []
 
 
 def test_curves_that_cross_and_end_the_wrong_way_are_mixed(read):

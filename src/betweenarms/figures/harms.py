@@ -112,10 +112,11 @@ class _Chart:
         """The key names every arm, so each long name can give way to its role by itself."""
         control, *treatments = map(self.theme.name, self.safety.arms)
         treatment, names = self.theme.listed(treatments, "or"), ArmLabels.roles(self.theme)
-        return names._replace(
-            control=control if len(control) <= LONGEST_NAME else names.control,
-            treatment=treatment if len(treatment) <= LONGEST_NAME else names.treatment,
+        treatment, control = (
+            name if len(name) <= LONGEST_NAME else role
+            for name, role in zip((treatment, control), names.headers, strict=True)
         )
+        return names._replace(headers=(treatment, control))
 
     def _texts(self, harm: Harm) -> Iterator[str]:
         safety = self.safety

@@ -154,7 +154,9 @@ class Survival(Outcome):
         known = (row for row in quoted if not math.isnan(row.estimate) and (row.time or 0) <= self.time.max())
         absolute = next(known, None)
         # Where hazards vary, the ratio is held against the main milestone and against what page one quotes.
-        checks = [at_main, *([absolute] if absolute and absolute is not at_main else [])] if hazards_vary else []
+        checks = (
+            [at_main, *([absolute] if absolute and absolute is not at_main else [])] if hazards_vary else []
+        )
         remarks = [_AALEN_JOHANSEN if curves.competing else _KAPLAN_MEIER]
         if not keys.milestones:
             remarks.append(_UNPLANNED)

@@ -18,6 +18,7 @@ from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Text
 
 _TYPICAL = 2.5  # An interval this many times as wide as the median one does not set the scale.
+_WIDEST_ZONE = 0.55  # As a share of the axis.
 
 
 def entry_of(
@@ -96,7 +97,15 @@ class EffectTable:
         # An imprecise estimate does stretch the axis, but only by so much.
         offsets = axis.share([row.estimate for row in effects]) - 0.5
         near = axis.value(0.5 + 1.08 * offsets[np.abs(offsets) < 0.9])
-        return effect_axis(measure, np.r_[wanted, near], self._title)
+        axis = effect_axis(measure, np.r_[wanted, near], self._title)
+        return _with_room_around(zone, axis) if zone else axis
+
+
+def _with_room_around(zone: Estimate, axis: Axis) -> Axis:
+    """Lengthen an axis that the zone would fill, as it does in a large trial."""
+    excess = max(0, float(np.ptp(axis.share([zone.lower, zone.upper]))) / _WIDEST_ZONE - 1)
+    low, high = axis.value([-excess / 2, 1 + excess / 2]).tolist()
+    return replace(axis, low=low, high=high)
 
 
 def _typical_limits(effects: list[Estimate]) -> list[float]:

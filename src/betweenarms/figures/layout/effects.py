@@ -43,7 +43,7 @@ class ArmLabels(NamedTuple):
     control: str
     treatment: str
     headers: tuple[str, str]
-    """The labels over columns, in which treatment comes first."""
+    """The names as they start a label, such as that of a column. Treatment comes first."""
     notes: Sequence[Meaning] = ()
     """The lines of the key that say which arm has which role."""
 
@@ -51,6 +51,9 @@ class ArmLabels(NamedTuple):
     def of(cls, formatter: ResultFormatter) -> Self:
         """Call a comparison's arms by their names, if both are short."""
         theme, control, treatment = formatter.theme, formatter.control, formatter.treatment
+        roles = cls.roles(theme)
+        if (control, treatment) == (roles.control, roles.treatment):
+            return roles
         if max(len(control), len(treatment)) <= LONGEST_NAME:
             return cls(theme, control, treatment, (treatment, control))
         notes = (
@@ -74,7 +77,7 @@ class ArmLabels(NamedTuple):
             return say("figures.lower_with", arm=self.treatment), say(
                 "figures.higher_with", arm=self.treatment
             )
-        low, high = (self.control, self.treatment) if toward_benefit > 0 else (self.treatment, self.control)
+        low, high = self.headers[::-1] if toward_benefit > 0 else self.headers
         return say("figures.favours", arm=low), say("figures.favours", arm=high)
 
 

@@ -258,14 +258,19 @@ def _whiskers(plot: Plot, entry: IntervalRow, effect: Estimate, y: float) -> Non
     if not effect.has_interval or (entry.marker is None and _fits(plot, effect)):
         return
     ink = Ink((entry.ink and entry.ink.stroke) or sheet.theme.ink, 0.75 * sheet.theme.line_width)
-    sheet.draw(plot.across([effect.lower, effect.upper]), y, ink, "interval", plot.name)
-    for beyond, edge, back in (
-        (effect.lower < plot.x.low, plot.box.left, 1),
-        (effect.upper > plot.x.high, plot.box.right, -1),
+    ends, at = plot.across([effect.lower, effect.upper]), float(plot.across(effect.estimate))
+    # An estimate beyond the axis is itself an arrowhead, so its end needs no other.
+    for end, outward, is_cut in (
+        (0, -1, effect.lower < plot.x.low <= effect.estimate),
+        (1, 1, effect.estimate <= plot.x.high < effect.upper),
     ):
-        if beyond:
-            barb = edge + back * 0.4 * sheet.em
-            sheet.draw([barb, edge, barb], y + sheet.em * np.array([-0.27, 0, 0.27]), ink, "arrow", plot.name)
+        if is_cut:
+            clear = (0.7 * entry.size + 0.42) * sheet.em  # The arrow gives way to a marker at the edge.
+            ends[end] = at + outward * max(abs(ends[end] - at), clear)
+            barb = ends[end] - outward * 0.4 * sheet.em
+            barbs = y + sheet.em * np.array([-0.27, 0, 0.27])
+            sheet.draw([barb, ends[end], barb], barbs, ink, "arrow", plot.name)
+    sheet.draw(ends, y, ink, "interval", plot.name)
 
 
 def _point(plot: Plot, entry: IntervalRow, effect: Estimate, y: float) -> None:
