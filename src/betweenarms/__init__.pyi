@@ -68,6 +68,7 @@ __all__ = [
     "CurveOptions",
     "ForestOptions",
     "End",
+    "Mark",
     "Flow",
     "Harms",
     "Assertion",
@@ -1161,6 +1162,12 @@ class CurveOptions(api.CurveOptions):
 
     Parameters
     ----------
+    title : str | None
+        A heading to print over the figure.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        Your own reference lines, shaded periods and notes.
+    notes : bool
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
     rising : bool
         Draw the share with the event. Curves with competing events always rise.
     difference : bool
@@ -1188,6 +1195,9 @@ class CurveOptions(api.CurveOptions):
     def __init__(
         self,
         *,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
         rising: bool = False,
         difference: bool = False,
         band: Literal['pointwise', 'simultaneous'] = 'pointwise',
@@ -1206,6 +1216,12 @@ class ForestOptions(api.ForestOptions):
 
     Parameters
     ----------
+    title : str | None
+        A heading to print over the figure.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        Your own reference lines, shaded periods and notes.
+    notes : bool
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
     interaction_p : bool
         Print each variable's P value for interaction.
     counts : bool
@@ -1217,6 +1233,9 @@ class ForestOptions(api.ForestOptions):
     def __init__(
         self,
         *,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
         interaction_p: bool = False,
         counts: bool = True,
         limits: Iterable[float] | None = None,
@@ -1241,6 +1260,36 @@ class End(api.End):
         fraction: float | None = None,
         patients: int | None = None,
         time: float | None = None,
+    ) -> None: ...
+
+class Mark(api.Mark):
+    r"""A reference line, a shaded period or a note, placed in the units of the data, so that 50% is 0.5.
+
+    Parameters
+    ----------
+    x : float | Iterable[float] | None
+        One value draws an upright line, and two shade the stretch between them.
+    y : float | Iterable[float] | None
+        One value draws a level line, and two shade the stretch between them. With `x`, it places a
+        note.
+    label : str | None
+        The text, set in the nearest empty space. A line or a period that has none is named in the key.
+    plot : str | None
+        The plot to mark, by its name in `figure.axes`. The default is the main one.
+
+    Examples
+    --------
+    >>> line, period = Mark(x=1, label="End of treatment"), Mark(x=[0, 0.5], label="Induction")
+    >>> note = Mark(x=4, y=0.9, label="Protocol amended")
+    """
+
+    def __init__(
+        self,
+        *,
+        x: float | Iterable[float] | None = None,
+        y: float | Iterable[float] | None = None,
+        label: str | None = None,
+        plot: str | None = None,
     ) -> None: ...
 
 class Flow(api.Flow):

@@ -51,7 +51,7 @@ from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.report.loading import read_plan
 from betweenarms.report.report import Report
 from betweenarms.report.sections.own import OwnSection
-from betweenarms.style.options import CurveOptions, End, ForestOptions
+from betweenarms.style.options import CurveOptions, End, ForestOptions, Mark
 from betweenarms.style.theme import Theme
 from betweenarms.tables.baseline import baseline_table
 from betweenarms.tables.harms import harms_table
@@ -66,7 +66,7 @@ __all__ = [  # noqa: RUF022
     "Result", "Comparison", "Estimate", "Verdict",
     # Values of keys, each of which may also be given as a dict
     "Margin", "Alternative", "Estimand", "PublishedCounts", "Reported", "Claim", "Departure", "Batch",
-    "CurveOptions", "ForestOptions", "End",
+    "CurveOptions", "ForestOptions", "End", "Mark",
     # Other analyses
     "Flow", "Harms", "Assertion", "Proportions", "Monitoring", "Design",
     # Figures

@@ -6,17 +6,20 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 import pandas as pd
 
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError, LayoutError, nearest
+from betweenarms.figures.layout.frame import heading
+from betweenarms.figures.layout.marks import add_marks
 from betweenarms.figures.layout.page import POINTS_PER_MM, Crowded, Page
 from betweenarms.figures.layout.sheet import Draw, Sheet
 from betweenarms.figures.layout.space import check
 from betweenarms.output import write_all
-from betweenarms.prose.formatter import Caption
+from betweenarms.prose.formatter import Caption, sentences
+from betweenarms.style.options import FigureKeywords, FigureOptions
 from betweenarms.style.theme import Theme
 
 if TYPE_CHECKING:
@@ -63,15 +66,19 @@ class Figure:
         theme: Theme,
         width: float | None,
         rows: Sequence[Estimate] = (),
+        *,
+        options: FigureOptions | None = None,
     ) -> None:
-        self.name, self.draw, self.theme, self._numbers = name, draw, theme, numbers
+        self.name, self._draw, self.theme, self._numbers = name, draw, theme, numbers
+        self.options = options or FigureOptions()
+        """The options with which it was drawn."""
         self.width: float = theme.width if width is None else theme.but(width=width).width
         """The printed width, in mm."""
         self.rows = tuple(rows)
         """The rows of results.json that depend on how it is drawn, such as where its curves end."""
         self._caption, self.title, self.alt = caption, caption.title, caption.alt
-        self.caption = f"{caption.title} {caption.text}".strip()
-        self.pages = self._laid_out(self.width, theme.max_height)
+        self.pages, from_key = self._laid_out(self.width, theme.max_height)
+        self.caption = sentences(caption.title, caption.text, *dict.fromkeys(from_key))
 
     @property
     def figure(self) -> "matplotlib.figure.Figure":
@@ -86,7 +93,25 @@ class Figure:
     def resized(self, width: float | None, like: Theme) -> "Figure":
         """Return the figure laid out at another width, with another theme's type size and page height."""
         theme = self.theme.but(font_size=like.font_size, max_height=like.max_height)
-        return Figure(self.name, self.draw, self._caption, self._numbers, theme, width, self.rows)
+        return self._redrawn(theme, width, self.options)
+
+    def but(self, **options: Unpack[FigureKeywords]) -> "Figure":
+        """Return the figure with a `title`, `marks` or `notes`, which stay with it in panels and reports.
+
+        Examples
+        --------
+        >>> ba.compatibility(result).but(title="Death", marks={"x": 0.8, "label": "Planned effect"})
+        """
+        FigureOptions().but(**options)  # A figure's other options are settled by its function.
+        return self._redrawn(self.theme, self.width, self.options.but(**options))
+
+    def draw(self, sheet: Sheet, *, titled: bool = True) -> None:
+        """Lay the figure out on a sheet, with its author's title and marks."""
+        sheet.notes = sheet.notes and self.options.notes
+        if titled and self.options.title:
+            heading(sheet, self.options.title)
+        self._draw(sheet)
+        add_marks(sheet, self.options.marks)
 
     def table(self) -> pd.DataFrame:
         """Return the plotted numbers."""
@@ -138,7 +163,7 @@ class Figure:
 
         width, height = (25.4 * length / host.dpi for length in host.bbox.size)
         for stretch in (1, 0.85, 0.7, 0.55):
-            first, *more = self._laid_out(width, 5000, stretch)
+            (first, *more), _ = self._laid_out(width, 5000, stretch)
             if not more and first.height / POINTS_PER_MM <= height:
                 sign(host, self.name)
                 return paint(first, host)
@@ -168,12 +193,17 @@ class Figure:
             sign(page.figure, self.name)
         return pages
 
-    def _laid_out(self, width: float, most_height: float, stretch: float = 1) -> list[Page]:
+    def _redrawn(self, theme: Theme, width: float | None, options: FigureOptions) -> "Figure":
+        parts = self.name, self._draw, self._caption, self._numbers
+        return Figure(*parts, theme, width, self.rows, options=options)
+
+    def _laid_out(self, width: float, most_height: float, stretch: float = 1) -> tuple[list[Page], list[str]]:
+        """Return the pages, and the sentences that their keys leave to the caption."""
         theme = self.theme.model_copy(update={"max_height": most_height})
         sheet = Sheet(theme, width * POINTS_PER_MM - 2 * _BORDER, stretch)
         try:
             self.draw(sheet)
-            return [_page(part) for part in sheet.sheets()]
+            return [_page(part) for part in sheet.sheets()], sheet.for_caption
         except Crowded as cause:
             raise LayoutError(
                 f"{self.name} does not fit {width:g} mm in {theme.font_size:g} pt type: {cause}. "

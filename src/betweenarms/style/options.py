@@ -33,16 +33,60 @@ class End(Spec):
         return self
 
 
-class FigureOptions(Spec):
-    """One figure's options, which an endpoint may hold under the figure's name.
+class Mark(Spec):
+    """A reference line, a shaded period or a note, placed in the units of the data, so that 50% is 0.5.
 
-    A new option also goes in the figure's keywords below, and in its function's docstring.
+    Examples
+    --------
+    >>> line, period = Mark(x=1, label="End of treatment"), Mark(x=[0, 0.5], label="Induction")
+    >>> note = Mark(x=4, y=0.9, label="Protocol amended")
     """
+
+    x: float | tuple[float, float] | None = None
+    """One value draws an upright line, and two shade the stretch between them."""
+    y: float | tuple[float, float] | None = None
+    """One value draws a level line, and two shade the stretch between them. With `x`, it places a note."""
+    label: Name | None = None
+    """The text, set in the nearest empty space. A line or a period that has none is named in the key."""
+    plot: Name | None = None
+    """The plot to mark, by its name in `figure.axes`. The default is the main one."""
+
+    @model_validator(mode="after")
+    def _has_a_place(self) -> Self:
+        places = [place for place in (self.x, self.y) if place is not None]
+        stretches = [place for place in places if isinstance(place, tuple)]
+        if not places:
+            raise InputError("a mark needs a place. Give `x`, `y` or both.")
+        if len(places) == 2 and (stretches or not self.label):
+            raise InputError("`x` and `y` together place a note. Give one number for each, and a `label`.")
+        if any(first >= last for first, last in stretches):
+            raise InputError("the ends of a shaded stretch must be given lower first.")
+        return self
+
+
+class FigureOptions(Spec):
+    """The options that every figure has. An endpoint may hold a figure's options under the figure's name."""
+
+    # A subclass's new option also goes in its keywords below, and in its function's docstring.
+    title: Name | None = None
+    """A heading to print over the figure."""
+    marks: Several[Mark] = ()
+    """Your own reference lines, shaded periods and notes."""
+    notes: bool = True
+    """Explain bands and lines in a key under the figure. False moves those sentences to the caption."""
 
     @classmethod
     def of(cls, endpoint: Spec) -> Self:
         """Return the options of this kind that an endpoint holds, or else the defaults."""
         return next((given for given in endpoint.given.values() if isinstance(given, cls)), cls())
+
+
+class FigureKeywords(TypedDict, total=False):
+    """`FigureOptions` as keywords, for type checkers and editors."""
+
+    title: str | None
+    marks: Sequence[Mark | Mapping[str, Any]] | Mark | Mapping[str, Any]
+    notes: bool
 
 
 class CurveOptions(FigureOptions):
@@ -80,7 +124,7 @@ class CurveOptions(FigureOptions):
         return self
 
 
-class CurveKeywords(TypedDict, total=False):
+class CurveKeywords(FigureKeywords, total=False):
     """`CurveOptions` as keywords, for type checkers and editors. A test keeps the two alike."""
 
     rising: bool
@@ -113,7 +157,7 @@ class ForestOptions(FigureOptions):
         return self
 
 
-class ForestKeywords(TypedDict, total=False):
+class ForestKeywords(FigureKeywords, total=False):
     """`ForestOptions` as keywords, for type checkers and editors. A test keeps the two alike."""
 
     interaction_p: bool

@@ -52,6 +52,12 @@ def forest(
         A `Theme`, the name of a built-in one, or the path of a theme's file.
     width
         The printed width in mm. The default is the theme's.
+    title
+        A heading to print over the figure.
+    marks
+        Your own reference lines, shaded periods and notes.
+    notes
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
     interaction_p
         Print each variable's P value for interaction.
     counts
@@ -81,7 +87,14 @@ def forest(
             "forest draws subgroups, sensitivity analyses or a list of results. Give it one of these."
         )
     table, caption, rows = drawn
-    return Figure("forest", table, caption, partial(frame_of, rows), theme, width)
+    usual = (
+        ForestOptions()
+        if isinstance(results, Sequence)
+        else ForestOptions.of(comparison_of(results).endpoint)
+    )
+    return Figure(
+        "forest", table, caption, partial(frame_of, rows), theme, width, options=usual.but(**options)
+    )
 
 
 def _several(results: Sequence[Comparison], theme: Theme, options: ForestKeywords) -> _Drawn:

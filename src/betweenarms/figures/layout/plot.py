@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +33,12 @@ class Plot:
         x, y = self.x, self.y
         self.sheet.frames[self.name] = Frame(self.box, (x.low, x.high), (y.low, y.high), x.log, y.log)
         self.sheet.bottom = max(self.sheet.bottom, self.box.bottom)
+
+    @classmethod
+    def on(cls, sheet: Sheet, name: str) -> Self:
+        """Return a plot that a sheet already holds, to draw more on it."""
+        frame = sheet.frames[name]
+        return cls(sheet, name, frame.box, Axis(*frame.x, log=frame.x_log), Axis(*frame.y, log=frame.y_log))
 
     def across(self, x: ArrayLike) -> Floats:
         """Return where x values lie on the sheet."""

@@ -39,6 +39,15 @@ class TextBlock(NamedTuple):
     colour: str
 
 
+class Meaning(NamedTuple):
+    """One entry of a key."""
+
+    text: str
+    ink: Ink | None = None
+    """The ink of the line or area which it explains. A note has none."""
+    marker: Marker | None = None
+
+
 @dataclass(eq=False)
 class Sheet:
     """A sheet collects the shapes and text of one page."""
@@ -49,6 +58,12 @@ class Sheet:
     """A factor for the heights of plots, to fit a given space."""
     margins: tuple[float, float] = (0, 0)
     """The least room to the left and right of a plot, by which panels align their axes."""
+    notes: bool = True
+    """Whether a key's explanations are printed. If not, they join `for_caption`."""
+    for_caption: list[str] = field(default_factory=list)
+    """The sentences that keys have left out. All the sheets of a figure share this list."""
+    shared_key: list[Meaning] | None = None
+    """Where a panel's explanations are gathered, if one key serves all the panels."""
     bottom: float = field(default=0, init=False)
     """The lowest point in use. Go on from here."""
     shapes: list[Shape] = field(default_factory=list, init=False)

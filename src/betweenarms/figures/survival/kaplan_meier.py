@@ -49,6 +49,12 @@ def kaplan_meier(
         A `Theme`, the name of a built-in one, or the path of a theme's file.
     width
         The printed width in mm. The default is the theme's.
+    title
+        A heading to print over the figure.
+    marks
+        Your own reference lines, shaded periods and notes.
+    notes
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
     rising
         Draw the share with the event. Curves with competing events always rise.
     difference
@@ -97,7 +103,8 @@ def kaplan_meier(
     def explain(sheet: Sheet) -> None:
         band = Meaning(prose.band_key(formatters[0], chosen), Ink(fill=theme.band))
         end = Meaning(prose.ending(formatters[0], chosen, ends), sheet.rule(theme.muted, DOTTED))
-        key(sheet, [band, end])
+        if sheet.notes:  # The caption always says as much.
+            key(sheet, [band, end])
 
     def draw(sheet: Sheet) -> None:
         if population := results[0].selection:
@@ -111,7 +118,7 @@ def kaplan_meier(
 
     caption = prose.caption(formatters, comparisons[0].summary, chosen, ends, panels[0].y.low)
     rows = [row for traces in comparisons for row in traces.rows()]
-    return Figure("kaplan_meier", draw, caption, numbers, theme, width, rows)
+    return Figure("kaplan_meier", draw, caption, numbers, theme, width, rows, options=chosen)
 
 
 def _panels(comparisons: list[Traces], theme: Theme) -> list[CurvePanel]:
