@@ -139,6 +139,8 @@ class Trial(api.Trial):
         The arms to compare with it, in order. Defaults to all the others.
     level : float
         The confidence level of every interval.
+    arm_intervals : bool
+        Give limits on each arm's own risk, survival, median or mean.
     baseline : str | Iterable[str]
         Columns of the baseline table.
     adjust : str | Iterable[str]
@@ -180,6 +182,7 @@ class Trial(api.Trial):
         control: str | bool | int | float | None = None,
         treatments: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
         level: float = 0.95,
+        arm_intervals: bool = False,
         baseline: str | Iterable[str] = ...,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
@@ -204,6 +207,8 @@ class Published(api.Published):
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     measure : Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference']
         What was estimated. A risk difference is a proportion: 0.05 for 5 percentage points.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. With no roles, all endpoints are reported alike.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -249,6 +254,7 @@ class Published(api.Published):
         *,
         better: Literal['lower', 'higher', 'neither'],
         measure: Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference'],
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -333,6 +339,8 @@ class TimeToEvent(api.TimeToEvent):
         The name by which the report calls it.
     better : Literal['lower', 'higher', 'neither']
         Whether a lower hazard is good, as for death, or a higher one, as for recovery.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. With no roles, all endpoints are reported alike.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -404,6 +412,8 @@ class TimeToEvent(api.TimeToEvent):
         The time up to which restricted means are compared.
     weighted_log_rank : Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float] | Iterable[Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float]]
         Further tests: "wilcoxon", "tarone-ware", "peto", or a Fleming-Harrington pair. Needs lifelines.
+    arm_intervals : bool
+        Give limits on each arm's curve and median, and event rates. It defaults to the trial's.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
     kaplan_meier : CurveOptions | Mapping[str, Any]
@@ -419,6 +429,7 @@ class TimeToEvent(api.TimeToEvent):
         name: str,
         *,
         better: Literal['lower', 'higher', 'neither'] = 'neither',
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -454,6 +465,7 @@ class TimeToEvent(api.TimeToEvent):
         milestones: float | Iterable[float] = ...,
         horizon: float | None = None,
         weighted_log_rank: Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float] | Iterable[Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float]] = ...,
+        arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
         kaplan_meier: api.CurveOptions | Mapping[str, Any] = ...,
     ) -> None: ...
@@ -469,6 +481,8 @@ class Binary(api.Binary):
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str
         The column that says whether the event happened.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. With no roles, all endpoints are reported alike.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -515,6 +529,8 @@ class Binary(api.Binary):
         The values of that column that are the event. They are not needed for 0/1, true/false or yes/no.
     no_event : str | bool | int | float | Iterable[str | bool | int | float]
         The values of that column that are not the event. They are needed where there is more than one.
+    arm_intervals : bool
+        Give Clopper and Pearson's limits on each arm's risk. It defaults to the trial's.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
 
@@ -529,6 +545,7 @@ class Binary(api.Binary):
         *,
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -552,6 +569,7 @@ class Binary(api.Binary):
         type: Literal['binary'] = 'binary',
         event_value: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
         no_event: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
     ) -> None: ...
 
@@ -568,6 +586,8 @@ class Ordinal(api.Ordinal):
         The column of levels.
     levels : Iterable[str | bool | int | float]
         Every level, from low to high.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. With no roles, all endpoints are reported alike.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -625,6 +645,7 @@ class Ordinal(api.Ordinal):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
         levels: Iterable[str | bool | int | float],
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -660,6 +681,8 @@ class Continuous(api.Continuous):
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str
         The column of measurements.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. With no roles, all endpoints are reported alike.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -706,6 +729,8 @@ class Continuous(api.Continuous):
         The column of the same measurement before treatment, for which the model adjusts.
     unit : str
         The unit that is printed with the outcome, such as "mmHg".
+    arm_intervals : bool
+        Give Student's limits on each arm's mean. It defaults to the trial's.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
 
@@ -720,6 +745,7 @@ class Continuous(api.Continuous):
         *,
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -743,6 +769,7 @@ class Continuous(api.Continuous):
         type: Literal['continuous'] = 'continuous',
         baseline: str | None = None,
         unit: str = '',
+        arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
     ) -> None: ...
 
@@ -757,6 +784,8 @@ class Count(api.Count):
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str
         The column of counts.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. With no roles, all endpoints are reported alike.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -816,6 +845,7 @@ class Count(api.Count):
         *,
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -856,6 +886,8 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         Every state, from low to high.
     visit : str
         The column of visit times, as a term: day, factor(day), spline(day) or cut(day, 7).
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. With no roles, all endpoints are reported alike.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -933,6 +965,7 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         outcome: str,
         levels: Iterable[str | bool | int | float],
         visit: str,
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,

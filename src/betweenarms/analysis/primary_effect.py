@@ -109,6 +109,14 @@ class PrimaryEffect(Tabular):
         primary = self.estimates[-1]
         return self.with_keys([replace(primary, verdict=self._verdict(primary))])[0]
 
+    @property
+    def unadjusted_test(self) -> Estimate:
+        """The row whose `p` compares the arms without covariates, and whose measure names the test.
+
+        That is the log-rank test, or the first of a binary endpoint's `tests`, or else the unadjusted effect.
+        """
+        return self.with_keys([self.summary.test or self.estimates[0]])[0]
+
     @cached_property
     def against_margin(self) -> Estimate | None:
         """The effect that the margin applies to, with the margin as `threshold` and the verdict on it."""

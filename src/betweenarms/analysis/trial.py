@@ -33,6 +33,7 @@ from betweenarms.wording.phrase import Phrase
 
 MOST_ARMS = 30
 _COVARIATES = ("adjust", "strata", "subgroups")
+_INHERITED = ("level", "arm_intervals", *_COVARIATES)
 _PRINTED = ("baseline", "subgroups")
 _OUTCOMES = ("time", "end", "event", "censored", "outcome")
 
@@ -64,6 +65,8 @@ class Setup(Spec):
     """The arms to compare with it, in order. Defaults to all the others."""
     level: ConfidenceLevel = 0.95
     """The confidence level of every interval."""
+    arm_intervals: bool = False
+    """Give limits on each arm's own risk, survival, median or mean."""
     baseline: Several[str] = Field(default=(), max_length=300)
     """Columns of the baseline table."""
     adjust: Several[str] = ()
@@ -291,7 +294,8 @@ class Trial(Setup):
         if not isinstance(endpoint, Endpoint):
             kind = type(endpoint).__name__
             raise InputError(f"Compare on an endpoint such as TimeToEvent or Binary, not {kind}.")
-        inherited = {key: getattr(self, key) for key in ("level", *_COVARIATES) if key not in endpoint.given}
+        unset = type(endpoint).model_fields.keys() - endpoint.given.keys()
+        inherited = {key: getattr(self, key) for key in _INHERITED if key in unset}
         endpoint = endpoint.but(**inherited | changes)
         if self.codes and (errors := list(directional(endpoint))):
             raise InputError(*errors)

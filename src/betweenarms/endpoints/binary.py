@@ -18,7 +18,7 @@ from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.distributions import critical_value, expit, two_sided_p, wilson
+from betweenarms.models.distributions import clopper_pearson, critical_value, expit, two_sided_p, wilson
 from betweenarms.models.ordinal import ProportionalOdds
 from betweenarms.spec import Several, Value
 from betweenarms.wording.phrase import Phrase, Text
@@ -33,6 +33,7 @@ RISK_DIFFERENCE = Measure(
     RISK,
     quantity=Phrase("measures.quantity.risk"),
     crude=True,
+    has_number_needed=True,
 )
 RISK_RATIO = Measure(
     "risk_ratio",
@@ -51,6 +52,7 @@ STANDARDIZED = Measure(
     INTERVAL,
     Phrase("measures.method.standardized_risk_difference"),
     STANDARDIZED_RISK,
+    has_number_needed=True,
 )
 MEDIAN_INDIVIDUAL = Measure(
     "median_individual_risk_difference", Phrase("measures.median_individual_risk_difference"), "points"
@@ -69,6 +71,8 @@ class Binary(Endpoint):
     """The values of that column that are the event. They are not needed for 0/1, true/false or yes/no."""
     no_event: Several[Value] = ()
     """The values of that column that are not the event. They are needed where there is more than one."""
+    arm_intervals: bool = False
+    """Give Clopper and Pearson's limits on each arm's risk. It defaults to the trial's."""
 
     @property
     def main(self) -> Measure:
@@ -80,12 +84,13 @@ class Binary(Endpoint):
 
     def read(self, table: Dataset) -> Outcome:
         happened = read_events(table.column(self.outcome, "outcome"), self.event_value, self.no_event)
-        return Events(happened)
+        return Events(happened, self.arm_intervals)
 
 
 @dataclass(frozen=True, eq=False)
 class Events(Outcome):
     happened: Floats
+    arm_intervals: bool = False
 
     @property
     def observed(self) -> Bools:
@@ -103,7 +108,7 @@ class Events(Outcome):
 
     def summarize(self, fitted: Fitted) -> Summary:
         counts = [(self.happened[rows].sum(), rows.sum()) for _, rows in fitted.groups]
-        rows = [RISK.row(self.happened[patients].mean(), arm=arm) for arm, patients in fitted.groups]
+        rows = [self._risk(self.happened[patients], arm, fitted.level) for arm, patients in fitted.groups]
         difference = risk_difference(counts, fitted.level)
         rows += [difference, risk_ratio(counts, fitted.level)]
         if not fitted.adjusted or not fitted.has_likelihood:
@@ -134,6 +139,14 @@ class Events(Outcome):
             Phrase("analyses.missing.best_case"): self._filled(best),
             Phrase("analyses.missing.worst_case"): self._filled(~best),
         }
+
+    def _risk(self, happened: Floats, arm: str, level: float) -> Estimate:
+        if not self.arm_intervals:
+            return RISK.row(happened.mean(), arm=arm)
+        risk = replace(RISK, method=Phrase("papers.method.risk_limits"))
+        return risk.with_limits(
+            happened.mean(), *clopper_pearson(happened.sum(), len(happened), level), arm=arm
+        )
 
     def _filled(self, happened: Bools) -> Self:
         return replace(self, happened=np.where(self.observed, self.happened, happened))

@@ -1,7 +1,7 @@
 """A measured outcome."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import MEAN, MEAN_DIFFERENCE, Estimate, Measure
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.spread import SpreadSummary
+from betweenarms.endpoints.wald import WaldEstimate
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.linear import LeastSquares
 from betweenarms.wording.phrase import Phrase, Text
@@ -35,6 +36,8 @@ class Continuous(Endpoint):
     """The unit that is printed with the outcome, such as "mmHg"."""
     sandwich: bool = True
     """Use HC2 errors, which hold when the arms vary unequally. False gives those of R's lm and of SAS."""
+    arm_intervals: bool = False
+    """Give Student's limits on each arm's mean. It defaults to the trial's."""
 
     @property
     def main(self) -> Measure:
@@ -55,13 +58,14 @@ class Continuous(Endpoint):
         return table, outcome
 
     def read(self, table: Dataset) -> Outcome:
-        return Measurements(table.column(self.outcome, "outcome").numbers, self.name)
+        return Measurements(table.column(self.outcome, "outcome").numbers, self.name, self.arm_intervals)
 
 
 @dataclass(frozen=True, eq=False)
 class Measurements(Outcome):
     value: Floats
     label: str
+    arm_intervals: bool = False
 
     @property
     def observed(self) -> Bools:
@@ -75,10 +79,17 @@ class Measurements(Outcome):
 
     def summarize(self, fitted: Fitted) -> SpreadSummary:
         arms = {arm: self.value[rows] for arm, rows in fitted.groups}
-        means = [MEAN.row(values.mean(), arm=arm) for arm, values in arms.items()]
+        means = [self._mean(MEAN, values, arm, fitted.level) for arm, values in arms.items()]
         spreads = [SD.row(_sd(values), arm=arm) for arm, values in arms.items()]
         adjusted = list(self._adjusted_means(fitted)) if fitted.adjusted else []
         return SpreadSummary.of(self.value, self.label, fitted, means + spreads + adjusted)
+
+    def _mean(self, measure: Measure, values: Floats, arm: str, level: float) -> Estimate:
+        if not self.arm_intervals:
+            return measure.row(values.mean(), arm=arm)
+        working = WaldEstimate(values.mean(), _sd(values) / np.sqrt(len(values)), len(values) - 1)
+        measure = replace(measure, method=Phrase("papers.method.mean_limits"))
+        return measure.with_limits(*working.limits(level), arm=arm, working=working)
 
     def _adjusted_means(self, fitted: Fitted) -> Iterator[Estimate]:
         """The mean prediction over all the patients analysed, under control and then under treatment."""

@@ -12,6 +12,7 @@ from betweenarms.spec import Name, Several, Spec, Value
 
 ConfidenceLevel = Annotated[float, Field(ge=0.5, le=0.99999)]
 Direction = Literal["lower", "higher", "neither"]
+Role = Literal["primary", "secondary", "exploratory"]
 
 
 class Margin(Spec):
@@ -32,6 +33,8 @@ class EffectSpec(Spec):
     """The name by which the report calls it."""
     better: Direction
     """Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither"."""
+    role: Role | None = None
+    """Its standing in the protocol. With no roles, all endpoints are reported alike."""
     level: ConfidenceLevel = 0.95
     """The confidence level of every interval. It defaults to the trial's."""
     priors: Several[AnyPrior] | None = Field(default=None, max_length=12)

@@ -61,9 +61,9 @@ class Measure:
     label: Text
     """The measure's name in sentences."""
     scale: Scale = "number"
-    holds: tuple[str, ...] = ("estimate",)
+    holds: tuple[str, ...] = field(default=("estimate",), compare=False)
     """The fields of a row that apply to it."""
-    method: Text = ""
+    method: Text = field(default="", compare=False)
     """Its sentence in the methods section."""
     of: "Measure | None" = None
     """The measure within each arm that this one compares."""
@@ -79,6 +79,8 @@ class Measure:
     """True for a model's measure with covariates or strata in the model."""
     local_label: Text | None = None
     """Its name at a single cut or time, where that differs from `label`."""
+    has_number_needed: bool = field(default=False, compare=False)
+    """True for a difference in shares whose reciprocal is reported, as the number needed to treat."""
 
     @property
     def is_contrast(self) -> bool:
@@ -122,6 +124,10 @@ class Measure:
         self, estimate: float = math.nan, lower: float = math.nan, upper: float = math.nan, **rest: Any
     ) -> "Estimate":
         return Estimate(self, float(estimate), float(lower), float(upper), **rest)
+
+    def with_limits(self, estimate: float, lower: float, upper: float, **rest: Any) -> "Estimate":
+        """Make a row with an interval, of a measure that usually has none."""
+        return replace(self, holds=INTERVAL).row(estimate, lower, upper, **rest)
 
     def working(self, coefficient: Any, se: Any, df: float = math.inf) -> WaldEstimate:
         """Describe a log ratio or a difference in this measure."""

@@ -27,6 +27,8 @@ class Summary:
     """A sentence that follows the absolute effect on page one."""
     second_opinions: Sequence[Estimate] = ()
     """Measures of the same question that rest on other assumptions, and can contradict the primary one."""
+    test: Estimate | None = None
+    """The conventional test that uses no covariates, such as the log-rank test, if the outcome has one."""
 
     def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
         """Return the summary with every row rebuilt from its replicates, wherever the row is held.

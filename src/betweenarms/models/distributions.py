@@ -44,6 +44,23 @@ def wilson(events: ArrayLike, total: ArrayLike, z: float) -> tuple[Floats, Float
     return np.where(events == 0, 0.0, lower), np.where(events == total, 1.0, upper)
 
 
+def clopper_pearson(events: float, total: float, level: float) -> tuple[float, float]:
+    """Return the exact interval for a proportion."""
+    from scipy.special import betaincinv
+
+    lower = betaincinv(events, total - events + 1, (1 - level) / 2) if events else 0
+    upper = betaincinv(events + 1, total - events, (1 + level) / 2) if events < total else 1
+    return float(lower), float(upper)
+
+
+def poisson_limits(events: float, level: float) -> tuple[float, float]:
+    """Return the exact interval for the mean of a Poisson count."""
+    from scipy.special import gammaincinv
+
+    lower = gammaincinv(events, (1 - level) / 2) if events else 0
+    return float(lower), float(gammaincinv(events + 1, (1 + level) / 2))
+
+
 def two_sided_p(z: float, df: float = math.inf) -> float:
     """Return the two-sided P value of a t statistic, or of a z statistic if `df` is infinite."""
     return math.erfc(abs(z) / math.sqrt(2)) if math.isinf(df) else f_tail(z * z, 1, df)

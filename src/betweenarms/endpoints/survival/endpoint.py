@@ -65,6 +65,8 @@ class TimeToEvent(Endpoint):
     """The time up to which restricted means are compared."""
     weighted_log_rank: Several[Weighting] = ()
     """Further tests: "wilcoxon", "tarone-ware", "peto", or a Fleming-Harrington pair. Needs lifelines."""
+    arm_intervals: bool = False
+    """Give limits on each arm's curve and median, and event rates. It defaults to the trial's."""
 
     @property
     def main(self) -> Measure:
@@ -112,6 +114,7 @@ class TimeToEvent(Endpoint):
             bool(self.strata),
             self.weighted_log_rank,
             self.sandwich,
+            self.arm_intervals,
         )
         return Survival(keys, time, codes, tuple(self._coding(table, cause)))
 

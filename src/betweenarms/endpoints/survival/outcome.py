@@ -13,6 +13,7 @@ from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import CLEARLY, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.outcome import Outcome, Related
 from betweenarms.endpoints.summary import Summary
+from betweenarms.endpoints.survival import arm_limits
 from betweenarms.endpoints.survival.curves import Curves
 from betweenarms.endpoints.survival.measures import (
     AT_RISK,
@@ -76,6 +77,7 @@ class SurvivalKeys(NamedTuple):
     is_stratified: bool
     weighted_log_rank: Sequence[Weighting]
     sandwich: bool
+    arm_intervals: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,9 +147,12 @@ class Survival(Outcome):
         horizon = keys.horizon or (main if curves.competing or hazards_vary else None)
 
         at_times = [row for time in milestones for row in _milestone(fitted, curves, value, time)]
+        if keys.arm_intervals:
+            at_times = [arm_limits.at_milestone(row, fitted, curves, value) for row in at_times]
         areas = _restricted_means(fitted, curves, horizon) if horizon else []
         rows = list(self._per_arm(fitted, curves))
-        rows += [*fitted.related, *at_times, *areas, *self._log_ranks(fitted)]
+        tests = list(self._log_ranks(fitted))
+        rows += [*fitted.related, *at_times, *areas, *tests]
 
         (at_main,) = (row for row in at_times if row.measure.of and row.time == main)
         quoted = [at_main, *areas[2:]] if keys.milestones or not keys.horizon else areas[2:]
@@ -167,6 +172,7 @@ class Survival(Outcome):
             [*remarks, *self.coding],
             qualification=None if keys.milestones or keys.horizon else _NOT_PLANNED,
             second_opinions=[*fitted.related[:1], *checks],
+            test=tests[0] if tests else None,
             related=fitted.related,
             curves=curves,
             value=value,
@@ -211,9 +217,14 @@ class Survival(Outcome):
         for (arm, rows), curve in zip(fitted.groups, curves.arms, strict=True):
             if curves.competing:
                 yield COMPETING.row(np.sum(self.cause[rows] == 2), arm=arm)
-            else:
+            elif not self.keys.arm_intervals:
                 yield MEDIAN.row(curve.median(), arm=arm)
             yield FOLLOW_UP.row(curve.reversed().median(), arm=arm)
+        if self.keys.arm_intervals and not curves.competing:
+            yield from arm_limits.medians(fitted, curves)
+        if self.keys.arm_intervals and self.keys.time_unit:
+            years = self.time * DAYS[self.keys.time_unit] / DAYS["years"]
+            yield from arm_limits.rates(fitted, self.failed, years)
 
     def _log_ranks(self, fitted: Fitted) -> Iterator[Estimate]:
         if fitted.has_likelihood:
