@@ -30,3 +30,8 @@ class PrintedTable:
         """The heading and the filled cells of each column that has any."""
         cells = [list(filter(None, column)) for column in zip_longest(*(line.cells for line in self.lines))]
         return [(heading, filled) for heading, filled in zip(self.header, cells, strict=False) if filled]
+
+    @property
+    def lines_with_header(self) -> list[Line]:
+        """The header, as a bold line, and then the rows."""
+        return [Line(self.header, bold=True), *self.lines]
