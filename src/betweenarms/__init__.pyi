@@ -35,6 +35,7 @@ from betweenarms.api import shares as shares
 from betweenarms.api import baseline_table as baseline_table
 from betweenarms.api import outcomes_table as outcomes_table
 from betweenarms.api import harms_table as harms_table
+from betweenarms.api import findings as findings
 from betweenarms.api import Report as Report
 from betweenarms.api import Table as Table
 from betweenarms.api import InputError as InputError
@@ -99,6 +100,7 @@ __all__ = [
     "baseline_table",
     "outcomes_table",
     "harms_table",
+    "findings",
     "Report",
     "Table",
     "OwnSection",
@@ -221,6 +223,9 @@ class Published(api.Published):
         The non-inferiority margin.
     shrink : bool
         Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
     type : Literal['published']
     estimate : float | None
         The estimate, as the paper prints it.
@@ -261,6 +266,7 @@ class Published(api.Published):
         equivalence: Iterable[float] | None = None,
         margin: float | api.Margin | Mapping[str, Any] | None = None,
         shrink: bool = False,
+        decimals: int | None = None,
         type: Literal['published'] = 'published',
         estimate: float | None = None,
         lower: float | None = None,
@@ -353,6 +359,9 @@ class TimeToEvent(api.TimeToEvent):
         The non-inferiority margin.
     shrink : bool
         Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
     adjust : str | Iterable[str]
         The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
@@ -436,6 +445,7 @@ class TimeToEvent(api.TimeToEvent):
         equivalence: Iterable[float] | None = None,
         margin: float | api.Margin | Mapping[str, Any] | None = None,
         shrink: bool = False,
+        decimals: int | None = None,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
@@ -495,6 +505,9 @@ class Binary(api.Binary):
         The non-inferiority margin.
     shrink : bool
         Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
     adjust : str | Iterable[str]
         The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
@@ -552,6 +565,7 @@ class Binary(api.Binary):
         equivalence: Iterable[float] | None = None,
         margin: float | api.Margin | Mapping[str, Any] | None = None,
         shrink: bool = False,
+        decimals: int | None = None,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
@@ -600,6 +614,9 @@ class Ordinal(api.Ordinal):
         The non-inferiority margin.
     shrink : bool
         Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
     adjust : str | Iterable[str]
         The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
@@ -652,6 +669,7 @@ class Ordinal(api.Ordinal):
         equivalence: Iterable[float] | None = None,
         margin: float | api.Margin | Mapping[str, Any] | None = None,
         shrink: bool = False,
+        decimals: int | None = None,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
@@ -695,6 +713,9 @@ class Continuous(api.Continuous):
         The non-inferiority margin.
     shrink : bool
         Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
     adjust : str | Iterable[str]
         The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
@@ -752,6 +773,7 @@ class Continuous(api.Continuous):
         equivalence: Iterable[float] | None = None,
         margin: float | api.Margin | Mapping[str, Any] | None = None,
         shrink: bool = False,
+        decimals: int | None = None,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
@@ -798,6 +820,9 @@ class Count(api.Count):
         The non-inferiority margin.
     shrink : bool
         Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
     adjust : str | Iterable[str]
         The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
@@ -852,6 +877,7 @@ class Count(api.Count):
         equivalence: Iterable[float] | None = None,
         margin: float | api.Margin | Mapping[str, Any] | None = None,
         shrink: bool = False,
+        decimals: int | None = None,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
@@ -900,6 +926,9 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         The non-inferiority margin.
     shrink : bool
         Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
     adjust : str | Iterable[str]
         The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
@@ -972,6 +1001,7 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         equivalence: Iterable[float] | None = None,
         margin: float | api.Margin | Mapping[str, Any] | None = None,
         shrink: bool = False,
+        decimals: int | None = None,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
@@ -1730,6 +1760,9 @@ class Theme(api.Theme):
         Colours for particular arms, by their names in the data.
     arm_names : Mapping[str, str]
         Printed names for arms, by their names in the data.
+    language : str
+        The language's tag, which documents declare. "en-US" gives the built-in sentences American
+        spelling.
     wording : Mapping[str, Any]
         Your own sentences and labels, by their keys in the catalogue.
 
@@ -1775,6 +1808,7 @@ class Theme(api.Theme):
         dashed_treatments: bool = False,
         arm_colours: Mapping[str, str] = ...,
         arm_names: Mapping[str, str] = ...,
+        language: str = 'en-GB',
         wording: Mapping[str, Any] = ...,
     ) -> None: ...
 

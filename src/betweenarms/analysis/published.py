@@ -121,6 +121,8 @@ class Published(EffectSpec, Comparison):
             yield from self._misprints(interval)
         if len({(row.variable, spelled(row.level)) for row in self.reported}) < len(self.reported):
             yield "`reported` has the same level of a variable twice. Remove one."
+        if self.decimals is not None and self.main.is_ratio and not self.counts:
+            yield "`decimals` is not for ratios. Remove it, and set `ratio_decimals` in the theme."
         if self.shrink and not self.main.is_ratio:
             yield "`shrink` needs a ratio, since a published difference gives its prior no scale. Remove it."
 

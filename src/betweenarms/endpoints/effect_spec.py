@@ -47,6 +47,8 @@ class EffectSpec(Spec):
     """The non-inferiority margin."""
     shrink: bool = False
     """Add shrunken subgroup estimates."""
+    decimals: int | None = Field(default=None, ge=0, le=10)
+    """The decimals of its means, times, rates, percentages and their differences. Ratios follow the theme."""
 
     @property
     def main(self) -> Measure:

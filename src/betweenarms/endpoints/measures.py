@@ -180,6 +180,8 @@ class Estimate:
     """The value and its standard error, from which a wrapper can rebuild the interval."""
     refused: bool = False
     """True where the numbers are withheld, because the measure could not honour a wrapper."""
+    decimals: int | None = field(default=None, compare=False)
+    """How many decimals are printed, once `ResultFormatter.precise` has settled that."""
 
     def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
         """Return the row as its replicates make it. A test or interval that cannot be rebuilt is refused."""

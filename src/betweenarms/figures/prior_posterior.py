@@ -158,7 +158,7 @@ class _Row:
 
     def _head(self, sheet: Sheet) -> None:
         theme, belief = sheet.theme, self.belief
-        median = brief(theme, belief.effect)
+        median = brief(theme, self.formatter.precise(belief.effect))
         if belief.spec.equivalence and self.formatter.comparison.toward_benefit:
             benefit = theme.probability(belief.benefit)
             summary = theme.say(

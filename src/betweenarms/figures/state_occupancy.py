@@ -142,7 +142,7 @@ class _Layout:
         x_axis(plot)
 
     def _difference(self, sheet: Sheet, name: str, gap: Floats, y: Axis) -> None:
-        theme, total = sheet.theme, prose.time_cells(sheet.theme, self.summary, name)[2]
+        theme, total = sheet.theme, prose.time_cells(self.formatter, self.summary, name)[2]
         sheet.put(sheet.text(theme.text(prose.state_name(name)), sheet.width), 0, 0)
         if not math.isnan(self.summary.occupancy.spent[name].difference.estimate):
             total = theme.say("common.with_unit", value=total, unit=prose.span_unit(self.summary))

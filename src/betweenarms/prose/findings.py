@@ -1,19 +1,86 @@
 """What a comparison found, in the sentences of page one."""
 
 import math
+from pathlib import Path
 
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.posteriors import PosteriorSummary
 from betweenarms.analysis.verdicts import side, within
 from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
 from betweenarms.endpoints.measures import Estimate, Verdict
+from betweenarms.errors import InputError
 from betweenarms.prose.endpoint_text import endpoint_text
-from betweenarms.prose.formatter import ResultFormatter, capital, figures_of, sentences
+from betweenarms.prose.formatter import ResultFormatter, capital, sentences
 from betweenarms.prose.priors import prior_name
+from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase
 
 _WORTH_SAYING = 0.005  # The share of outcomes missing. Fewer are still counted in the tables.
 _SIDES = {-1: ("benefit", "harm"), 0: ("fall", "rise"), 1: ("harm", "benefit")}
 """What lies below no effect and what lies above it, by the sign of a benefit."""
+
+
+def findings(result: Comparison, *, theme: Theme | str | Path | None = None) -> str:
+    """Write a result's paragraph, as a report has it.
+
+    Parameters
+    ----------
+    result
+        What `Trial.compare` returned, or a `Published` result.
+    theme
+        The theme, which gives the wording, the spelling and the style of numbers.
+
+    Returns
+    -------
+    str
+        The relative and the absolute effect, with what must be known to read them.
+
+    Examples
+    --------
+    >>> print(ba.findings(result, theme="nejm"))
+    """
+    if not isinstance(result, Comparison):
+        raise InputError(
+            f"`findings` takes one result, not a {type(result).__name__}. Give it what `compare` returns for "
+            "one treatment."
+        )
+    return finding(ResultFormatter(result, Theme.of(theme)))
+
+
+def headline(formatter: ResultFormatter) -> str:
+    """Give a result in one sentence that names its endpoint and says how many patients it rests on."""
+    comparison, say = formatter.comparison, formatter.say
+    effect, tested = comparison.effect, comparison.against_margin
+    slots = {"subject": _subject(formatter), "patients": _analysed(formatter)}
+    if tested and tested.verdict and tested.has_interval:
+        row, key = tested, f"findings.headline.margin.{tested.verdict}"
+        slots["margin"] = _margin(formatter, tested)
+    elif effect.has_interval:
+        row, key = effect, f"findings.headline.{effect.verdict or Verdict.NONE}"
+    else:
+        row, key = effect, "findings.headline.not-estimable"
+    estimate = formatter.full(row, p=row is effect)
+    return say(key, measure=formatter.name(row), estimate=estimate, quantity=row.measure.quantity, **slots)
+
+
+def _subject(formatter: ResultFormatter) -> str:
+    is_primary = getattr(formatter.comparison.endpoint, "role", None) == "primary"
+    return formatter.say(
+        "findings.headline.subject.primary" if is_primary else "findings.headline.subject.any"
+    )
+
+
+def _analysed(formatter: ResultFormatter) -> str:
+    """Say how many patients were analysed, in words that end the headline."""
+    if not (patients := formatter.comparison.patients):
+        return formatter.say("findings.headline.patients.published")
+    analysed, randomized = sum(patients.selected) - sum(patients.missing), sum(patients.allocated)
+    key = "findings.headline.patients.all" if analysed == randomized else "findings.headline.patients.some"
+    return formatter.say(key, analysed=analysed, randomized=randomized)
+
+
+def _margin(formatter: ResultFormatter, tested: Estimate) -> str:
+    return formatter.with_unit(formatter.chosen(tested.measure, tested.threshold or 0), tested.measure)
 
 
 def finding(formatter: ResultFormatter) -> str:
@@ -80,7 +147,7 @@ def _without_direction(formatter: ResultFormatter, claim: str) -> str:
 def _ruled_out(formatter: ResultFormatter, effect: Estimate) -> str:
     """Say what an inconclusive interval does exclude."""
     sign = formatter.comparison.toward_benefit
-    (below, above), (_, lower, upper) = _SIDES[sign], figures_of(formatter.theme, effect)
+    (below, above), (_, lower, upper) = _SIDES[sign], formatter.figures(effect)
     if effect.upper == effect.measure.null:
         return formatter.say(f"findings.ruled_out.only.{below}", limit=lower)
     if effect.lower == effect.measure.null:
@@ -112,7 +179,7 @@ def non_inferiority(formatter: ResultFormatter) -> str | None:
     row = formatter.comparison.against_margin
     if row is None or row.threshold is None:
         return None
-    margin = formatter.with_unit(formatter.chosen(row.measure, row.threshold), row.measure)
+    margin = _margin(formatter, row)
     if row.verdict == Verdict.NON_INFERIOR and _lacks_outcomes(formatter):
         key = "findings.margin.non-inferior_with_missing"
     else:
@@ -189,7 +256,7 @@ def absolute(formatter: ResultFormatter) -> str | None:
         return say("findings.other_measure", measure=formatter.name(row), estimate=formatter.full(row))
     # A risk is a bad thing, and the event may be a good one, so these two have sentences of their own.
     subject = {RISK: "risk", STANDARDIZED_RISK: "adjusted_risk"}.get(arms[0].measure, "measure")
-    control, treatment = (formatter.value(arm, like=row if row.has_interval else None) for arm in arms)
+    control, treatment = map(formatter.value, arms)
     slots = {"measure": formatter.name(arms[0]), "in_treatment": treatment, "in_control": control}
     if is_primary:
         return capital(say(f"findings.absolute.{subject}.arms", **slots))

@@ -1,7 +1,7 @@
 """One comparison's numbers and names, as a theme prints them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,11 +9,10 @@ from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.verdicts import side
 from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
 from betweenarms.endpoints.measures import Estimate, Measure, Verdict
-from betweenarms.style.numbers import decimals_for
+from betweenarms.prose.precision import IN_HUNDREDTHS, decimals_alone, decimals_of
 from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase, Text
 
-_IN_HUNDREDTHS = ("share", "points")
 _TIME_UNITS = ("hours", "days", "weeks", "months", "years")
 
 
@@ -69,8 +68,13 @@ def time_unit(unit: str) -> Text:
 
 
 def figures_of(theme: Theme, row: Estimate, like: Estimate | None = None) -> tuple[str, str, str]:
-    """Print a row's estimate and limits, with no unit, as precisely as suits its interval or another's."""
-    scale, decimals = row.measure.scale, _decimals(row.measure, like or row)
+    """Print a row's estimate and limits, with no unit.
+
+    A comparison's row comes through `ResultFormatter.precise`. Any other is printed as precisely as suits its
+    own interval, or that of `like`.
+    """
+    scale = row.measure.scale
+    decimals = decimals_alone(like or row, row.measure) if row.decimals is None else row.decimals
 
     def printed(value: float, is_limit: bool) -> str:
         if not math.isfinite(value):
@@ -81,22 +85,11 @@ def figures_of(theme: Theme, row: Estimate, like: Estimate | None = None) -> tup
             return theme.ratio(value, decimals, limit=is_limit)
         if scale == "share" and 0 <= value <= 1:
             return theme.percent(value, decimals)
-        value = 100 * value if scale in _IN_HUNDREDTHS else value
+        value = 100 * value if scale in IN_HUNDREDTHS else value
         text = theme.beside(value, 0, decimals) if is_limit else theme.fixed(value, decimals)
         return f"{text}%" if scale == "share" else text
 
     return printed(row.estimate, False), printed(row.lower, True), printed(row.upper, True)
-
-
-def _decimals(measure: Measure, row: Estimate) -> int:
-    """Show two figures of the interval's width. Without one, show two of a share and three of the rest."""
-    is_percent = measure.scale in _IN_HUNDREDTHS
-    if row.has_interval:
-        spread = (row.upper - row.lower) * (100 if is_percent else 1)
-    else:
-        spread = abs(row.estimate) * (100 if is_percent else 0.1)
-    decimals = max(decimals_for(spread) if spread else 0, 1 if is_percent else 0)
-    return {"count": 0, "ratio": decimals - 1}.get(measure.scale, min(decimals, 12))
 
 
 def brief(theme: Theme, row: Estimate, *, stacked: bool = False) -> str:
@@ -114,6 +107,7 @@ class ResultFormatter:
 
     comparison: Comparison
     theme: Theme
+    _decimals: dict[Measure, int] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def say(self, key: str, /, **slots: Text | int) -> str:
         """Write a sentence. The slots `endpoint`, `treatment`, `control` and `ci` are already filled."""
@@ -216,9 +210,19 @@ class ResultFormatter:
         """Say whether a row ignores the covariates for which the primary effect is adjusted."""
         return row.measure.crude and self.comparison.effect.measure.is_adjusted
 
-    def value(self, row: Estimate, like: Estimate | None = None, *, short: bool = False) -> str:
+    def precise(self, row: Estimate) -> Estimate:
+        """Return the row with this result's decimals, for a cell or a figure that prints it later."""
+        if row.measure not in self._decimals:
+            self._decimals[row.measure] = decimals_of(self.comparison, row.measure)
+        return replace(row, decimals=self._decimals[row.measure])
+
+    def figures(self, row: Estimate) -> tuple[str, str, str]:
+        """Print a row's estimate and its two limits, with no unit."""
+        return figures_of(self.theme, self.precise(row))
+
+    def value(self, row: Estimate, *, short: bool = False) -> str:
         """Print the estimate alone, with its unit."""
-        estimate = figures_of(self.theme, row, like)[0]
+        estimate = self.figures(row)[0]
         return estimate if math.isnan(row.estimate) else self.with_unit(estimate, row.measure, short=short)
 
     def with_unit(self, number: str, measure: Measure, *, short: bool = False) -> str:
@@ -232,7 +236,7 @@ class ResultFormatter:
 
     def span(self, row: Estimate) -> str:
         """Print a row's interval alone, as in "3.1 to 18.5"."""
-        return self.theme.span(*figures_of(self.theme, row)[1:])
+        return self.theme.span(*self.figures(row)[1:])
 
     def brief(self, row: Estimate) -> str:
         """Print a row without naming its interval, as in "10.8 points (3.1 to 18.5)"."""

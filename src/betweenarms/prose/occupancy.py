@@ -5,16 +5,14 @@ import re
 from collections.abc import Iterator
 
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
-from betweenarms.endpoints.measures import CLEARLY, Estimate
+from betweenarms.endpoints.measures import CLEARLY
 from betweenarms.prose.formatter import (
     Caption,
     EndpointText,
     ResultFormatter,
-    figures_of,
     sentences,
     time_unit,
 )
-from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase, Text
 
 _MOST_LISTED = 8
@@ -45,10 +43,10 @@ def period(formatter: ResultFormatter, summary: OccupancySummary) -> str:
     return formatter.say("states.period.visits", count=len(times))
 
 
-def time_cells(theme: Theme, summary: OccupancySummary, name: str) -> list[str]:
+def time_cells(formatter: ResultFormatter, summary: OccupancySummary, name: str) -> list[str]:
     """Print the time in a level or set under control, under treatment, and their difference."""
-    spent, like = summary.occupancy.spent[name], _typical(summary)
-    control, treatment, (difference, *limits) = (figures_of(theme, row, like) for row in spent)
+    theme, spent = formatter.theme, summary.occupancy.spent[name]
+    control, treatment, (difference, *limits) = map(formatter.figures, spent)
     if spent.difference.has_interval:
         difference = theme.say("common.estimate.brief", value=difference, interval=theme.span(*limits))
     return [control[0], treatment[0], difference]
@@ -57,10 +55,10 @@ def time_cells(theme: Theme, summary: OccupancySummary, name: str) -> list[str]:
 def time_spent(formatter: ResultFormatter, summary: OccupancySummary) -> str | None:
     """Give the mean time that each arm spends in the state that page one quotes."""
     name = summary.occupancy.scale.headline
-    spent, like = summary.occupancy.spent[name], _typical(summary)
+    spent = summary.occupancy.spent[name]
     if math.isnan(spent.difference.estimate):
         return None
-    control, treatment, (difference, *limits) = (figures_of(formatter.theme, row, like) for row in spent)
+    control, treatment, (difference, *limits) = map(formatter.figures, spent)
     return formatter.say(
         "findings.time_in_state"
         if spent.difference.has_interval
@@ -140,9 +138,3 @@ def _left_out(formatter: ResultFormatter, summary: OccupancySummary, records: in
         visit=schedule.term.label,
         times=printed,
     )
-
-
-def _typical(summary: OccupancySummary) -> Estimate | None:
-    """Choose the row whose precision serves every state, so that the times can be seen to add up."""
-    gaps = [spent.difference for spent in summary.occupancy.spent.values() if spent.difference.has_interval]
-    return sorted(gaps, key=lambda gap: gap.upper - gap.lower)[len(gaps) // 2] if gaps else None

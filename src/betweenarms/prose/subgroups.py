@@ -147,7 +147,8 @@ def overview_caption(formatters: Sequence[ResultFormatter], label: str) -> Capti
     say = formatters[0].say
     results = "; ".join(
         formatter.say(
-            "captions.overview.result", estimate=brief(formatter.theme, formatter.comparison.effect)
+            "captions.overview.result",
+            estimate=brief(formatter.theme, formatter.precise(formatter.comparison.effect)),
         )
         for formatter in formatters
     )

@@ -55,7 +55,7 @@ def _numbers(formatter: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:
 
     theme, unit = formatter.theme, formatter.theme.text(time_unit(formatter.comparison.endpoint.time_unit))
     # The browser fills the slots that are left open.
-    sentences = {key: template(f"readout.{key}", False, theme.wording) for key in _SENTENCES}
+    sentences = {key: template(f"readout.{key}", False, theme.wording, theme.language) for key in _SENTENCES}
     time_key = "common.time.plural" if unit else "common.time.without_unit"
     sentences |= {"time": theme.say(time_key, time="{time}", unit=unit), "time_one": formatter.time(1)}
     return {

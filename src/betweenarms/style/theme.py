@@ -99,6 +99,8 @@ class Theme(Numbers):
     """Colours for particular arms, by their names in the data."""
     arm_names: dict[str, Name] = Field(default_factory=dict)
     """Printed names for arms, by their names in the data."""
+    language: str = Field(default="en-GB", pattern=r"^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?$")
+    """The language's tag, which documents declare. "en-US" gives the built-in sentences American spelling."""
     wording: Annotated[dict[str, Any], AfterValidator(checked)] = Field(default_factory=dict)
     """Your own sentences and labels, by their keys in the catalogue."""
 
@@ -117,11 +119,11 @@ class Theme(Numbers):
 
     def say(self, key: str, /, **slots: Text | int) -> str:
         """Write a sentence or a label of the catalogue, with its slots filled."""
-        return Phrase(key, **slots).written(self.wording, self.count)
+        return Phrase(key, **slots).written(self.wording, self.count, self.language)
 
     def text(self, text: Text) -> str:
         """Write a phrase in this theme's wording. The user's own text stays as it is."""
-        return text if isinstance(text, str) else text.written(self.wording, self.count)
+        return text if isinstance(text, str) else text.written(self.wording, self.count, self.language)
 
     def listed(self, items: Iterable[Text], joint: Literal["and", "or"] = "and") -> str:
         """Join items as a sentence does, with semicolons where they hold commas of their own."""

@@ -126,14 +126,12 @@ class PointEstimateCell(Cell):
     """An estimate without its interval."""
 
     estimate: Estimate
-    like: Estimate | None = None
-    """Another estimate, whose precision this one takes."""
 
     def values(self) -> Values:
         return {"estimate": self.estimate.estimate}
 
     def display(self, theme: Theme) -> str:
-        return figures_of(theme, self.estimate, self.like)[0]
+        return figures_of(theme, self.estimate)[0]
 
 
 @dataclass(frozen=True)

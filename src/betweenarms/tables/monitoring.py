@@ -67,17 +67,20 @@ def monitoring_table(looks: Looks, *, theme: Theme) -> Table:
         ),
         *(theme.say("tables.monitoring.futility_means", claim=claim) for claim in claims),
     ]
-    rows = [_row(theme, looks, look, futility) for look in looks.looks]
+    rows = [_row(formatter, looks, look, futility) for look in looks.looks]
     caption = formatter.say("tables.monitoring.caption")
     return Table(columns, rows, caption=caption, footnotes=footnotes, theme=theme, arms=comparison.arms)
 
 
-def _row(theme: Theme, looks: Looks, look: InterimLook, futility: Sequence[StoppingRule]) -> Row:
+def _row(
+    formatter: ResultFormatter, looks: Looks, look: InterimLook, futility: Sequence[StoppingRule]
+) -> Row:
+    theme = formatter.theme
     cells: list[Cell] = [CountCell(sum(look.randomized))]
     cells += [EventsCell(counts.events, counts.patients) for counts in reversed(look.arm_counts)]
     if look.belief:
         probabilities = (look.belief.benefit, *map(look.probability, futility))
-        cells.append(EstimateCell(look.belief.effect, stacked=True))
+        cells.append(EstimateCell(formatter.precise(look.belief.effect), stacked=True))
         cells += [MonitoredProbabilityCell(probability, looks.rules) for probability in probabilities]
     else:
         cells += [TextCell(theme.say("tables.monitoring.too_few_data")), TextCell(DASH)]

@@ -29,7 +29,10 @@ def posteriors_table(posteriors: Posteriors, *, theme: Theme) -> Table:
     rows = []
     for belief in posteriors.beliefs:
         claims = [claim for claim in belief.probabilities() if claim.measure not in hidden]
-        cells = [EstimateCell(belief.effect), *(ProbabilityCell(claim.estimate) for claim in claims)]
+        cells = [
+            EstimateCell(formatter.precise(belief.effect)),
+            *(ProbabilityCell(claim.estimate) for claim in claims),
+        ]
         rows.append(Row(capital(theme.text(prior_label(belief.prior))), cells))
     caption = formatter.say("tables.posteriors.caption", measure=formatter.label())
     columns = [Column(heading) for heading in headings]

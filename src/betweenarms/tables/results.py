@@ -107,14 +107,13 @@ def _contrast_label(formatter: ResultFormatter, contrast: Estimate, by_arm: Mapp
 
 
 def _arm_cells(formatter: ResultFormatter, by_arm: Mapping[str, Estimate]) -> Iterator[Cell]:
-    """Give the treatment's cell and then control's, both to the precision of the larger value."""
+    """Give the treatment's cell and then control's."""
     pair = [by_arm.get(arm.name) for arm in reversed(formatter.comparison.arms)]
-    known = [estimate for estimate in pair if estimate and not math.isnan(estimate.estimate)]
     for estimate in pair:
         if estimate is None:
             yield EMPTY
         elif not math.isnan(estimate.estimate):
-            yield PointEstimateCell(estimate, like=max(known, key=lambda other: abs(other.estimate)))
+            yield PointEstimateCell(formatter.precise(estimate))
         elif estimate.measure in (MEDIAN, FOLLOW_UP):
             yield TextCell(formatter.say("tables.results.not_reached"))
         else:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from betweenarms.errors import InputError, nearest, quoted
+from betweenarms.wording.spelling import american
 
 SLOT = re.compile(r"\{(\w+)\}")
 """A slot is a bare name in braces. Nothing in a sentence is evaluated."""
@@ -25,12 +26,14 @@ class _Topic(NamedTuple):
     """The slots that are filled for every sentence here, whether or not its English uses them."""
 
 
-def template(key: str, is_one: bool, overrides: Mapping[str, str]) -> str:
+def template(key: str, is_one: bool, overrides: Mapping[str, str], language: str = "") -> str:
     """Return a key's sentence. One that depends on a count has the forms `one` and `other`."""
     built_in = _topic_of(key).sentences
     if key not in built_in:
         key = f"{key}.{'one' if is_one else 'other'}"
-    return overrides.get(key, built_in[key])
+    if key in overrides:
+        return overrides[key]
+    return american(built_in[key]) if language == "en-US" else built_in[key]
 
 
 def english() -> dict[str, str]:

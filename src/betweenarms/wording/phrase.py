@@ -21,17 +21,17 @@ class Phrase:
         object.__setattr__(self, "key", key)
         object.__setattr__(self, "slots", tuple(slots.items()))
 
-    def written(self, overrides: Mapping[str, str], number: Callable[[int], str]) -> str:
+    def written(self, overrides: Mapping[str, str], number: Callable[[int], str], language: str = "") -> str:
         """Fill the slots in one pass, so that braces in a user's text stay as they are."""
         slots = dict(self.slots)
 
         def filling(name: str) -> str:
             value = slots[name]
             if isinstance(value, Phrase):
-                return value.written(overrides, number)
+                return value.written(overrides, number, language)
             return value if isinstance(value, str) else number(value)
 
-        sentence = template(self.key, slots.get("count") == 1, overrides)
+        sentence = template(self.key, slots.get("count") == 1, overrides, language)
         return SLOT.sub(lambda slot: filling(slot[1]), sentence)
 
     def __str__(self) -> str:

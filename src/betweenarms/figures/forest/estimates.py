@@ -14,7 +14,6 @@ from betweenarms.figures.layout.pieces import overall_line
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.prose.formatter import ResultFormatter, brief
 from betweenarms.style.options import ForestOptions
-from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Text
 
 _TYPICAL = 2.5  # An interval this many times as wide as the median one does not set the scale.
@@ -22,9 +21,10 @@ _WIDEST_ZONE = 0.55  # As a share of the axis.
 
 
 def entry_of(
-    theme: Theme, label: Text, effect: Estimate, arm_counts: tuple[ArmCounts, ArmCounts] | None
+    formatter: ResultFormatter, label: Text, effect: Estimate, arm_counts: tuple[ArmCounts, ArmCounts] | None
 ) -> IntervalRow:
     """Return the table's row for an effect."""
+    theme, effect = formatter.theme, formatter.precise(effect)
     counts = tuple(theme.fraction(events, patients) for patients, events in reversed(arm_counts or ()))
     has_events = any(events is not None for _, events in arm_counts or ())
     return IntervalRow(theme.text(label), effect, counts, brief(theme, effect), has_events=has_events)
@@ -32,7 +32,7 @@ def entry_of(
 
 def overall_entry(formatter: ResultFormatter, label: Text) -> IntervalRow:
     """Return the row of the primary effect, a diamond. As the first row, it gets a line down the plot."""
-    entry = entry_of(formatter.theme, label, formatter.comparison.effect, formatter.comparison.arm_counts)
+    entry = entry_of(formatter, label, formatter.comparison.effect, formatter.comparison.arm_counts)
     return replace(entry, ink=Ink(fill=formatter.theme.accent), marker=None, bold=True)
 
 

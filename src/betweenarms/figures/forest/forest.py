@@ -107,7 +107,7 @@ def _several(results: Sequence[Comparison], theme: Theme, options: ForestKeyword
 
 def _sensitivity(sensitivity: Sensitivity, formatter: ResultFormatter, options: ForestKeywords) -> _Drawn:
     others = [
-        entry_of(formatter.theme, analysis.name, analysis.effect, analysis.arm_counts)
+        entry_of(formatter, analysis.name, analysis.effect, analysis.arm_counts)
         for analysis in sensitivity.analyses
     ]
     chosen = _without_interactions(ForestOptions.of(formatter.comparison.endpoint), options)
@@ -137,7 +137,7 @@ def _subgroups(subgroups: Subgroups, formatter: ResultFormatter, options: Forest
     for variable in variables:
         p = _interaction(theme, variable) if chosen.interaction_p else ""
         entries.append(IntervalRow(theme.text(variable.label), bold=True, last=p))
-        entries += [entry for level in variable.levels for entry in _level(theme, level, least_se)]
+        entries += [entry for level in variable.levels for entry in _level(formatter, level, least_se)]
     zone = subgroups.known_zone
     table = EffectTable(entries, formatter, chosen, zone).table(Phrase("figures.forest.subgroup"))
     if chosen.interaction_p:
@@ -153,15 +153,16 @@ def _interaction(theme: Theme, variable: Variable) -> str:
     return "" if math.isnan(variable.interaction) else theme.p_value(variable.interaction)
 
 
-def _level(theme: Theme, level: EffectRow, least_se: float) -> Iterator[IntervalRow]:
+def _level(formatter: ResultFormatter, level: EffectRow, least_se: float) -> Iterator[IntervalRow]:
     """Yield a level's rows. A marker's area follows its precision, while its shape can still be told."""
+    theme = formatter.theme
     ink, marker = _look(theme, level.effect.verdict)
     size = max(0.42 if marker == "triangle" else 0.26, 0.72 * least_se / level.se if level.se > 0 else 0)
-    entry = entry_of(theme, level.name, level.effect, level.arm_counts)
+    entry = entry_of(formatter, level.name, level.effect, level.arm_counts)
     yield replace(entry, ink=ink, marker=marker, size=size, indented=True)
     if level.shrunk:
         ink, marker = _look(theme, "shrunk")
-        entry = entry_of(theme, Phrase("figures.forest.shrunken"), level.shrunk, None)
+        entry = entry_of(formatter, Phrase("figures.forest.shrunken"), level.shrunk, None)
         yield replace(entry, ink=ink, marker=marker, size=0.36, indented=True, attached=True)
 
 

@@ -53,7 +53,7 @@ def margins(result: Comparison, *, theme: ThemeLike = None, width: float | None 
     formatter, tested = ResultFormatter(result, Theme.of(theme)), result.against_margin
     limits = None if tested else result.endpoint.equivalence
     zone = result.effect.measure.row(math.nan, *limits) if limits else None
-    entries = [_entry(formatter.theme, part) for part in parts]
+    entries = [_entry(formatter, part) for part in parts]
     table = EffectTable(entries, formatter, ForestOptions.of(result.endpoint), zone).table(
         Phrase("figures.margins.population")
     )
@@ -78,11 +78,11 @@ def _population(result: Comparison) -> Text:
     )
 
 
-def _entry(theme: Theme, part: Comparison) -> IntervalRow:
+def _entry(formatter: ResultFormatter, part: Comparison) -> IntervalRow:
     tested, label = part.against_margin, _population(part)
     if tested and tested.verdict:
         label = Phrase(f"figures.margins.verdict.{tested.verdict}", population=label)
-    return entry_of(theme, label, tested or part.effect, part.arm_counts)
+    return entry_of(formatter, label, tested or part.effect, part.arm_counts)
 
 
 def _with_margin(

@@ -104,4 +104,4 @@ def _entries(
             if traits:
                 notes = ", ".join(theme.text(trait(formatter)) for trait in traits)
                 label = theme.say("figures.overview.row", name=label, notes=notes)
-            yield replace(entry_of(theme, label, result.effect, result.arm_counts), indented=has_heading)
+            yield replace(entry_of(formatter, label, result.effect, result.arm_counts), indented=has_heading)
