@@ -54,10 +54,12 @@ __all__ = [
     "Continuous",
     "Count",
     "LongitudinalOrdinal",
+    "LongitudinalContinuous",
     "Result",
     "Comparison",
     "Estimate",
     "Verdict",
+    "Imputation",
     "Margin",
     "Alternative",
     "Estimand",
@@ -1025,6 +1027,156 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         unit: str = '',
         vary: Literal['treatment-by-visit', 'treatment-by-cut', 'visit-by-cut', 'previous-state'] | Iterable[Literal['treatment-by-visit', 'treatment-by-cut', 'visit-by-cut', 'previous-state']] | None = None,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class LongitudinalContinuous(api.LongitudinalContinuous):
+    r"""A measurement at several visits, compared by a mixed model for repeated measures.
+
+    Parameters
+    ----------
+    name : str
+        The name by which the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    outcome : str | Mapping[Any, str]
+        The column of measurements, with a row for each visit, or a table from each visit to its column.
+    level : float
+        The confidence level of every interval. It defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    adjust : str | Iterable[str]
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
+    subgroups : str | Iterable[str]
+        The variables along which to look at the effect. They default to the trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Use CR2 errors, which hold when the covariance is wrong. False gives Kenward and Roger's, as in
+        SAS.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        The estimand, which the report prints with the endpoint.
+    data : Any
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
+    type : Literal['longitudinal-continuous']
+    visit : str | None
+        The column of scheduled visits, in data with a row for each.
+    baseline : str | None
+        The column of the measurement before treatment. Name `outcome` to take it from the baseline
+        rows.
+    baseline_visit : str | bool | int | float | None
+        The visit at randomization. It defaults to one that is called so, such as "Baseline" or 0.
+    visits : str | bool | int | float | Iterable[str | bool | int | float] | None
+        The visits to analyse, from first to last. They default to all those after baseline.
+    primary_visit : str | bool | int | float | None
+        The visit of the primary effect, or "average" for the mean of them all. It defaults to the last.
+    by_visit : str | Iterable[str] | None
+        Covariates whose effect differs between visits. They default to the baseline.
+    covariance : Literal['unstructured', 'heterogeneous-toeplitz', 'heterogeneous-autoregressive', 'heterogeneous-compound-symmetry', 'toeplitz', 'autoregressive', 'compound-symmetry'] | Iterable[Literal['unstructured', 'heterogeneous-toeplitz', 'heterogeneous-autoregressive', 'heterogeneous-compound-symmetry', 'toeplitz', 'autoregressive', 'compound-symmetry']]
+        The covariances between visits to try, in order. The first that converges is used, and is named.
+    unit : str
+        The unit that is printed with the outcome, such as "mmHg".
+    visit_unit : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
+        The unit of numbered visits. It defaults to the name of their column, if that is one, as "week"
+        is.
+    impute : Imputation | Mapping[str, Any] | None
+        Impute the missed visits from the model, under an assumption about the patients who left.
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+
+    Examples
+    --------
+    >>> endpoint = LongitudinalContinuous(
+    ...     "Pain", outcome="pain", visit="week", baseline="pain_at_entry", better="lower"
+    ... )
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        outcome: str | Mapping[Any, str],
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = True,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['longitudinal-continuous'] = 'longitudinal-continuous',
+        visit: str | None = None,
+        baseline: str | None = None,
+        baseline_visit: str | bool | int | float | None = None,
+        visits: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
+        primary_visit: str | bool | int | float | None = None,
+        by_visit: str | Iterable[str] | None = None,
+        covariance: Literal['unstructured', 'heterogeneous-toeplitz', 'heterogeneous-autoregressive', 'heterogeneous-compound-symmetry', 'toeplitz', 'autoregressive', 'compound-symmetry'] | Iterable[Literal['unstructured', 'heterogeneous-toeplitz', 'heterogeneous-autoregressive', 'heterogeneous-compound-symmetry', 'toeplitz', 'autoregressive', 'compound-symmetry']] = ...,
+        unit: str = '',
+        visit_unit: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
+        impute: api.Imputation | Mapping[str, Any] | None = None,
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class Imputation(api.Imputation):
+    r"""How to fill in missing outcomes. The assumption alone will do, as in impute = "at-random".
+
+    Parameters
+    ----------
+    assume : Literal['at-random', 'jump-to-reference', 'copy-reference', 'copy-increments']
+        What is taken to happen to patients after their last visit.
+    auxiliary : Iterable[str]
+        Further columns that predict the missing outcomes. A longitudinal endpoint takes none.
+    imputations : int | None
+        How many. It defaults to enough that Monte Carlo error is under 2% of the standard error.
+    seed : int
+        The seed of the random draws.
+    """
+
+    def __init__(
+        self,
+        assume: Literal['at-random', 'jump-to-reference', 'copy-reference', 'copy-increments'],
+        *,
+        auxiliary: Iterable[str] = ...,
+        imputations: int | None = None,
+        seed: int = 1,
     ) -> None: ...
 
 class Margin(api.Margin):

@@ -16,6 +16,7 @@ from betweenarms.endpoint_types import (
     Binary,
     Continuous,
     Count,
+    LongitudinalContinuous,
     LongitudinalOrdinal,
     Ordinal,
     Published,
@@ -23,6 +24,7 @@ from betweenarms.endpoint_types import (
 )
 from betweenarms.endpoints.effect_spec import Margin
 from betweenarms.endpoints.endpoint import Alternative, Estimand
+from betweenarms.endpoints.imputation import Imputation
 from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.errors import ErrorCollector, InputError, LayoutError
 from betweenarms.external.lifelines import from_lifelines
@@ -63,9 +65,11 @@ __all__ = [  # noqa: RUF022
     # The trial, and its endpoints
     "Trial", "demo_trial", "Published", "from_lifelines", "Prior",
     "TimeToEvent", "Binary", "Ordinal", "Continuous", "Count", "LongitudinalOrdinal",
+    "LongitudinalContinuous",
     # What a comparison returns
     "Result", "Comparison", "Estimate", "Verdict",
     # Values of keys, each of which may also be given as a dict
+    "Imputation",
     "Margin", "Alternative", "Estimand", "PublishedCounts", "Reported", "Claim", "Departure", "Batch",
     "CurveOptions", "ForestOptions", "End", "Mark",
     # Other analyses

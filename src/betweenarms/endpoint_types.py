@@ -10,6 +10,7 @@ from pydantic import Field
 from betweenarms.analysis import published
 from betweenarms.endpoints import binary, continuous, count, ordinal
 from betweenarms.endpoints.longitudinal import endpoint as longitudinal
+from betweenarms.endpoints.repeated import endpoint as repeated
 from betweenarms.endpoints.survival import endpoint as time_to_event
 from betweenarms.spec import Spec
 from betweenarms.style.options import CurveOptions, ForestOptions
@@ -81,6 +82,17 @@ class LongitudinalOrdinal(Shown, longitudinal.LongitudinalOrdinal):
     """
 
 
+class LongitudinalContinuous(Shown, repeated.LongitudinalContinuous):
+    """A measurement at several visits, compared by a mixed model for repeated measures.
+
+    Examples
+    --------
+    >>> endpoint = LongitudinalContinuous(
+    ...     "Pain", outcome="pain", visit="week", baseline="pain_at_entry", better="lower"
+    ... )
+    """
+
+
 class Published(Shown, published.Published):
     """A result from a paper. It needs no data, and can be read and drawn like a trial's own.
 
@@ -93,6 +105,13 @@ class Published(Shown, published.Published):
 
 
 AnyEndpoint = Annotated[
-    TimeToEvent | Binary | Ordinal | Continuous | Count | LongitudinalOrdinal | Published,
+    TimeToEvent
+    | Binary
+    | Ordinal
+    | Continuous
+    | Count
+    | LongitudinalOrdinal
+    | LongitudinalContinuous
+    | Published,
     Field(discriminator="type"),
 ]

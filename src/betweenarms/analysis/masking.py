@@ -24,6 +24,8 @@ def directional(spec: EffectSpec) -> Iterator[str]:
     main = spec.main
     if spec.margin is not None:
         yield "A `margin` would show which coded arm is control. Remove it, or the `codes`."
+    if (impute := getattr(spec, "impute", None)) and impute.needs_control:
+        yield one_sided(f'Imputation by "{impute.assume}"')
     if spec.thresholds:
         yield one_sided("`thresholds`")
     if spec.equivalence:

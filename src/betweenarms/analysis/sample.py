@@ -51,13 +51,16 @@ class Sample:
 
     @cached_property
     def _analysed(self) -> Self:
-        observed = self.outcome.observed
-        known = self if observed.all() else self.take(observed)
+        modelled = self.outcome.modelled
+        known = self if modelled.all() else self.take(modelled)
         for arm, counts in zip(self.arms, known.arm_counts(), strict=True):
             if not counts.patients:
                 raise InputError(
                     f'No patient in arm "{arm.name}" has this outcome. Check its columns and filters.'
                 )
+        known.outcome.require_comparable(
+            [(self.arms[0].name, ~known.treated), (self.arms[1].name, known.treated)]
+        )
         return known.take(known.outcome.order())
 
     def arm_counts(self, among: Bools | bool = True) -> tuple[ArmCounts, ArmCounts]:

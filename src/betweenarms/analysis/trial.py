@@ -350,7 +350,11 @@ class Trial(Setup):
 
     def _reserved(self, owner: Spec, table: Dataset) -> dict[str, str]:
         """The columns that cannot be covariates of the trial or of an endpoint, each with the reason."""
-        roles = {getattr(owner, key, None): f"is the endpoint's own `{key}`" for key in _OUTCOMES}
+        roles = {
+            name: f"is the endpoint's own `{key}`"
+            for key, given in ((key, getattr(owner, key, None)) for key in _OUTCOMES)
+            for name in (given.values() if isinstance(given, dict) else [given])
+        }
         roles = {name: role for name, role in roles.items() if name and not table.was_measured_before(name)}
         roles |= {self.id: "identifies patients", self.arm: "holds the arms"}
         return {column: role for column, role in roles.items() if column is not None}

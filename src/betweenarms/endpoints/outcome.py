@@ -37,6 +37,15 @@ class Outcome(ABC):
     def observed(self) -> Bools: ...
 
     @property
+    def modelled(self) -> Bools:
+        """The patients whom its estimator is given. One that predicts for the others takes them too."""
+        return self.observed
+
+    def require_comparable(self, groups: Sequence[tuple[str, Bools]]) -> None:
+        """Refuse arms, each a name and its patients, whose outcomes its model cannot compare."""
+        return
+
+    @property
     def events(self) -> Floats | None:
         """Each patient's number of events, if the outcome has events."""
         return None

@@ -1,0 +1,1 @@
+"""A continuous outcome that is measured at several visits."""

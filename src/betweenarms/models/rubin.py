@@ -1,0 +1,51 @@
+"""Rubin's rules, which make one estimate of the analyses of several imputed data sets."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from betweenarms.arrays import Floats
+
+MONTE_CARLO_ERROR = 0.02
+"""The share of the standard error that the chance in the imputations may reach by default."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    """Some coefficients, pooled over the imputations."""
+
+    draws: Floats
+    """A row of coefficients for each imputation."""
+    within: Floats
+    """The mean of their covariances."""
+
+    @property
+    def estimate(self) -> Floats:
+        return np.asarray(self.draws.mean(axis=0))
+
+    @cached_property
+    def between(self) -> Floats:
+        return np.atleast_2d(np.cov(self.draws, rowvar=False))
+
+    @property
+    def covariance(self) -> Floats:
+        return self.within + (1 + 1 / len(self.draws)) * self.between
+
+    def df(self, contrasts: Floats, complete: float) -> float:
+        """Return Barnard and Rubin's degrees of freedom, given those that complete data would have.
+
+        Several contrasts share the mean of their fractions of missing information.
+        """
+        within, total = (contrasts @ matrix @ contrasts.T for matrix in (self.within, self.covariance))
+        known = float(np.trace(np.linalg.solve(total, within))) / len(contrasts)
+        observed = known * complete * (complete + 1) / (complete + 3) if complete < math.inf else math.inf
+        inverse = (1 - known) ** 2 / (len(self.draws) - 1) + 1 / observed
+        return 1 / inverse if inverse else math.inf
+
+    @property
+    def monte_carlo_error(self) -> float:
+        """The first coefficient's Monte Carlo error, as a share of its standard error."""
+        total = self.covariance[0, 0]
+        return math.sqrt(self.between[0, 0] / len(self.draws) / total) if total else 0
