@@ -19,101 +19,102 @@
 )
 #show heading: set block(above: 1.6em, below: 0.85em)
 #show heading.where(level: 1): set text(size: 13.5pt, fill: accent)
+#show heading.where(level: 1): set block(width: 100%, inset: (top: 8pt), stroke: (top: 0.8pt + accent))
 #show heading.where(level: 2): set text(size: 11pt)
 #show heading.where(level: 3): set text(size: 9.5pt)
-#show link: set text(fill: accent)
 
-#let note(body) = block(above: 0.7em, below: 0.7em, text(size: 8pt, fill: muted, body))
-#let caution(body) = block(stroke: (left: 1.5pt + harm), inset: (left: 7pt, y: 2pt), body)
-#let verdict(name, adverse) = box(
-  fill: if adverse { harm.lighten(85%) } else { zone }, outset: (x: 3.5pt, y: 2.5pt), radius: 1.5pt,
-  text(size: 8pt, weight: "bold", fill: if adverse { harm } else { accent }, name),
-)
-#let caption(name, body) = text(size: 8.5pt)[#strong(name) #body]
-#let span(words, bold, italic, code, address) = {
-  let body = if code { text(font: "DejaVu Sans Mono", size: 0.88em, words) } else { words }
-  body = if bold { strong(body) } else { body }
-  body = if italic { emph(body) } else { body }
-  if address == "" { body } else { link(address, body) }
-}
-// A cell's second line says what its first one is.
-#let cell(words, bold: false, indented: false) = {
-  let (first, ..rest) = words.split("\n")
-  let body = text(weight: if bold { "bold" } else { "regular" }, first)
-  if rest.len() > 0 { body += linebreak() + text(size: 0.88em, fill: muted, rest.join(" ")) }
-  if indented { pad(left: 1em, body) } else { body }
-}
+{% include "pages.typ" %}
+
+{% include "blocks.typ" %}
+
 {% include "style.typ" %}
 
 
+{% if document.has_front_matter %}
 {% include "logo.typ" %}
 
 {% include "cover.typ" %}
 
+{% endif %}
 {% if document.status %}
 #block(stroke: 0.7pt + harm, inset: 6pt, text(fill: harm, weight: "bold", {{ document.status }}))
 {% endif %}
 
+#pages((
 {% for depth, section in document.outline %}
-#heading(level: {{ depth }}, {{ section.title }})
+  {% if section is sameas navigation.after_contents %}
+  item(body: heading(outlined: false, bookmarked: true, {{ document.wording.contents }}), above: 22pt, below: 10pt, sticky: true, holds: true),
+    {% for line in navigation.entries %}
+  entry({{ line.depth }}, {{ line.label }}, {{ line.title }}, {{ line.anchor }}),
+    {% endfor %}
+  {% endif %}
+  item(
+    body: marked({{ navigation.anchors[section] }}, heading(level: {{ depth }}, {{ section.title }})),
+    above: {{ 22 if depth == 1 else 16 }} * 1pt, below: 10pt, sticky: true,
+    starts-page: {{ section.starts_page and not loop.first }}, holds: {{ section.starts_page or not section.floats }},
+  ),
   {% for block in section.blocks %}
+    {% set anchor = navigation.anchors[block] if block in navigation.anchors else "" %}
+    {% set label = document.labels[block] if anchor else "" %}
     {% if block.kind == "paragraph" %}
-#{
-  let body = ({% for span in block.spans %}span({{ span.text }}, {{ span.bold }}, {{ span.italic }}, {{ span.code }}, {{ span.link }}), {% endfor %}).join()
+  {
+    let body = ({% for span in block.spans %}span({{ span.text }}, {{ span.bold }}, {{ span.italic }}, {{ span.code }}, {{ span.link }}), {% endfor %}).join()
       {% if block.role == "item" %}
-  block(above: 0.75em, grid(columns: ({{ block.depth }} * 1.5em, 1fr), align(right, pad(right: 0.5em, {{ block.bullet }})), body))
+    item(above: 7pt, body: grid(columns: ({{ block.depth }} * 1.5em, 1fr), align(right, pad(right: 0.5em, {{ block.bullet }})), body))
       {% else %}
-  {# The paragraph that introduces a figure or a subsection stays with it, and notes stay together. #}
-  block(sticky: {{ (loop.first or block.role == "note") and (not loop.last or section.sections|length > 0) }}, (text: par, note: note, caution: caution).at({{ block.role }})(body))
+    {# The paragraph that introduces a figure, a table or a subsection stays with it. #}
+    item(
+      body: block((text: par, note: note, caution: caution).at({{ block.role }})([#body])),
+      above: {{ 7 if block.role == "note" else 10 }} * 1pt,
+      sticky: {{ loop.first and (section.sections|length > 0 if loop.last else loop.nextitem.kind != "paragraph") }},
+    )
       {% endif %}
-}
+  },
     {% elif block.kind == "finding" %}
-#block(breakable: false, above: 1.5em)[
-  #block(below: 0.75em)[#strong({{ block.heading }}) #h(0.6em) #verdict({{ block.verdict }}, {{ block.is_adverse }})]
-  #par({{ block.text }})
+  item(above: 14pt, body: block(width: 100%)[
+    #block(below: 0.85em, sticky: true)[
+      #linked({{ block.link if block.link in navigation.targets else "" }}, strong({{ block.heading }}))
+      {% if block.verdict %}
+      #h(0.4em) #verdict({{ block.verdict }}, {{ signs[block.verdict_kind] }}, {{ block.verdict_kind }})
+      {% endif %}
+    ]
+    #par({{ block.text }})
       {% if block.caution %}
-  #caution({{ block.caution }})
+    #caution({{ block.caution }})
       {% endif %}
-]
+  ]),
     {% elif block.kind == "table" %}
-#block(breakable: {{ not block.is_short }}, above: 1.5em, below: 1.5em, {
-      {% if block.title %}
-  block(sticky: true, below: 0.7em, caption({{ document.labels[block] }}, {{ block.title }}))
-      {% endif %}
-  set text(size: {{ block.type_size }} * 1pt)
-  set par(leading: 0.45em)
-  table(
-    columns: ({% for share in block.shares %}{{ share|round(4) }} * 1fr, {% endfor %}),
-    align: (x, y) => (if x < {{ block.text_columns }} { left } else { right }) + (if y == 0 { bottom } else { top }),
-    inset: (x: 4pt, y: 3.6pt),
-    stroke: (_, y) => if y == 0 { (top: 0.8pt + ink, bottom: 0.5pt + ink) },
-    table.header({% for text in block.header %}cell({{ text }}, bold: true), {% endfor %}),
+  tabular(
+    {{ label }}, {{ block.title }}, {{ document.wording.continued }}, {{ anchor }},
+    ({% for text in block.header %}cell({{ text }}, bold: true), {% endfor %}),
+    (
       {% for line in block.lines %}
-        {% if not line.indented and not loop.first %}
-    table.hline(stroke: 0.5pt + faint),
-        {% endif %}
-        {% if line.cells|length < block.header|length %}
-    table.cell(colspan: {{ block.header|length }}, cell({{ line.cells[0] }})),
-        {% else %}
-    {% for text in line.cells %}cell({{ text }}, bold: {{ line.bold }}, indented: {{ line.indented and loop.first }}), {% endfor %}
-
-        {% endif %}
+        {% set is_heading = line.cells|length < block.header|length %}
+        {% set link = block.links[loop.index0] if loop.index0 in block.links and block.links[loop.index0] in navigation.targets else "" %}
+      (indented: {{ line.indented }}, sticky: {{ is_heading or (not loop.last and not line.indented and loop.nextitem.indented) }}, cells: (
+        {%- if is_heading %}table.cell(colspan: {{ block.header|length }}, cell({{ line.cells[0] }}, bold: {{ line.bold }}, indented: {{ line.indented }}, anchor: {{ link }})),
+        {%- else %}cell({{ line.cells[0] }}, bold: {{ line.bold }}, indented: {{ line.indented }}, anchor: {{ link }}),
+          {%- for text in line.cells[1:] %} cell({{ text }}, bold: {{ line.bold }}),{% endfor %}
+        {%- endif %})),
       {% endfor %}
-    table.hline(stroke: 0.8pt + ink),
-  )
-      {% if block.note %}
-  note({{ block.note }})
+    ),
+    {{ block.note }}, ({% for share in block.shares %}{{ share|round(4) }}, {% endfor %}), {{ block.text_columns }},
+    {{ block.type_size }} * 1pt, {{ block.is_short }},
+      {% if anchor and section.floats %}
+    floats: true, pointer: pointer({{ on_page(block) }}, {{ anchor }}),
       {% endif %}
-})
+  ),
     {% else %}
       {% set drawn = block.kind == "picture" %}
       {% set shown = block.figure if drawn else block %}
       {% for file in (svgs(block) if drawn else [address(block)]) %}
-#block(breakable: false, above: 1.5em, below: 1.5em)[
-  #image({{ file }}, width: {{ shown.width }} * 1mm, alt: {{ shown.alt if drawn else shown.caption }})
-  #caption({{ document.labels[block] }}, {{ shown.caption if loop.first else document.wording.continued }})
-]
+  picture(
+    {{ file }}, {{ shown.width }} * 1mm, {{ shown.alt if drawn else shown.caption }}, {{ label }},
+    {{ shown.caption if loop.first else document.wording.continued }}, {{ anchor if loop.first else "" }},
+    floats: {{ section.floats }}, pointer: {% if loop.first %}pointer({{ on_page(block) }}, {{ anchor }}){% else %}[]{% endif %},
+  ),
       {% endfor %}
     {% endif %}
   {% endfor %}
 {% endfor %}
+))

@@ -20,6 +20,7 @@ from betweenarms.figures.layout import fonts
 from betweenarms.output import unwritable
 from betweenarms.report.analyse import Progress, no_progress
 from betweenarms.report.document import Document, Image, Picture
+from betweenarms.report.navigation import Navigation
 from betweenarms.report.templates import Templates
 
 FORMATS = ("html", "pdf", "docx", "json")
@@ -106,6 +107,7 @@ def _pdf(document: Document, templates: Templates, paintings: _Paintings) -> byt
     font = document.theme.font
     folders = sorted({fonts.BUNDLED, fonts.FALLBACK, Path(fonts.face(font).path).parent})
     known = typst.Fonts(include_system_fonts=False, include_embedded_fonts=False, font_paths=folders)
+    names = Navigation(document).names
     with _scratch() as folder:
         saved: list[Path] = []
 
@@ -119,6 +121,7 @@ def _pdf(document: Document, templates: Templates, paintings: _Paintings) -> byt
             document,
             svgs=lambda picture: [save(svg.encode(), "svg") for svg in paintings.svgs(picture)],
             address=lambda image: save(image.content, image.format),
+            on_page=lambda block: document.theme.say("formats.on_page", exhibit=names[block], page="{page}"),
         )
         for line in source.splitlines():
             if not line.isascii():

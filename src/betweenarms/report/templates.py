@@ -12,6 +12,10 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from betweenarms.encoding import decoded
 from betweenarms.errors import InputError, nearest
 from betweenarms.report.document import Document, Image
+from betweenarms.report.navigation import Navigation
+
+SIGNS = {"favourable": "●", "adverse": "▲", "neutral": "■", "open": "○"}
+"""The sign before each kind of verdict, in every format. Arial has them all."""
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds them inside the package, and a checkout beside src.
@@ -45,7 +49,7 @@ class Templates:
         path = self.users_file("logo.png") or self.users_file("logo.jpg")
         return Image.read(path, document.wording["logo"]) if path else None
 
-    def render(self, name: str, document: Document, **helpers: Callable[[Any], object]) -> str:
+    def render(self, name: str, document: Document, **helpers: object) -> str:
         """Fill a template. Whatever it prints is escaped: as HTML, or in Typst as a string or a number."""
         is_typst = name.endswith(".typ")
         # A plan can name the folder, and a plan never runs as code.
@@ -59,7 +63,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.globals.update(helpers)
+        environment.globals.update(helpers, navigation=Navigation(document), signs=SIGNS)
         try:
             return environment.get_template(name).render(document=document, logo=self.logo(document))
         except (ArithmeticError, LookupError, RecursionError, TypeError) as error:
