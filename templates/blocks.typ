@@ -44,7 +44,7 @@
 #let pointer(sentence, anchor) = note(link(label(anchor), emph(sentence.split("{page}").join(page-of(anchor)))))
 
 #let picture(file, width, alt, name, words, anchor, ..keys) = item(
-  above: 14pt, below: 16pt, least: 0.85, series: "figures", ..keys,
+  above: 14pt, below: 16pt, least: 0.82, series: "figures", ..keys,
   draw: scale => marked(anchor, block(breakable: true, width: 100%, {
     block(sticky: true, width: 100%, align(center, image(file, width: scale * width, alt: alt)))
     caption(name, words)
@@ -59,7 +59,7 @@
   if indented { pad(left: 1em, body) } else { body }
 }
 
-#let tabular(name, title, continued, anchor, header, rows, footnote, shares, text-columns, size, is-short, ..keys) = {
+#let tabular(name, title, continued, anchor, header, rows, footnote, shares, text-columns, size, ..keys) = {
   let ruled(..cells) = {
     set text(size: size)
     set par(leading: 0.45em)
@@ -80,7 +80,6 @@
     )
     if end == rows.len() and footnote != "" { block(above: 0.7em, note(footnote)) }
   }))
-  let common = item(above: 14pt, below: 16pt, series: "tables", ..keys)
-  if is-short { return common + (draw: _ => part(0, rows.len())) }
-  common + (rows: rows, part: part, row: k => ruled(..rows.at(k).cells))
+  item(above: 14pt, below: 16pt, series: "tables", rows: rows, part: part, row: k => ruled(..rows.at(k).cells), ..keys)
+  if rows.len() <= 60 { (draw: _ => part(0, rows.len())) }  // No page holds more.
 }

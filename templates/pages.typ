@@ -1,17 +1,18 @@
 // This decides what goes on each page. Typst's own floats always leave their place, and here a table or a
 // figure moves on only if staying would leave much of a page empty.
 //
-// A report is a list of items. Each has the space `above` and `below` it, and one of these:
+// A report is a list of items. Each has the space `above` and `below` it, and some of these:
 //   body     Text. If it is `sticky`, it stays with the item that follows.
 //   draw     A figure or a table that is kept whole, as a function of its scale. It may shrink to `least`.
 //   rows     A table that may continue. `part(first, end)` gives some rows, and `row(k)` one without a heading.
 // An item that `floats` leaves its `pointer` behind if it moves. Nothing floats past one that `holds`.
 #let item(..keys) = (
-  above: 0pt, below: 0pt, sticky: false, floats: false, holds: false, starts-page: false, least: 1, series: none,
+  above: 0pt, below: 0pt, sticky: false, floats: false, holds: false, starts-page: false, is-heading: false,
+  least: 1, series: none,
 ) + keys.named()
 
 // The share of a page that may be left empty.
-#let most-empty = 0.28
+#let most-empty = 0.31
 
 #let paginated(items, width, height, used) = {
   // A page break in the user's own rule for headings cannot be measured, so it counts as a page's height.
@@ -19,7 +20,7 @@
   let items = items.map(it => {
     if "body" in it { it.height = height-of(it.body) }
     if "draw" in it { it.height = height-of((it.draw)(1)) }
-    if "rows" in it { it.heights = range(it.rows.len()).map(k => height-of((it.row)(k))) }
+    if "rows" in it and "draw" in it and it.height > height { let _ = it.remove("draw") }
     if it.sticky and it.height > height { it += (height: it.height - height, starts-page: true) }
     it + (sticky: it.sticky and it.height < height / 5)
   })
@@ -38,7 +39,7 @@
     let needed = height-of((it.part)(first, first))
     let note = height-of((it.part)(it.rows.len(), it.rows.len())) - height-of((it.part)(1, 1))
     for k in range(first, it.rows.len()) {
-      needed += it.heights.at(k) + if k == it.rows.len() - 1 { calc.max(note, 0pt) } else { 0pt }
+      needed += height-of((it.row)(k)) + if k == it.rows.len() - 1 { calc.max(note, 0pt) } else { 0pt }
       if needed > room { break }
       if k == it.rows.len() - 1 or (not it.rows.at(k).sticky and first < k and k < it.rows.len() - 2) { end = k + 1 }
     }
@@ -68,18 +69,21 @@
       for k in range(next, last) { left -= items.at(k).height + calc.max(items.at(k).below, items.at(k + 1).above) }
       let is-in-turn = waiting.all(other => other.series != it.series)
       let is-done = true
+      // A table is better continued than parted from a heading that has nothing else under it.
+      let can-float = it.floats and last + 1 < items.len() and not ("rows" in it and lead.len() > 0 and lead.last().is-heading)
+      let is-whole = "draw" in it and ("rows" not in it or it.height <= left or can-float and not is-fresh)
 
       if (opener.starts-page and not is-fresh) or (waiting.len() > 0 and (is-full or opener.holds)) {
         // The page ends here.
       } else if "body" in it {
         if it.height <= left or not is-full and left > 4em.to-absolute() or is-fresh { chosen = (..lead, it) }
-      } else if "draw" in it {
+      } else if is-whole {
         let scale = scale-for(it, left, least(it))
         if is-in-turn and scale != none {
           chosen = (..lead, drawn(it, scale))
         } else if is-fresh {
           chosen = (..lead, drawn(it, 1))
-        } else if it.floats and not is-full and left > 3em.to-absolute() and last + 1 < items.len() {
+        } else if can-float and not is-full and left > 3em.to-absolute() {
           waiting.push(it)
           chosen = (..lead, item(body: it.pointer, height: height-of(it.pointer), above: 8pt, below: 8pt))
         }
@@ -90,7 +94,10 @@
           let body = (it.part)(first, end)
           chosen = (..lead, it + (body: body, height: height-of(body)))
           is-done = end == it.rows.len()
-          if not is-done { items.at(last) += (first: end, starts-page: true) }
+          if not is-done {
+            let _ = it.remove("draw", default: none)
+            items.at(last) = it + (first: end, starts-page: true)
+          }
         }
       }
       if chosen != () { next = last + int(is-done) }

@@ -50,7 +50,7 @@
   {% endif %}
   item(
     body: marked({{ navigation.anchors[section] }}, heading(level: {{ depth }}, {{ section.title }})),
-    above: {{ 22 if depth == 1 else 16 }} * 1pt, below: 10pt, sticky: true,
+    above: {{ 22 if depth == 1 else 16 }} * 1pt, below: 10pt, sticky: true, is-heading: true,
     starts-page: {{ section.starts_page and not loop.first }}, holds: {{ section.starts_page or not section.floats }},
   ),
   {% for block in section.blocks %}
@@ -99,7 +99,7 @@
       {% endfor %}
     ),
     {{ block.note }}, ({% for share in block.shares %}{{ share|round(4) }}, {% endfor %}), {{ block.text_columns }},
-    {{ block.type_size }} * 1pt, {{ block.is_short }},
+    {{ block.type_size }} * 1pt,
       {% if anchor and section.floats %}
     floats: true, pointer: pointer({{ on_page(block) }}, {{ anchor }}),
       {% endif %}

@@ -39,8 +39,6 @@ class Navigation:
         """The anchors that a link can lead to. A part of a report may lack a section of the whole."""
         self.after_contents = _after_contents(document)
         """The section that follows the printed contents, or None if the report is too short for any."""
-        self.names = {block: _name(block, document) for block in document.exhibits}
-        """What a sentence calls each table and figure, such as "Table 2"."""
 
 
 def _after_contents(document: Document) -> Section | None:
@@ -52,7 +50,8 @@ def _after_contents(document: Document) -> Section | None:
     return others[0] if others and any(isinstance(block, Finding) for block in first.blocks) else first
 
 
-def _name(block: Block, document: Document) -> str:
+def name_of(block: Block, document: Document) -> str:
+    """Return what a sentence calls a table or a figure, such as "Table 2"."""
     key = "formats.table" if isinstance(block, TableBlock) else "formats.figure"
     return document.theme.say(key, number=document.numbers[block])
 

@@ -1,46 +1,24 @@
 """The third step of a report: from its document to a file in each format."""
 
-import base64
 import json
-import re
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 import typst
 from jinja2 import TemplateError
 
 from betweenarms.analysis.tabular import distinct
 from betweenarms.errors import InputError
-from betweenarms.figures import render_pool
-from betweenarms.figures.layout import fonts
-from betweenarms.output import unwritable
 from betweenarms.report.analyse import Progress, no_progress
-from betweenarms.report.document import Document, Image, Picture
-from betweenarms.report.navigation import Navigation
+from betweenarms.report.document import Document
+from betweenarms.report.formats import html, pdf
+from betweenarms.report.formats.paintings import Paintings
 from betweenarms.report.templates import Templates
 
 FORMATS = ("html", "pdf", "docx", "json")
 RESULTS_FORMAT = 1
-
-_WITH_SVG = ("html", "pdf")
-
-
-class _Paintings:
-    """The figures as SVG. Each is painted once, for both the HTML and the PDF."""
-
-    def __init__(self, pictures: Sequence[Picture], executor: Executor | None) -> None:
-        self._pages = {
-            picture: [render_pool.start(page, executor) for page in picture.figure.pages]
-            for picture in pictures
-        }
-
-    def svgs(self, picture: Picture) -> list[str]:
-        """Wait for the pages of one figure."""
-        return [finished() for finished in self._pages[picture]]
 
 
 def render(
@@ -51,13 +29,17 @@ def render(
 ) -> dict[str, bytes]:
     """Return the content of each format's file. An executor paints the figures while the rest is done."""
     templates = Templates(document.templates)
-    paintings = _Paintings(document.pictures if set(formats) & set(_WITH_SVG) else [], executor)
-    # The formats that need not wait for the paintings come first.
+    paintings = Paintings(executor)
+    if set(formats) - {"json"}:
+        paintings.start(picture.figure for picture in document.pictures)
+    # The figures are laid out for phones while they are painted for the page, and painted while Typst runs.
+    for_phones = html.for_phones(document) if "html" in formats else {}
+    paintings.start(for_phones.values())
     writers: dict[str, Callable[[], bytes]] = {
         "json": partial(_json, document),
-        "docx": partial(_docx, document, templates),
-        "html": partial(_html, document, templates, paintings),
-        "pdf": partial(_pdf, document, templates, paintings),
+        "docx": partial(_docx, document, templates, paintings),
+        "pdf": partial(pdf.render, document, templates, paintings),
+        "html": partial(html.render, document, templates, paintings, for_phones),
     }
     files = {}
     for format, write in writers.items():
@@ -70,7 +52,7 @@ def render(
 
 def check(document: Document, executor: Executor | None = None) -> None:
     """Raise the faults of every format. Word's can come only from its reference file."""
-    render(document, _WITH_SVG, executor)
+    render(document, ["html", "pdf"], executor)
     templates = Templates(document.templates)
     if templates.users_file("reference.docx"):
         from betweenarms.report import word
@@ -86,47 +68,10 @@ def _json(document: Document) -> bytes:
     return f'{{{head},\n "results": [\n{rows}\n]}}\n'.encode()
 
 
-def _docx(document: Document, templates: Templates) -> bytes:
+def _docx(document: Document, templates: Templates, paintings: Paintings) -> bytes:
     from betweenarms.report import word
 
-    return word.render(document, templates)
-
-
-def _html(document: Document, templates: Templates, paintings: _Paintings) -> bytes:
-    def inline(picture: Picture) -> list[str]:
-        # Within one page, the pictures' numbered groups would clash.
-        return [re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :]) for svg in paintings.svgs(picture)]
-
-    def address(image: Image) -> str:
-        return f"data:image/{image.format};base64,{base64.b64encode(image.content).decode()}"
-
-    return templates.render("report.html", document, svgs=inline, address=address).encode()
-
-
-def _pdf(document: Document, templates: Templates, paintings: _Paintings) -> bytes:
-    font = document.theme.font
-    folders = sorted({fonts.BUNDLED, fonts.FALLBACK, Path(fonts.face(font).path).parent})
-    known = typst.Fonts(include_system_fonts=False, include_embedded_fonts=False, font_paths=folders)
-    names = Navigation(document).names
-    with _scratch() as folder:
-        saved: list[Path] = []
-
-        def save(content: bytes, ending: str) -> str:
-            saved.append(Path(folder, f"{len(saved)}.{ending}"))
-            saved[-1].write_bytes(content)
-            return saved[-1].name
-
-        source = templates.render(
-            "report.typ",
-            document,
-            svgs=lambda picture: [save(svg.encode(), "svg") for svg in paintings.svgs(picture)],
-            address=lambda image: save(image.content, image.format),
-            on_page=lambda block: document.theme.say("formats.on_page", exhibit=names[block], page="{page}"),
-        )
-        for line in source.splitlines():
-            if not line.isascii():
-                fonts.require_letters(line, font)  # Typst would print an empty box.
-        return typst.compile(Path(folder, save(source.encode(), "typ")), font_paths=known)
+    return word.render(document, templates, paintings)
 
 
 @contextmanager
@@ -140,12 +85,3 @@ def _blaming(templates: Templates, format: str) -> Iterator[None]:
         raise InputError(
             f"templates: the {format} report cannot be built: {error}. Correct it in {templates.folder}."
         ) from None
-
-
-@contextmanager
-def _scratch() -> Iterator[str]:
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            yield folder
-    except OSError as error:
-        raise unwritable(error.filename or "The folder for temporary files (TMPDIR)", error) from None

@@ -1,0 +1,51 @@
+"""A document as a PDF, set by Typst. What goes on each page is decided in templates/pages.typ."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import typst
+
+from betweenarms.figures.layout import fonts
+from betweenarms.output import unwritable
+from betweenarms.report.document import Document
+from betweenarms.report.formats.paintings import Paintings
+from betweenarms.report.navigation import name_of
+from betweenarms.report.templates import Templates
+
+
+def render(document: Document, templates: Templates, paintings: Paintings) -> bytes:
+    """Return the content of the PDF."""
+    theme = document.theme
+    folders = sorted({fonts.BUNDLED, fonts.FALLBACK, Path(fonts.face(theme.font).path).parent})
+    known = typst.Fonts(include_system_fonts=False, include_embedded_fonts=False, font_paths=folders)
+    with _scratch() as folder:
+        saved: list[Path] = []
+
+        def save(content: bytes, ending: str) -> str:
+            saved.append(Path(folder, f"{len(saved)}.{ending}"))
+            saved[-1].write_bytes(content)
+            return saved[-1].name
+
+        source = templates.render(
+            "report.typ",
+            document,
+            svgs=lambda picture: [save(svg.encode(), "svg") for svg in paintings.svgs(picture.figure)],
+            address=lambda image: save(image.content, image.format),
+            # Typst fills in the page.
+            on_page=lambda block: theme.say("formats.on_page", exhibit=name_of(block, document), page="{page}"),
+        )
+        for line in source.splitlines():
+            if not line.isascii():
+                fonts.require_letters(line, theme.font)  # Typst would print an empty box.
+        return typst.compile(Path(folder, save(source.encode(), "typ")), font_paths=known)
+
+
+@contextmanager
+def _scratch() -> Iterator[str]:
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield folder
+    except OSError as error:
+        raise unwritable(error.filename or "The folder for temporary files (TMPDIR)", error) from None
