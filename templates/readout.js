@@ -28,8 +28,9 @@ function describe(curves, step) {
   return [gap, ...arms].join("\n");
 }
 
-function attach(curves, picture, readout) {
-  const [left, top, right, bottom] = curves.box.map((share) => 100 * share);
+function attach(curves, place, picture, readout) {
+  const [start, end] = place.limits;
+  const [left, top, right, bottom] = place.box.map((share) => 100 * share);
   const last = curves.time.length - 1;
   const probe = Object.assign(document.createElement("div"), { className: "probe", tabIndex: 0, role: "slider" });
   const line = probe.appendChild(Object.assign(document.createElement("span"), { hidden: true }));
@@ -40,15 +41,17 @@ function attach(curves, picture, readout) {
   function show(wanted) {
     step = Math.max(0, Math.min(last, wanted));
     line.hidden = false;
-    line.style.left = `${(100 * curves.time[step]) / curves.end}%`;
+    line.style.left = `${(100 * (curves.time[step] - start)) / (end - start)}%`;
     probe.ariaValueNow = step;
     probe.ariaValueText = readout.textContent = describe(curves, step);
   }
 
   function point(event) {
     const box = probe.getBoundingClientRect();
-    const time = ((event.clientX - box.left) / box.width) * curves.end;
-    show(curves.time.findLastIndex((stepTime) => stepTime <= time));
+    const time = start + ((event.clientX - box.left) / box.width) * (end - start);
+    // The nearest stop, so that pointing at a tick or a milestone from either side reaches it.
+    const distances = curves.time.map((stop) => Math.abs(stop - time));
+    show(distances.reduce((best, distance, k) => (distance <= distances[best] ? k : best), 0));
   }
 
   probe.addEventListener("pointerdown", point);
@@ -69,5 +72,5 @@ for (const data of document.querySelectorAll("figure > script")) {
   const readout = Object.assign(document.createElement("div"), { className: "readout", textContent: say(plots[0], "prompt") });
   data.before(readout);
   const pictures = data.parentElement.querySelectorAll(".picture");
-  for (const curves of plots) attach(curves, pictures[curves.page], readout);
+  for (const curves of plots) for (const place of curves.places) attach(curves, place, pictures[place.page], readout);
 }

@@ -4,7 +4,9 @@
 #let (zone, accent, harm) = (rgb({{ theme.zone }}), rgb({{ theme.accent }}), rgb({{ theme.harm }}))
 
 #set document(title: {{ document.title }}, keywords: {{ document.provenance.mark }}, date: none)
-#set text(font: ({{ theme.font }}, "DejaVu Sans"), size: 9.5pt, fill: ink, lang: "en", ligatures: false)
+#set text(font: ({{ theme.font }}, "DejaVu Sans"), size: 9.5pt, fill: ink, ligatures: false)
+{% set tag = theme.language.split("-") %}
+#set text(lang: {{ tag[0] }}{% if tag|length > 1 and tag[-1]|length == 2 %}, region: {{ tag[-1] }}{% endif %})
 #set par(leading: 0.62em, spacing: 1em)
 #set page(
   paper: {{ "us-letter" if document.paper == "letter" else "a4" }},

@@ -34,7 +34,9 @@ class Navigation:
                 if isinstance(block, TableBlock | Picture | Image) and block in exhibits:
                     self.anchors[block] = exhibits[block]
                     label = document.labels[block]
-                    self.entries.append(Entry(min(depth, _DEEPEST) + 1, label, _title(block), exhibits[block]))
+                    self.entries.append(
+                        Entry(min(depth, _DEEPEST) + 1, label, _title(block), exhibits[block])
+                    )
         self.targets = frozenset(self.anchors.values())
         """The anchors that a link can lead to. A part of a report may lack a section of the whole."""
         self.after_contents = _after_contents(document)

@@ -17,7 +17,7 @@ from betweenarms.report.formats.paintings import Paintings
 from betweenarms.report.templates import Templates
 
 _PHONE_WIDTHS = (89, 105)
-"""In mm, in order of preference. A phone of 390 px shows 8 pt type at 11 px in the first, and 9.6 in the last."""
+"""In mm, in order of preference. At 390 px, 8 pt type is 11 px high in the first and 9.6 px in the last."""
 _ENDLESS = 5000  # In mm, since a screen has no pages.
 _PHONE_LINE, _PADDING, _WRAPPED_TEXT = 26.0, 0.7, 9.0  # In ems of a table's type.
 
@@ -52,7 +52,7 @@ def render(
 
 
 def for_phones(document: Document) -> dict[Picture, Figure]:
-    """Lay each figure out again at a phone's width, where its panels stack. One that cannot fit is left out."""
+    """Lay each figure out at a phone's width, where its panels stack. One that cannot fit is left out."""
     narrow = {}
     for picture in document.pictures:
         endless = picture.figure.theme.model_copy(update={"max_height": _ENDLESS})
@@ -69,14 +69,18 @@ def _address(image: Image) -> str:
 
 def _readouts(picture: Picture, narrow: Figure | None) -> list[dict[str, Any]]:
     """Give each readout the places of its plot: on the page, and in the figure for phones."""
-    figures = [picture.figure, *filter(None, [narrow])]
-    pages = [page for figure in figures for page in figure.pages]
+    pages = [*picture.figure.pages, *(narrow.pages if narrow else [])]
     places: dict[str, list[dict[str, Any]]] = {}
     for k, page in enumerate(pages):
         for name, frame in page.frames.items():
             box = np.divide(frame.box, [page.width, page.height] * 2).round(5).tolist()
             places.setdefault(name, []).append({"page": k, "box": box, "limits": frame.x})
-    return [{**readout, "places": places[readout["plot"]]} for readout in picture.readouts]
+
+    def places_of(readout: Mapping[str, Any]) -> list[dict[str, Any]]:
+        place = readout["page"], readout["box"]
+        return next(plot for plot in places.values() if (plot[0]["page"], plot[0]["box"]) == place)
+
+    return [{**readout, "places": places_of(readout)} for readout in picture.readouts]
 
 
 def _phone_layout(table: TableBlock) -> PhoneLayout:

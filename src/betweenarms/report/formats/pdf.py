@@ -34,7 +34,9 @@ def render(document: Document, templates: Templates, paintings: Paintings) -> by
             svgs=lambda picture: [save(svg.encode(), "svg") for svg in paintings.svgs(picture.figure)],
             address=lambda image: save(image.content, image.format),
             # Typst fills in the page.
-            on_page=lambda block: theme.say("formats.on_page", exhibit=name_of(block, document), page="{page}"),
+            on_page=lambda block: theme.say(
+                "formats.on_page", exhibit=name_of(block, document), page="{page}"
+            ),
         )
         for line in source.splitlines():
             if not line.isascii():
