@@ -1040,6 +1040,8 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
     outcome : str | Mapping[Any, str]
         The column of measurements, with a row for each visit, or a table from each visit to its column.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. With no roles, all endpoints are reported alike.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -1052,6 +1054,9 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         The non-inferiority margin.
     shrink : bool
         Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
     adjust : str | Iterable[str]
         The primary model's covariates. They default to the trial's; an empty list switches them off.
     strata : str | Iterable[str]
@@ -1121,12 +1126,14 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         *,
         better: Literal['lower', 'higher', 'neither'],
         outcome: str | Mapping[Any, str],
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
         equivalence: Iterable[float] | None = None,
         margin: float | api.Margin | Mapping[str, Any] | None = None,
         shrink: bool = False,
+        decimals: int | None = None,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
@@ -1972,7 +1979,7 @@ class OwnSection(api.OwnSection):
     title : str
         Its heading.
     text : str
-        Its text, in Markdown.
+        Its text, in Markdown. `{result: Overall survival; hazard_ratio}` quotes a result.
     file : str | PathLike[str] | None
         In place of `text`: a Markdown file.
     table : Any

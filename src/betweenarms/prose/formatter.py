@@ -107,7 +107,7 @@ class ResultFormatter:
 
     comparison: Comparison
     theme: Theme
-    _decimals: dict[Measure, int] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _decimals: dict[Measure, int | None] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def say(self, key: str, /, **slots: Text | int) -> str:
         """Write a sentence. The slots `endpoint`, `treatment`, `control` and `ci` are already filled."""

@@ -10,11 +10,11 @@ from betweenarms.style.numbers import decimals_for
 IN_HUNDREDTHS = ("share", "points")
 
 
-def decimals_of(comparison: Comparison, measure: Measure) -> int:
+def decimals_of(comparison: Comparison, measure: Measure) -> int | None:
     """Return the decimals of a measure, of its value in each arm and of its subgroups and posteriors.
 
     They follow the control arm's values, which every treatment of an endpoint shares. Only an interval that
-    would be lost in the rounding adds to them.
+    would be lost in the rounding adds to them. None leaves them to each row.
     """
     effect, chosen = comparison.effect, comparison.endpoint.decimals
     if measure.scale in ("count", "probability"):
@@ -30,7 +30,7 @@ def decimals_of(comparison: Comparison, measure: Measure) -> int:
     ]
     contrasts = [row for row in related if row.has_interval and row in (effect, summary.absolute)]
     if not in_control:
-        return max(map(decimals_alone, contrasts or related), default=1)
+        return max(map(decimals_alone, contrasts), default=None)
     spreads = [row.measure.row(row.estimate * 10 / 3) for row in in_control if row.measure == SD]
     largest = max(spreads or in_control, key=lambda row: abs(row.estimate))
     usual = decimals_alone(largest.measure.row(largest.estimate))

@@ -7,7 +7,8 @@ from betweenarms.errors import ErrorCollector
 from betweenarms.report import blinding
 from betweenarms.report.analyse import Results
 from betweenarms.report.document import Document, Paragraph, Place, Section
-from betweenarms.report.sections import closing, summary
+from betweenarms.report.quotations import Quotations
+from betweenarms.report.sections import closing, own, summary
 from betweenarms.style.theme import Theme
 
 
@@ -38,12 +39,20 @@ def compose(results: Results) -> Document:
 
 def _sections(results: Results) -> list[Section]:
     """Write the sections, or raise the faults of their analysis and of their layout at once."""
-    sections = []
+    study, sections = results.plan.study, []
     with ErrorCollector() as faults:
         faults.found += results.faults.found
         for analysed in results.sections:
-            with faults.catch(analysed.name):
-                sections.append(analysed.kind.compose(analysed.results, results.plan.study))
+            if analysed.kind is not own.KIND:
+                with faults.catch(analysed.name):
+                    sections.append(analysed.kind.compose(analysed.results, study))
+        # The authors' sections come last, as they quote the others. After a fault some results are absent.
+        rows = [row for section in sections for _, part in section.walk() for row in part.rows]
+        quotations = None if faults.found else Quotations(rows, study)
+        for analysed in results.sections:
+            if analysed.kind is own.KIND:
+                with faults.catch(analysed.name):
+                    sections.append(own.compose(analysed.results._replace(quotations=quotations), study))
     return sections
 
 

@@ -1,22 +1,36 @@
 """The authors' Markdown as blocks of a document. HTML in it stays text."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
 from betweenarms.errors import InputError
 from betweenarms.report.document import Block, Paragraph, Span, TableBlock
+from betweenarms.report.quotations import PLACEHOLDER, Quotations
 from betweenarms.style.theme import Theme
 from betweenarms.tables.cells import TextCell
 from betweenarms.tables.table import Column, Row, Table
 
 
-def blocks(text: str, theme: Theme) -> Iterator[Block]:
-    """Read CommonMark, with tables."""
-    return _blocks(
-        SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(text)), theme
-    )
+def blocks(text: str, theme: Theme, quotations: Quotations | None = None) -> Iterator[Block]:
+    """Read CommonMark, with tables and quoted results."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    if quotations:
+        parser.inline.ruler.push("result", partial(_quotation, quotations))
+    return _blocks(SyntaxTreeNode(parser.parse(text)), theme)
+
+
+def _quotation(quotations: Quotations, state: StateInline, silent: bool) -> bool:
+    """Read a placeholder as one piece of text, so that neither its names nor its result become markup."""
+    if not (placeholder := PLACEHOLDER.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += quotations.printed(placeholder)
+    state.pos = placeholder.end()
+    return True
 
 
 def _blocks(parent: SyntaxTreeNode, theme: Theme, depth: int = 0, bullet: str = "") -> Iterator[Block]:

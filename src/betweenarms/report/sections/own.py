@@ -12,6 +12,7 @@ from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
 from betweenarms.report import blinding, listings
 from betweenarms.report.document import TEXT_WIDTH, Block, Image, Picture, Section, TableBlock
+from betweenarms.report.quotations import Quotations
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import Study
 from betweenarms.spec import Name, Spec, read_text
@@ -27,7 +28,7 @@ class OwnSection(Spec):
     title: Name = Field(kw_only=False)
     """Its heading."""
     text: str = ""
-    """Its text, in Markdown."""
+    """Its text, in Markdown. `{result: Overall survival; hazard_ratio}` quotes a result."""
     file: Path | None = None
     """In place of `text`: a Markdown file."""
     table: Path | Any = None
@@ -56,6 +57,8 @@ class OwnContents(NamedTuple):
     table: Table | None
     image: Image | None
     """Its figure, unless that is one of this library's."""
+    quotations: Quotations | None = None
+    """The results that it may quote, once every other section has been written."""
 
 
 def analyse(section: OwnSection, study: Study) -> OwnContents:
@@ -70,19 +73,20 @@ def analyse(section: OwnSection, study: Study) -> OwnContents:
 def compose(contents: OwnContents, study: Study) -> Section:
     """Set out the text, the table and the figure. Refuse any that lists patients or shows hidden arms."""
     section = contents.section
+    caption = contents.quotations.filled(section.caption) if contents.quotations else section.caption
     blocks: list[Block] = []
     if contents.markdown:
         from betweenarms.report import markdown
 
-        blocks += markdown.blocks(contents.markdown, study.theme)
+        blocks += markdown.blocks(contents.markdown, study.theme, contents.quotations)
     if contents.table is not None:
-        blocks.append(TableBlock.of(contents.table))
+        blocks.append(TableBlock.of(replace(contents.table, caption=caption or contents.table.caption)))
     if isinstance(section.figure, Figure):
         figure = section.figure.resized(TEXT_WIDTH, study.figure_style["theme"])
-        figure.caption = section.caption or figure.caption
+        figure.caption = caption or figure.caption
         blocks.append(Picture(figure))
     elif contents.image:
-        blocks.append(contents.image)
+        blocks.append(replace(contents.image, caption=caption or contents.image.caption))
     for block in blocks:
         if isinstance(block, TableBlock):
             listings.require_summaries(block, study.trial)
