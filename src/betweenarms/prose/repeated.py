@@ -20,7 +20,7 @@ def means(formatter: ResultFormatter, summary: TrajectorySummary) -> str | None:
     if math.isnan(effect.estimate):
         return None
     arms = formatter.comparison.per_arm(effect.measure.of or MEAN)
-    control, treatment = (formatter.value(arm, like=effect) for arm in arms)
+    control, treatment = (formatter.value(arm) for arm in arms)
     slots = {"measure": arms[0].measure.label, "in_treatment": treatment, "in_control": control}
     return capital(formatter.say("repeated.findings.means", when=_when(formatter, summary), **slots))
 
@@ -47,7 +47,7 @@ def attendance(formatter: ResultFormatter, summary: TrajectorySummary) -> str | 
 
 def _tipping_point(formatter: ResultFormatter, summary: TrajectorySummary) -> str | None:
     for row in (row for row in summary.rows if row.measure == TIPPING_POINT):
-        size = formatter.value(row.measure.row(abs(row.estimate)), like=formatter.comparison.effect)
+        size = formatter.value(row.measure.row(abs(row.estimate)))
         boundary = formatter.say("imputation.no_effect" if row.threshold is None else "imputation.margin")
         key = "imputation.findings.higher" if row.estimate > 0 else "imputation.findings.lower"
         return formatter.say(key, shift=size, boundary=boundary)
