@@ -51,6 +51,7 @@ from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.prose.findings import findings
+from betweenarms.report.exhibits import ExhibitOptions
 from betweenarms.report.loading import read_plan
 from betweenarms.report.report import Report
 from betweenarms.report.sections.own import OwnSection
@@ -82,7 +83,7 @@ __all__ = [  # noqa: RUF022
     # Tables
     "baseline_table", "outcomes_table", "harms_table",
     # Reports, and errors
-    "findings", "Report", "Table", "OwnSection", "InputError", "LayoutError",
+    "findings", "Report", "Table", "OwnSection", "ExhibitOptions", "InputError", "LayoutError",
 ]  # fmt: skip
 
 

@@ -30,6 +30,10 @@ app = typer.Typer(
 PlanFile = Annotated[Path, Argument(metavar="PLAN", help="The plan, a TOML file.", show_default=False)]
 Formats = Annotated[str, Option(help="Any of html, pdf and docx, with commas.")]
 Figures = Annotated[str, Option(help="Also write each figure in these: pdf, svg, eps, png, tiff.")]
+Tables = Annotated[str, Option(help="Also write each table in these: docx, rtf, html, tex, md, xlsx, csv.")]
+Manuscript = Annotated[
+    bool, Option(help="Also write a submission: manuscript, main figures and tables, and supplement.")
+]
 
 
 _PLAINER = str.maketrans(
@@ -55,8 +59,10 @@ def demo(
     out: Annotated[Path, Option("--out", "-o", help="The folder to write to.")] = Path("betweenarms-demo"),
     formats: Formats = "html,pdf",
     figures: Figures = "",
+    tables: Tables = "",
+    manuscript: Manuscript = True,
 ) -> None:
-    """Write the bundled colon cancer trial's report, with its plan and data."""
+    """Write the bundled colon cancer trial's report and submission, with its plan and data."""
     bundled = {
         out / name: (Path(__file__).with_name("demo") / name).read_bytes()
         for name in ("plan.toml", "colon.csv")
@@ -69,7 +75,7 @@ def demo(
             )
     write_all(bundled)
     print(*bundled, sep="\n")
-    report(out / "plan.toml", out, formats, figures)
+    report(out / "plan.toml", out, formats, figures, tables, manuscript)
 
 
 @app.command()
@@ -102,11 +108,13 @@ def report(
     out: Annotated[Path, Option("--out", "-o", help="The folder to write to.")] = Path("out"),
     formats: Formats = "html,pdf",
     figures: Figures = "",
+    tables: Tables = "",
+    manuscript: Manuscript = False,
 ) -> None:
     """Build a plan's report, with results.json."""
     with _opened(plan) as (built, painter):
-        written = built.write(out, formats, figures, painter)
-    print(*dict.fromkeys(path if path.parent == out else path.parent for path in written), sep="\n")
+        written = built.write(out, formats, figures, painter, tables=tables, manuscript=manuscript)
+    print(*dict.fromkeys(out / path.relative_to(out).parts[0] for path in written), sep="\n")
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # So that a negative limit is not an option.

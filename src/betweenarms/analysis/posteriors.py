@@ -134,6 +134,8 @@ class Posteriors(Tabular):
     def overturning(self) -> Estimate | None:
         """The interval of the mildest skeptical prior that would make a clear result inconclusive."""
         wald, spec = self.comparison.wald, self.comparison.endpoint
+        if spec.priors == () and not self.beliefs:
+            return None
         if math.isnan(sd := overturning_sd(wald.estimate, wald.se, spec.level)):
             return None
         measure = Measure(

@@ -74,9 +74,13 @@ class PrimaryEffect(Tabular):
         return False
 
     @property
+    def is_interim(self) -> bool:
+        return False
+
+    @property
     def gives_verdict(self) -> bool:
-        """Whether a verdict may be given, as it may not from an interim look's nominal interval."""
-        return True
+        """Whether a verdict may be given. An interim look's interval is nominal, as is a secondary one."""
+        return not (self.is_interim or self.endpoint.is_supporting)
 
     @property
     def has_standard_error(self) -> bool:

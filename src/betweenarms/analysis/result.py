@@ -69,8 +69,8 @@ class Result(Comparison):
         return self.endpoint.post_hoc
 
     @property
-    def gives_verdict(self) -> bool:
-        return not self.interim
+    def is_interim(self) -> bool:
+        return self.interim
 
     @property
     def default_prior(self) -> AnyPrior | None:
@@ -291,8 +291,8 @@ class Result(Comparison):
 
     @cached_property
     def planned_benefit(self) -> IndividualBenefit | None:
-        wanted = self.endpoint.shows_individual_benefit and self.has_standard_error
-        return self.individual_benefit() if wanted else None
+        wanted = self.endpoint.shows_individual_benefit and self.endpoint.shows("individual_benefit")
+        return self.individual_benefit() if wanted and self.has_standard_error else None
 
     def with_keys(self, rows: Iterable[Estimate]) -> list[Estimate]:
         keys: dict[str, Any] = {"endpoint": self.endpoint.name, "population": self.population}

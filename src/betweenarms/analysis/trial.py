@@ -295,6 +295,8 @@ class Trial(Setup):
             kind = type(endpoint).__name__
             raise InputError(f"Compare on an endpoint such as TimeToEvent or Binary, not {kind}.")
         unset = type(endpoint).model_fields.keys() - endpoint.given.keys()
+        if not endpoint.but(**changes).shows("subgroups"):
+            unset.discard("subgroups")
         inherited = {key: getattr(self, key) for key in _INHERITED if key in unset}
         endpoint = endpoint.but(**inherited | changes)
         if self.codes and (errors := list(directional(endpoint))):

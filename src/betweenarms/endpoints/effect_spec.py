@@ -13,6 +13,17 @@ from betweenarms.spec import Name, Several, Spec, Value
 ConfidenceLevel = Annotated[float, Field(ge=0.5, le=0.99999)]
 Direction = Literal["lower", "higher", "neither"]
 Role = Literal["primary", "secondary", "exploratory"]
+Part = Literal[
+    "figure", "table", "margins", "subgroups", "individual_benefit", "posteriors", "sensitivity", "diagnostics"
+]
+"""What a report can show of an endpoint, besides its finding and its cautions."""
+
+_ON_REQUEST: dict[Part, set[str]] = {
+    "subgroups": {"subgroups"},
+    "individual_benefit": {"individual_benefit"},
+    "posteriors": {"priors", "thresholds"},
+}
+"""The parts that a secondary or exploratory endpoint has only if it gives one of these keys itself."""
 
 
 class Margin(Spec):
@@ -34,7 +45,9 @@ class EffectSpec(Spec):
     better: Direction
     """Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither"."""
     role: Role | None = None
-    """Its standing in the protocol. With no roles, all endpoints are reported alike."""
+    """Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts."""
+    omit: Several[Part] = ()
+    """The parts of its section that the report leaves out."""
     level: ConfidenceLevel = 0.95
     """The confidence level of every interval. It defaults to the trial's."""
     priors: Several[AnyPrior] | None = Field(default=None, max_length=12)
@@ -76,6 +89,16 @@ class EffectSpec(Spec):
         if isinstance(self.margin, float):
             return -side_of([self.margin], self.main)
         return 0 if self.margin else side_of(self.thresholds, self.main)
+
+    @property
+    def is_supporting(self) -> bool:
+        """Whether it is secondary or exploratory, so that the trial's error rate does not cover it."""
+        return self.role in ("secondary", "exploratory")
+
+    def shows(self, part: Part) -> bool:
+        """Say whether a report has this part, if there is anything to show in it."""
+        needs_asking = self.is_supporting and part in _ON_REQUEST
+        return part not in self.omit and (not needs_asking or bool(_ON_REQUEST[part] & self.given.keys()))
 
     def require_direction(self, purpose: str) -> None:
         """Refuse what cannot be done without knowing which way is good."""

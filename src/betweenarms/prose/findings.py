@@ -92,7 +92,7 @@ def finding(formatter: ResultFormatter) -> str:
         absolute(formatter),
         endpoint_text(formatter).further,
         over_time(formatter) if formatter.comparison.contradictions else None,
-        probability(formatter),
+        probability(formatter) if formatter.comparison.endpoint.shows("posteriors") else None,
     )
 
 

@@ -32,14 +32,14 @@ def in_common(formatter: ResultFormatter) -> Iterator[str]:
         yield say("methods.verdicts" if comparison.endpoint.toward_benefit else "methods.undirected_verdicts")
         yield say("methods.multiplicity")
     else:
-        yield say("methods.interim")
-    if comparison.subgroups().variables:
+        yield say("methods.interim" if comparison.is_interim else "methods.supporting")
+    if comparison.subgroups().variables and comparison.endpoint.shows("subgroups"):
         yield say("methods.subgroups.zone")
         if is_from_patients:
             yield say("methods.subgroups.models")
         if comparison.endpoint.shrink:
             yield say("methods.subgroups.shrinkage")
-    if comparison.posterior().beliefs:
+    if comparison.posterior().beliefs and comparison.endpoint.shows("posteriors"):
         yield say("methods.posteriors.grid")
 
 
@@ -81,7 +81,7 @@ def _covariate(formatter: ResultFormatter, term: Term) -> str:
 
 def _likelihood(formatter: ResultFormatter) -> str | None:
     comparison = formatter.comparison
-    if not comparison.posterior().beliefs:
+    if not (comparison.posterior().beliefs and comparison.endpoint.shows("posteriors")):
         return None
     is_wald = comparison.likelihood == comparison.wald
     return formatter.say("methods.posteriors.wald" if is_wald else "methods.posteriors.profile")

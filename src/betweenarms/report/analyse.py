@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from betweenarms.errors import ErrorCollector
+from betweenarms.planning.design.design import Design
 from betweenarms.report import provenance
 from betweenarms.report.plan import Presentation
 from betweenarms.report.sections import endpoint, patients
@@ -38,6 +39,12 @@ class LoadedPlan:
     def specs(self) -> list[Spec]:
         """Every group of settings that could name a file, apart from the trial's."""
         return [*self.study.planned, *self.parts, self.presentation]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it gives every table and figure, as neither a blinded build nor a design's check does."""
+        has_design = any(isinstance(part, Design) for part in self.parts)
+        return not self.study.blinded and (self.study.simulates or not has_design)
 
 
 class SectionResults(NamedTuple):

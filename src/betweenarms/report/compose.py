@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from betweenarms.errors import ErrorCollector
-from betweenarms.report import blinding
+from betweenarms.report import blinding, exhibits
 from betweenarms.report.analyse import Results
 from betweenarms.report.document import Document, Paragraph, Place, Section
 from betweenarms.report.quotations import Quotations
@@ -15,14 +15,14 @@ from betweenarms.style.theme import Theme
 def compose(results: Results) -> Document:
     """Write each section, and put page one before them and the methods after them."""
     study, presentation = results.plan.study, results.plan.presentation
-    sections = _in_order(_sections(results), study.theme)
+    sections = exhibits.named(_in_order(_sections(results), study.theme))
     if study.blinded:
         sections.insert(0, summary.blinded(study))
     elif study.endpoints:
-        headlines = [finding for section in sections for finding in section.headlines]
-        sections.insert(0, summary.compose(study, headlines))
+        sections = summary.opened(study, sections)
     if (methods := closing.methods(study, sections)).blocks:
         sections.append(methods)
+    sections = exhibits.as_asked(sections, presentation.exhibits, is_whole=results.plan.is_whole)
     blinding.require_no_arm_names(sections, study.trial)
     sections.append(closing.provenance(study.theme, results.provenance["versions"], results.inputs))
     return Document(
@@ -63,6 +63,6 @@ def _in_order(sections: Sequence[Section], theme: Theme) -> list[Section]:
         placed = [section for section in sections if section.place == place]
         if place == "post hoc" and placed:
             caution = Paragraph(theme.say("report.post_hoc.caution"), "caution")
-            placed = [Section(theme.say("report.post_hoc.heading"), [caution], placed)]
+            placed = [Section(theme.say("report.post_hoc.heading"), [caution], placed, place=place, is_main=True)]
         ordered += placed
     return ordered

@@ -1,12 +1,12 @@
 """A report in no particular format. Every text in it is plain, and each format escapes it in its own way."""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeGuard
 
 import numpy as np
 
@@ -27,8 +27,10 @@ TALLEST = 195
 _LINE = TEXT_WIDTH * POINTS_PER_MM
 _PADDING, _LABELS, _LONGEST_WORD = 1.3, 14, 19  # In ems.
 
-Place = Literal["start", "patients", "endpoints", "further", "post hoc", "end"]
-"""The places between page one and the methods where a section can stand, in their order."""
+Place = Literal[
+    "summary", "start", "patients", "endpoints", "further", "post hoc", "end", "methods", "provenance"
+]
+"""The places where a section can stand, in their order."""
 VerdictKind = Literal["favourable", "adverse", "neutral", "open"]
 """How a verdict is marked: as good news, as bad news, as an answer that is neither, or as no answer."""
 
@@ -117,6 +119,10 @@ class TableBlock(PrintedTable, Exhibit):
         return cls(**vars(table.printed()), table=table, name=name, is_main=is_main)
 
     @property
+    def legend(self) -> str:
+        return self.title
+
+    @property
     def is_short(self) -> bool:
         """Whether it is short enough to keep on one page."""
         return len(self.lines) <= 20 and sum(len(cell) for line in self.lines for cell in line.cells) < 2500
@@ -166,6 +172,10 @@ class Picture(Exhibit):
     readouts: Sequence[Mapping[str, Any]] = ()
     """What the HTML reads out along each of its curves."""
 
+    @property
+    def legend(self) -> str:
+        return self.figure.caption
+
 
 @dataclass(frozen=True, eq=False)
 class Image(Exhibit):
@@ -179,6 +189,10 @@ class Image(Exhibit):
     caption: str
     made_from: frozenset[str] = frozenset()
     """The names of this library's figures that it shows, as far as its file says."""
+
+    @property
+    def legend(self) -> str:
+        return self.caption
 
     @classmethod
     def read(cls, source: Path | bytes, caption: str) -> Self:
@@ -204,7 +218,13 @@ class Image(Exhibit):
         )
 
 
-Block = Paragraph | Finding | TableBlock | Picture | Image
+AnyExhibit = TableBlock | Picture | Image
+Block = Paragraph | Finding | AnyExhibit
+
+
+def is_exhibit(block: Block) -> TypeGuard[AnyExhibit]:
+    """Say whether a block is numbered, as is every figure and every table that has a title."""
+    return isinstance(block, Picture | Image) or (isinstance(block, TableBlock) and bool(block.title))
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,6 +248,10 @@ class Section:
     """Whether its tables and figures may move to fill a page. If not, its blocks keep their order."""
     starts_page: bool = False
     """Whether it begins on a new page."""
+    is_main: bool = False
+    """Whether a manuscript has its text. If not, the text stays with its own tables and figures."""
+    cites: Sequence[str] = ()
+    """The names of the tables and figures on page one that belong to its text."""
 
     def walk(self, depth: int = 1) -> Iterator[tuple[int, "Section"]]:
         """Give this section and all within it, each with its depth."""
@@ -236,8 +260,18 @@ class Section:
             yield from section.walk(depth + 1)
 
     @property
+    def exhibits(self) -> list[AnyExhibit]:
+        """Its tables and figures, and those of all within it."""
+        return [block for _, part in self.walk() for block in part.blocks if is_exhibit(block)]
+
+    @property
     def pictures(self) -> list[Picture]:
-        return [block for _, part in self.walk() for block in part.blocks if isinstance(block, Picture)]
+        return [exhibit for exhibit in self.exhibits if isinstance(exhibit, Picture)]
+
+    def with_exhibits(self, change: Callable[[AnyExhibit, "Section"], AnyExhibit]) -> "Section":
+        """Return a copy in which each table and figure is changed, given the section that holds it."""
+        blocks = [change(block, self) if is_exhibit(block) else block for block in self.blocks]
+        return replace(self, blocks=blocks, sections=[part.with_exhibits(change) for part in self.sections])
 
 
 @dataclass(frozen=True, eq=False)
@@ -265,14 +299,9 @@ class Document:
         return [part for section in self.sections for part in section.walk()]
 
     @cached_property
-    def exhibits(self) -> list[TableBlock | Picture | Image]:
+    def exhibits(self) -> list[AnyExhibit]:
         """Every figure, and every table that has a title, in order."""
-        blocks = (block for _, section in self.outline for block in section.blocks)
-        return [
-            block
-            for block in blocks
-            if isinstance(block, Picture | Image) or (isinstance(block, TableBlock) and block.title)
-        ]
+        return [exhibit for section in self.sections for exhibit in section.exhibits]
 
     @cached_property
     def numbers(self) -> dict[Block, str]:
@@ -304,6 +333,14 @@ class Document:
     @property
     def pictures(self) -> list[Picture]:
         return [picture for section in self.sections for picture in section.pictures]
+
+    @property
+    def figures(self) -> list[Picture | Image]:
+        return [exhibit for exhibit in self.exhibits if not isinstance(exhibit, TableBlock)]
+
+    @property
+    def tables(self) -> list[TableBlock]:
+        return [exhibit for exhibit in self.exhibits if isinstance(exhibit, TableBlock)]
 
     @property
     def rows(self) -> list[Estimate]:

@@ -1,25 +1,33 @@
 """The folder that a report is written to. It holds one build, and no input or other file in it is harmed."""
 
 import hashlib
+import os
 import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from betweenarms.errors import InputError, quoted
+from betweenarms.figures.figure import FORMATS as FIGURE_FORMATS
 from betweenarms.output import SCRATCH, remove_if_empty, write_all
 from betweenarms.report.blinding import MARKS
+from betweenarms.tables.table import FORMATS as TABLE_FORMATS
 
 NAMES = {"html": "report.html", "pdf": "report.pdf", "docx": "report.docx", "json": "results.json"}
 """The report's file in each format."""
-FIGURES, CAPTIONS = "figures", "captions.md"
+FIGURES, TABLES, SUBMISSION, SOURCE_DATA = "figures", "tables", "submission", "source-data"
+MANUSCRIPT, SUPPLEMENT = "manuscript.docx", "supplement.pdf"
+CAPTIONS = "captions.md"
+"""This file describes the tables or figures beside it, and carries the blinding mark for them."""
 CHECKSUMS = ".betweenarms.sha256"
 """This file lists the last build's files, so that the next build can tell which of them nobody has edited."""
 
-_FIGURE = re.compile(r"(figure-\d+-[a-z-]+?)(-\d+)?\.(pdf|svg|eps|png|tiff|csv)")
+_SUBFOLDERS = (FIGURES, TABLES, f"{SUBMISSION}/{SOURCE_DATA}", SUBMISSION)
+_EXHIBIT_FORMATS = (*FIGURE_FORMATS, *TABLE_FORMATS, "jpeg")
 
 
 @dataclass(frozen=True)
@@ -43,11 +51,12 @@ class Folder:
         write_all(
             {**files, self.path / CHECKSUMS: _listing(self._checksums({**files, **kept}))}, remove=stale
         )
-        for folder in (self.path, self.path / FIGURES):
+        for folder in (self.path, *self._subfolders):
             for leftover in folder.glob(f"{SCRATCH}*"):  # Of a build that was killed.
                 shutil.rmtree(leftover, ignore_errors=True)
-        if any(path.parent != self.path for path in stale):
-            remove_if_empty(self.path / FIGURES)
+        for folder in self._subfolders:
+            if any(folder in path.parents for path in stale):
+                remove_if_empty(folder)
 
     def save(self, path: Path, content: bytes) -> None:
         """Write one file. Under the name that a build gives it, it joins the build that is there."""
@@ -58,20 +67,27 @@ class Folder:
             files[self.path / CHECKSUMS] = _listing(recorded | self._checksums(files))
         write_all(files)
 
+    @property
+    def _subfolders(self) -> list[Path]:
+        """The folders that a build may make, each before the one that holds it."""
+        return [self.path / name for name in _SUBFOLDERS]
+
     def _earlier_build(self) -> Iterator[Path]:
         """Give the files that have one of our names, and that we are known to have written."""
-        captions, recorded = self.path / FIGURES / CAPTIONS, self._recorded()
-        for path in (self.path / name for name in NAMES.values()):
+        recorded = self._recorded()
+        documents = [*NAMES.values(), f"{SUBMISSION}/{MANUSCRIPT}", f"{SUBMISSION}/{SUPPLEMENT}"]
+        for path in (self.path / name for name in documents):
             # A user's own template may leave the mark out.
             if _mark_of(path) or self._checksums({path: _content(path)}).items() <= recorded.items():
                 yield path
-        described = _content(captions) if _mark_of(captions) else b""
-        if described:
-            yield captions
-        for path in sorted(self.path.glob(f"{FIGURES}/figure-*")):
-            name = _FIGURE.fullmatch(path.name)
-            if name and (self._name(path) in recorded or f"({name[1]})".encode() in described):
-                yield path
+        for folder in self._subfolders:
+            captions = folder / CAPTIONS
+            described = _content(captions) if _mark_of(captions) else b""
+            if described:
+                yield captions
+            for path in sorted(chain(folder.glob("figure-*"), folder.glob("table-*"))):
+                if self._name(path) in recorded or _is_described(path, described):
+                    yield path
 
     def _require_no_input(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -84,12 +100,12 @@ class Folder:
                 raise InputError(f"{path.parent} holds the report's templates. Write the report elsewhere.")
 
     def _require_nothing_unmasked(self, replaced: Collection[Path]) -> None:
-        """No output that tells more about the arms may lie beside this one, under any name."""
+        """No output that tells more about the arms may lie beside or below this one, under any name."""
         telling = MARKS[MARKS.index(self.mark) + 1 :]
         if not telling:
             return
-        files = [path for ending in NAMES for path in sorted(self.path.glob(f"*.{ending}"))]
-        files.append(self.path / FIGURES / CAPTIONS)
+        # A walk does not enter a link to a folder, but a build would write through one.
+        files = sorted({path for folder in (self.path, *self._subfolders) for path in _could_be_marked(folder)})
         # Those who read a blinded report's folder must never have been able to read an unblinded one there.
         remaining = [path for path in files if self.mark == MARKS[0] or path not in replaced]
         if unmasked := [self._name(path) for path in remaining if _mark_of(path) in telling]:
@@ -117,6 +133,19 @@ class Folder:
         return {name: checksum for checksum, _, name in (line.partition("  ") for line in lines)}
 
 
+def _is_described(path: Path, captions: bytes) -> bool:
+    """Say whether a folder's captions name this file, or the file of which it is a further page."""
+    stems = path.stem, re.sub(r"-\d+$", "", path.stem)
+    return path.suffix[1:] in _EXHIBIT_FORMATS and any(f"({stem})".encode() in captions for stem in stems)
+
+
+def _could_be_marked(folder: Path) -> Iterator[Path]:
+    """Give the files of the kinds that carry a mark, however deep they lie."""
+    for parent, _, names in os.walk(folder):
+        paths = (Path(parent, name) for name in names)
+        yield from (path for path in paths if path.suffix[1:].lower() in NAMES or path.name == CAPTIONS)
+
+
 def _listing(checksums: Mapping[str, str]) -> bytes:
     """List checksums as `sha256sum` writes and checks them."""
     return "".join(f"{checksum}  {name}\n" for name, checksum in sorted(checksums.items())).encode()
@@ -129,7 +158,7 @@ def _is_among(path: Path, others: Iterable[Path]) -> bool:
 
 def _mark_of(path: Path) -> str | None:
     content = b""
-    if path.suffix != ".docx":
+    if path.suffix.lower() != ".docx":
         content = _content(path)
     elif path.is_file():
         with suppress(OSError, BadZipFile, KeyError), ZipFile(path) as archive:

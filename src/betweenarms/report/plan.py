@@ -15,6 +15,7 @@ from betweenarms.endpoints.effect_spec import direction
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring
+from betweenarms.report.exhibits import ExhibitOptions
 from betweenarms.report.sections.own import OwnSection
 from betweenarms.report.sections.registry import OPTIONAL_SECTIONS
 from betweenarms.spec import Name, Spec
@@ -44,6 +45,8 @@ class Presentation(Spec):
     """The size of the pages of the PDF and the Word file."""
     templates: Path | None = None
     """A folder of your own logo, cover, footer or styles."""
+    exhibits: dict[str, ExhibitOptions] = Field(default_factory=dict)
+    """Your own number, caption or place for any table or figure, by the name that its file has."""
 
     @property
     def worded_theme(self) -> Theme:

@@ -11,17 +11,20 @@ from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.errors import ErrorCollector, InputError, nearest
 from betweenarms.figures.figure import FORMATS as FIGURE_FORMATS
 from betweenarms.prose.formatter import ResultFormatter
-from betweenarms.report import blinding, loading, manuscript, provenance
+from betweenarms.report import blinding, exhibit_files, loading, provenance
 from betweenarms.report.analyse import LoadedPlan, Progress, analyse, no_progress
 from betweenarms.report.compose import compose
 from betweenarms.report.document import Document
-from betweenarms.report.folder import FIGURES, NAMES, Folder
+from betweenarms.report.exhibits import ExhibitOptions
+from betweenarms.report.folder import FIGURES, NAMES, SUBMISSION, TABLES, Folder
 from betweenarms.report.plan import Presentation
 from betweenarms.report.render import FORMATS, check, render
 from betweenarms.report.sections.registry import OPTIONAL_SECTIONS
 from betweenarms.report.study import Study
+from betweenarms.report.submission import Submission
 from betweenarms.spec import Spec
 from betweenarms.style.theme import Theme
+from betweenarms.tables.table import FORMATS as TABLE_FORMATS
 
 Part = Endpoint | Comparison | Sequence[Comparison] | Spec
 
@@ -47,6 +50,8 @@ class Report:
         The size of the pages of the PDF and the Word file.
     templates
         A folder of your own logo, cover, footer or styles.
+    exhibits
+        Your own `number`, `caption` or `place` for any table or figure, by the name that its file has.
 
     Examples
     --------
@@ -65,6 +70,7 @@ class Report:
         figure_width: float | None = None,
         paper: Literal["a4", "letter"] = "a4",
         templates: str | Path | None = None,
+        exhibits: Mapping[str, ExhibitOptions | Mapping[str, Any]] | None = None,
     ) -> None:
         keys: dict[str, Any] = {
             "subtitle": subtitle,
@@ -73,6 +79,7 @@ class Report:
             "figure_width": figure_width,
             "paper": paper,
             "templates": templates,
+            "exhibits": {} if exhibits is None else exhibits,
         }
         self.presentation = Presentation(title, **keys)
         self.trial = trial
@@ -166,6 +173,9 @@ class Report:
         formats: Sequence[str] = ("html", "pdf"),
         figures: Sequence[str] = (),
         executor: Executor | None = None,
+        *,
+        tables: Sequence[str] = (),
+        manuscript: bool = False,
     ) -> list[Path]:
         """Write the report and results.json to a folder, as the command does.
 
@@ -181,6 +191,11 @@ class Report:
             The formats in which each figure also gets a file of its own: pdf, svg, eps, png or tiff.
         executor
             This paints the figures while the rest is written.
+        tables
+            The formats in which each table also gets a file of its own: docx, rtf, html, tex, md, xlsx or csv.
+        manuscript
+            Whether to write a submission too, in the folder `submission`. Its main figures and tables are
+            in the formats of `figures` and `tables`, or else in pdf and docx.
 
         Returns
         -------
@@ -189,12 +204,23 @@ class Report:
         """
         folder = Path(folder)
         formats, figures = _chosen(formats, FORMATS, "formats"), _chosen(figures, FIGURE_FORMATS, "figures")
-        document = self.document
+        tables = _chosen(tables, TABLE_FORMATS, "tables")
+        document, width = self.document, self.presentation.figure_width
         rendered = render(document, ["json", *formats], executor, self.progress)
         files = {folder / NAMES[format]: content for format, content in rendered.items()}
         if figures:
             self.progress("Writing the figures")
-            files |= manuscript.files(document, folder / FIGURES, figures, self.presentation.figure_width)
+            files |= exhibit_files.figures(document, folder / FIGURES, figures, width)
+            files |= exhibit_files.source_data(document, folder / FIGURES)
+            files |= exhibit_files.captions(folder / FIGURES, (document, document.figures))
+        if tables:
+            self.progress("Writing the tables")
+            files |= exhibit_files.tables(document, folder / TABLES, tables)
+            files |= exhibit_files.captions(folder / TABLES, (document, document.tables))
+        if manuscript:
+            self.progress("Writing the submission")
+            submission = Submission.of(document)
+            files |= submission.files(folder / SUBMISSION, figures or ["pdf"], tables or ["docx"], width, executor)
         self._folder(folder).write(files, keep=self._saved)
         return list(files)
 
@@ -212,9 +238,11 @@ class Report:
         with ErrorCollector() as faults:
             with faults.catch():
                 check(document, executor)
+            with faults.catch():
+                Submission.of(document)
             if self.presentation.figure_width:
                 with faults.catch():
-                    manuscript.figures(document, self.presentation.figure_width)
+                    exhibit_files.resized(document, self.presentation.figure_width)
 
     @property
     def document(self) -> Document:

@@ -12,6 +12,7 @@ from betweenarms.report.document import TALLEST, TEXT_WIDTH
 from betweenarms.style.theme import Theme
 
 _LARGEST_TYPE = 9.5  # In points, as is the text around it.
+_RANKS = {"primary": 0, None: 1, "secondary": 2, "exploratory": 3}
 
 
 class FigureStyle(TypedDict):
@@ -37,8 +38,31 @@ class Study:
 
     @property
     def primary(self) -> Endpoint | None:
-        """The first endpoint that was prespecified."""
-        return next((endpoint for endpoint in self.planned if not endpoint.post_hoc), None)
+        """The first primary endpoint, or else the first that was prespecified."""
+        prespecified = [endpoint for endpoint in self.planned if not endpoint.post_hoc]
+        return min(prespecified, key=lambda endpoint: _RANKS[endpoint.role], default=None)
+
+    @property
+    def prespecified(self) -> list[Comparison]:
+        """The comparisons that page one shows. They are the post hoc ones only if there are no others."""
+        return [comparison for comparison in self.comparisons if not comparison.is_post_hoc] or self.comparisons
+
+    @property
+    def leading(self) -> list[Comparison]:
+        """The comparisons that the report leads with: the primary ones, or all where there are no roles."""
+        rank = min(_RANKS[comparison.endpoint.role] for comparison in self.prespecified)
+        return [comparison for comparison in self.prespecified if _RANKS[comparison.endpoint.role] == rank]
+
+    def is_leading(self, comparison: Comparison) -> bool:
+        return any(comparison is other for other in self.leading)
+
+    def place_of(self, comparison: Comparison) -> int:
+        """Return the place of a comparison's endpoint in `endpoints`."""
+        return next(k for k, comparisons in enumerate(self.endpoints) if comparison in comparisons)
+
+    def anchor(self, comparison: Comparison) -> str:
+        """Return the name by which links lead to the section of a comparison's endpoint."""
+        return f"endpoint-{self.place_of(comparison) + 1}"
 
     @property
     def blinded(self) -> bool:

@@ -6,6 +6,7 @@ from betweenarms.analysis.assertions import Assertion, Assessment
 from betweenarms.prose import assertions as prose
 from betweenarms.prose.formatter import sentences
 from betweenarms.report.document import Block, Paragraph, Section, TableBlock
+from betweenarms.report.exhibits import name_of
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import Study
 from betweenarms.tables.assertions import assertion_table
@@ -24,10 +25,10 @@ def compose(assessments: Sequence[Assessment], study: Study) -> Section:
         text = sentences(prose.finding(theme, assessment), prose.correlations(theme, assessment))
         blocks.append(Paragraph(text))
     if len(first.chances) > 1:
-        blocks.append(TableBlock.of(assertion_table(assessments, theme=theme)))
+        blocks.append(TableBlock.of(assertion_table(assessments, theme=theme), name_of("assertion", first.assertion.name)))
     rows = [row for assessment in assessments for row in assessment.rows()]
     heading = theme.say("report.assertion.heading", assertion=first.assertion.name)
-    return Section(heading, blocks, rows=rows, methods=[prose.methods(theme)])
+    return Section(heading, blocks, rows=rows, methods=[prose.methods(theme)], is_main=True)
 
 
 KIND = SectionKind(analyse, compose, name=lambda _: "assertions")

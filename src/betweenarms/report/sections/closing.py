@@ -22,7 +22,8 @@ def methods(study: Study, sections: Sequence[Section]) -> Section:
         lead = theme.say("report.methods.endpoints", endpoints=theme.listed(endpoints))
         paragraphs.append(Paragraph([Span(f"{lead} ", bold=True), Span(text)]))
     shared = (text for section in sections for _, part in section.walk() for text in part.methods)
-    return Section(theme.say("report.methods.heading"), [*paragraphs, *map(Paragraph, dict.fromkeys(shared))])
+    paragraphs += map(Paragraph, dict.fromkeys(shared))
+    return Section(theme.say("report.methods.heading"), paragraphs, place="methods", is_main=True)
 
 
 def provenance(theme: Theme, versions: Mapping[str, str], inputs: Sequence[Input]) -> Section:
@@ -32,4 +33,4 @@ def provenance(theme: Theme, versions: Mapping[str, str], inputs: Sequence[Input
     for name, checksum in inputs:
         lead = theme.say("report.provenance.checksum", file=name)
         notes.append(Paragraph([Span(f"{lead} "), Span(checksum, code=True)], "note"))
-    return Section(theme.say("report.provenance.heading"), notes)
+    return Section(theme.say("report.provenance.heading"), notes, place="provenance")

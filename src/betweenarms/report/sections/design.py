@@ -89,7 +89,7 @@ def _sequential(design: Design, characteristics: OperatingCharacteristics, study
     if characteristics.averaged and (prior := design.drawn_from):
         blocks.append(Paragraph(prose.averaged(theme, design, characteristics.averaged, prior)))
     blocks.append(Picture(operating_characteristics(characteristics, **study.figure_style)))
-    blocks.append(TableBlock.of(design_table(characteristics, theme=theme)))
+    blocks.append(TableBlock.of(design_table(characteristics, theme=theme), "design"))
     return Section(theme.say("report.design.operating_characteristics"), blocks, rows=characteristics.rows())
 
 

@@ -1,9 +1,11 @@
 """One endpoint: its figure and its table, then all that qualifies them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.endpoints.effect_spec import Part
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.figures.compatibility import compatibility
 from betweenarms.figures.diagnostics import diagnostics
@@ -15,8 +17,9 @@ from betweenarms.figures.outcomes import outcome_figures
 from betweenarms.figures.prior_posterior import prior_posterior
 from betweenarms.prose import benefit, findings, methods, posteriors, subgroups
 from betweenarms.prose.cautions import cautions
-from betweenarms.prose.formatter import ResultFormatter, sentences
-from betweenarms.report.document import Block, Paragraph, Picture, Section, TableBlock
+from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.report.document import AnyExhibit, Block, Paragraph, Picture, Section, TableBlock
+from betweenarms.report.exhibits import name_of
 from betweenarms.report.readouts import readouts
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import FigureStyle, Study
@@ -38,23 +41,25 @@ def analyse(comparisons: Sequence[Comparison], study: Study) -> EndpointResults:
 
 
 def compose(results: EndpointResults, study: Study) -> Section:
-    """Draw the outcome, and then report each treatment. Several treatments get a subsection each."""
+    """Give the finding and draw the outcome. Several treatments get a subsection each."""
     theme, style, first = study.theme, study.figure_style, results.comparisons[0]
     formatters = [ResultFormatter(comparison, theme) for comparison in results.comparisons]
-    blocks: list[Block] = []
+    name, is_leading = name_of(formatters[0].endpoint), study.is_leading(first)
+    figures = outcome_figures(results.comparisons, **style) if first.endpoint.shows("figure") else []
+    opening: list[Block] = []
     if estimand := getattr(first.endpoint, "estimand", None):
-        blocks.append(TableBlock.of(estimand_table(first.endpoint.name, estimand, theme=theme)))
-    if first.is_post_hoc:
-        blocks += [Paragraph(findings.finding(formatter)) for formatter in formatters]
-    figures = outcome_figures(results.comparisons, **style)
-    blocks += [Picture(figure, readouts(figure, formatters)) for figure in figures]
-    subsections = [
-        Section(formatter.versus, list(_main(formatter, style)), list(_subsections(formatter, style)))
-        for formatter in formatters
-    ]
-    if len(subsections) == 1:
-        blocks += subsections[0].blocks
-        subsections = list(subsections[0].sections)
+        table = estimand_table(first.endpoint.name, estimand, theme=theme)
+        opening.append(TableBlock.of(table, f"{name}-estimand"))
+    for figure, formatter in zip(figures, formatters, strict=False):
+        subject = _subject(formatter, formatters) if len(figures) > 1 else name
+        about = readouts(figure, formatters)
+        opening.append(Picture(figure, about, name=f"{subject}-{name_of(figure.name)}", is_main=is_leading))
+    treatments = [_treatment(formatter, _subject(formatter, formatters), study) for formatter in formatters]
+    if len(treatments) == 1:
+        finding, *rest = treatments[0].blocks
+        blocks, subsections = [finding, *opening, *rest], treatments[0].sections
+    else:
+        blocks, subsections = opening, treatments
     return Section(
         formatters[0].endpoint,
         blocks,
@@ -62,42 +67,65 @@ def compose(results: EndpointResults, study: Study) -> Section:
         rows=[*results.rows, *(row for figure in figures for row in figure.rows)],
         methods=[paragraph for formatter in formatters for paragraph in methods.in_common(formatter)],
         place="post hoc" if first.is_post_hoc else "endpoints",
+        anchor=study.anchor(first),
+        is_main=True,
     )
 
 
+def _subject(formatter: ResultFormatter, formatters: Sequence[ResultFormatter]) -> str:
+    """Begin the name of a comparison's tables and figures. It has the treatment only if there are several."""
+    treatment = formatter.comparison.arms[1].name if len(formatters) > 1 else ""
+    return name_of(formatter.endpoint, treatment)
+
+
+def _treatment(formatter: ResultFormatter, subject: str, study: Study) -> Section:
+    """Report one treatment against control. A paper has a leading endpoint's forest and its margins."""
+    comparison, style = formatter.comparison, study.figure_style
+    section = Section(
+        formatter.versus, list(_main(formatter, style)), list(_subsections(formatter, style)), is_main=True
+    )
+    in_paper = {"subgroups", "margins"} if comparison.against_margin else {"subgroups"}
+
+    def placed(exhibit: AnyExhibit, _: Section) -> AnyExhibit:
+        is_main = study.is_leading(comparison) and exhibit.name in in_paper
+        return replace(exhibit, name=f"{subject}-{exhibit.name}", is_main=is_main)
+
+    return section.with_exhibits(placed)
+
+
 def _main(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
-    comparison = formatter.comparison
-    if comparison.arm_counts:
-        yield TableBlock.of(results_table(comparison, theme=formatter.theme))
-    else:  # A published interval alone would make a table of one row.
-        yield Paragraph(findings.relative(formatter))
+    comparison, shows = formatter.comparison, formatter.comparison.endpoint.shows
+    yield Paragraph(findings.finding(formatter))
+    if comparison.arm_counts and shows("table"):  # A published interval alone would make a table of one row.
+        yield TableBlock.of(results_table(comparison, theme=formatter.theme), "results")
     yield from (Paragraph(caution, "caution") for caution in cautions(formatter))
-    if comparison.patients is None and comparison.has_standard_error:
-        yield Picture(compatibility(comparison, **style))
+    if comparison.patients is None and comparison.has_standard_error and shows("figure"):
+        yield Picture(compatibility(comparison, **style), name="compatibility")
 
 
 def _subsections(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Section]:
-    """Give those subsections that have something to show."""
+    """Give those subsections that are wanted and have something to show."""
     say, has_margin = formatter.say, formatter.comparison.against_margin is not None
-    subsections = [
-        (say("report.endpoint.non_inferiority" if has_margin else "report.endpoint.populations"), _margins),
-        (say("report.endpoint.subgroups"), _subgroups),
-        (benefit.heading(formatter), _benefit),
-        (say("report.endpoint.posteriors"), _posteriors),
-        (say("report.endpoint.sensitivity"), _sensitivity),
-        (say("report.endpoint.diagnostics"), _diagnostics),
+    margins_heading = "report.endpoint.non_inferiority" if has_margin else "report.endpoint.populations"
+    subsections: list[tuple[Part, str, Callable[[ResultFormatter, FigureStyle], Iterator[Block]]]] = [
+        ("margins", say(margins_heading), _margins),
+        ("subgroups", say("report.endpoint.subgroups"), _subgroups),
+        ("individual_benefit", benefit.heading(formatter), _benefit),
+        ("posteriors", say("report.endpoint.posteriors"), _posteriors),
+        ("sensitivity", say("report.endpoint.sensitivity"), _sensitivity),
+        ("diagnostics", say("report.endpoint.diagnostics"), _diagnostics),
     ]
-    for heading, write in subsections:
-        if blocks := list(write(formatter, style)):
+    for part, heading, write in subsections:
+        if formatter.comparison.endpoint.shows(part) and (blocks := list(write(formatter, style))):
             yield Section(heading, blocks)
 
 
 def _margins(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
     comparison = formatter.comparison
     if comparison.against_margin or comparison.populations:
-        confounded = formatter.say("report.endpoint.confounded") if comparison.populations else None
-        yield Paragraph(sentences(findings.non_inferiority(formatter), confounded))
-        yield Picture(margins(comparison, **style))
+        if comparison.populations:
+            yield Paragraph(formatter.say("report.endpoint.confounded"))
+        yield Picture(margins(comparison, **style), name="margins")
 
 
 def _subgroups(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
@@ -105,15 +133,15 @@ def _subgroups(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block
     if effects.variables and (reading := subgroups.reading(formatter, effects)):
         yield Paragraph(reading)
     if any(variable.levels for variable in effects.variables):
-        yield Picture(forest(effects, **style))
+        yield Picture(forest(effects, **style), name="subgroups")
     if any(variable.curve for variable in effects.variables):
-        yield Picture(effect_curve(effects, **style))
+        yield Picture(effect_curve(effects, **style), name="effect-curve")
 
 
 def _benefit(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
     if benefits := formatter.comparison.planned_benefit:
         yield Paragraph(benefit.reading(formatter, benefits))
-        yield Picture(individual_benefit(benefits, **style))
+        yield Picture(individual_benefit(benefits, **style), name="individual-benefit")
 
 
 def _posteriors(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
@@ -122,15 +150,15 @@ def _posteriors(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Bloc
     if reading := posteriors.reading(formatter, by_prior):
         yield Paragraph(reading)
     if by_prior.beliefs:
-        yield Picture(prior_posterior(by_prior, **style))
+        yield Picture(prior_posterior(by_prior, **style), name="posteriors")
         if comparison.endpoint.thresholds or comparison.against_margin:
-            yield TableBlock.of(posteriors_table(by_prior, theme=formatter.theme))
+            yield TableBlock.of(posteriors_table(by_prior, theme=formatter.theme), "probabilities")
 
 
 def _sensitivity(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
     if sensitivity := formatter.comparison.planned_sensitivity:
         yield Paragraph(subgroups.sensitivity_reading(formatter, sensitivity))
-        yield Picture(forest(sensitivity, **style))
+        yield Picture(forest(sensitivity, **style), name="sensitivity")
 
 
 def _diagnostics(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
@@ -140,7 +168,7 @@ def _diagnostics(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Blo
     if checks is None or not (getattr(comparison.endpoint, "diagnostics", False) or checks.broken_assumption):
         return
     if comparison.has_standard_error:
-        yield Picture(diagnostics(comparison, **style))
+        yield Picture(diagnostics(comparison, **style), name="diagnostics")
     else:
         yield Paragraph(formatter.say("report.endpoint.cannot_be_checked"))
 

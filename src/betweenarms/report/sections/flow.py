@@ -15,8 +15,10 @@ def analyse(plan: Flow, study: Study) -> Disposition:
 
 def compose(disposition: Disposition, study: Study) -> Section:
     """Give the counts in words, and then the CONSORT diagram."""
-    blocks = (Paragraph(reading(study.theme, disposition)), Picture(flow(disposition, **study.figure_style)))
-    return Section(study.theme.say("report.flow.heading"), blocks, rows=disposition.rows(), place="patients")
+    diagram = Picture(flow(disposition, **study.figure_style), is_main=True)
+    blocks = (Paragraph(reading(study.theme, disposition)), diagram)
+    heading = study.theme.say("report.flow.heading")
+    return Section(heading, blocks, rows=disposition.rows(), place="patients", is_main=True)
 
 
 KIND = SectionKind(analyse, compose, name=lambda _: "flow", allows_blinding=True)

@@ -22,13 +22,13 @@ def compose(safety: Safety, study: Study) -> Section:
     theme = study.theme
     blocks: list[Block] = [
         Paragraph(sentences(prose.basis(theme, safety), prose.reading(theme, safety))),
-        Picture(harms(safety, **study.figure_style)),
+        Picture(harms(safety, **study.figure_style), name="harms-plot"),
     ]
     for first in range(1, max(len(safety.arms), 2), _TREATMENTS_IN_A_TABLE):
         treatments = safety.arms[first : first + _TREATMENTS_IN_A_TABLE]
-        blocks.append(TableBlock.of(harms_table(safety, treatments, theme=theme)))
+        blocks.append(TableBlock.of(harms_table(safety, treatments, theme=theme), "harms", is_main=True))
     heading = theme.say("report.harms.heading")
-    return Section(heading, blocks, rows=safety.rows(), methods=[prose.method(theme, safety)])
+    return Section(heading, blocks, rows=safety.rows(), methods=[prose.method(theme, safety)], is_main=True)
 
 
 KIND = SectionKind(analyse, compose, name=lambda _: "harms", allows_blinding=True)

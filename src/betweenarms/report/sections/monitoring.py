@@ -38,7 +38,7 @@ def compose(by_treatment: Sequence[Looks], study: Study) -> Section:
         blocks += [
             Paragraph(sentences(arms, prose.reading(formatter, looks))),
             Picture(monitoring(looks, **study.figure_style)),
-            TableBlock.of(monitoring_table(looks, theme=theme)),
+            TableBlock.of(monitoring_table(looks, theme=theme), "looks"),
         ]
         if looks.first_passed:
             headlines.append(_headline(formatter, looks))

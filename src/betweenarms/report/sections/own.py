@@ -91,7 +91,7 @@ def compose(contents: OwnContents, study: Study) -> Section:
         if isinstance(block, TableBlock):
             listings.require_summaries(block, study.trial)
         blinding.require_masked(block, study.trial)
-    return Section(section.title, blocks, place=section.place)
+    return Section(section.title, blocks, place=section.place, is_main=True)
 
 
 def _table(section: OwnSection, theme: Theme) -> Table:

@@ -1,35 +1,47 @@
 """Page one: the trial's answer."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.measures import Verdict
+from betweenarms.endpoints.survival.measures import COMPETING
 from betweenarms.figures.forest.forest import forest
 from betweenarms.prose import cautions, findings
+from betweenarms.prose.endpoint_text import endpoint_text
 from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.report.document import Block, Finding, Paragraph, Picture, Section, TableBlock, kind_of
 from betweenarms.report.study import Study
-from betweenarms.tables.summary import summary_table
-
-_FEWEST_FOR_A_FOREST = 3
+from betweenarms.tables.outcomes import outcomes_table
 
 
-def compose(study: Study, headlines: Sequence[Finding]) -> Section:
-    """Give the other sections' headlines, the table of main results, and each endpoint's finding."""
-    theme = study.theme
-    shown = [
-        comparison for comparison in study.comparisons if not comparison.is_post_hoc
-    ] or study.comparisons
-    formatters = [ResultFormatter(comparison, theme) for comparison in shown]
-    treatments = Counter(formatter.endpoint for formatter in formatters)
-    blocks: list[Block] = [*headlines, TableBlock.of(summary_table(shown, theme=theme))]
-    blocks += [_finding(formatter, name_arms=treatments[formatter.endpoint] > 1) for formatter in formatters]
-    if len(shown) < len(study.comparisons):
+def opened(study: Study, sections: Sequence[Section]) -> list[Section]:
+    """Put page one before the sections. Its picture is taken from its own section, which then cites it."""
+    theme, home = study.theme, study.anchor(study.leading[0])
+    is_alone = len({study.anchor(comparison) for comparison in study.leading}) == 1
+    has_primary = is_alone or study.leading[0].endpoint.role == "primary"
+    picture = (_outcome_picture(sections, home) if is_alone else None) or _overview(study)
+    table = _outcomes(study)
+
+    blocks: list[Block] = [finding for section in sections for finding in section.headlines]
+    opening = study.leading if has_primary else []
+    blocks += [_finding(comparison, study, in_full=True) for comparison in opening]
+    blocks += filter(None, [picture, table])
+    others = (_finding(item, study, in_full=False) for item in study.prespecified if item not in opening)
+    blocks += [finding for finding in others if finding.verdict or finding.text or finding.caution]
+    if len(study.prespecified) < len(study.comparisons):
         blocks.append(Paragraph(theme.say("report.summary.post_hoc_apart"), "note"))
-    scales = {comparison.effect.measure.scale for comparison in shown}
-    if len(shown) >= _FEWEST_FOR_A_FOREST and len(scales) == 1:
-        blocks.append(Picture(forest(shown, **study.figure_style)))
-    return Section(theme.say("report.summary.heading"), blocks)
+
+    tabulated = {study.anchor(comparison) for comparison in study.prespecified}
+
+    def citing(section: Section) -> Section:
+        cites = [picture.name] if picture and section.anchor == home else []
+        cites += [table.name] if section.anchor in tabulated else []
+        kept = [block for block in section.blocks if block is not picture]
+        return replace(section, blocks=kept, sections=list(map(citing, section.sections)), cites=cites)
+
+    page_one = Section(theme.say("report.summary.heading"), blocks, place="summary", floats=False)
+    return [page_one, *map(citing, sections)]
 
 
 def blinded(study: Study) -> Section:
@@ -38,16 +50,60 @@ def blinded(study: Study) -> Section:
     endpoints = theme.listed(endpoint.name for endpoint in study.planned)
     key = "report.summary.left_out_endpoints" if endpoints else "report.summary.left_out"
     text = sentences(theme.say("report.summary.blinded"), theme.say(key, endpoints=endpoints))
-    return Section(theme.say("report.summary.heading"), [Paragraph(text)])
+    return Section(theme.say("report.summary.heading"), [Paragraph(text)], place="start", is_main=True)
 
 
-def _finding(formatter: ResultFormatter, *, name_arms: bool) -> Finding:
+def _outcome_picture(sections: Sequence[Section], anchor: str) -> Picture | None:
+    """Return the figure of an endpoint's outcome, if one figure shows all its arms."""
+    parts = (part for section in sections for _, part in section.walk() if part.anchor == anchor)
+    pictures = [block for part in parts for block in part.blocks if isinstance(block, Picture)]
+    return pictures[0] if len(pictures) == 1 else None
+
+
+def _overview(study: Study) -> Picture | None:
+    """Draw the leading effects in one forest, if there are several and they can share an axis."""
+    shown = [comparison for comparison in study.leading if comparison.endpoint.shows("figure")]
+    if len(shown) < 2 or len({comparison.effect.measure.scale for comparison in shown}) > 1:
+        return None
+    return Picture(forest(shown, **study.figure_style), name="overview")
+
+
+def _outcomes(study: Study) -> TableBlock:
+    """Make the outcomes table, in which each endpoint's name leads to its section."""
+    block = TableBlock.of(outcomes_table(study.prespecified, theme=study.theme), "outcomes", is_main=True)
+    anchors = {ResultFormatter(item, study.theme).endpoint: study.anchor(item) for item in study.prespecified}
+    labels = (line.cells[0].partition("\n")[0].strip() for line in block.lines)
+    return replace(block, links={k: anchors[label] for k, label in enumerate(labels) if label in anchors})
+
+
+def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
+    """Give a verdict, with all that qualifies it. Only a primary result repeats the table's numbers."""
+    formatter = ResultFormatter(comparison, study.theme)
+    text = sentences(
+        findings.headline(formatter) if in_full else None,
+        findings.non_inferiority(formatter) if _populations_disagree(comparison) else None,
+        endpoint_text(formatter).further if in_full or _has_competing_event(comparison) else None,
+    )
+    caution = sentences(cautions.broken_assumption(formatter), cautions.in_its_place(formatter))
+    finding = Finding(_heading(formatter, study), "", text, caution, link=study.anchor(comparison))
+    if verdict := (comparison.against_margin or comparison.effect).verdict:
+        return replace(finding, verdict=formatter.verdict_name(verdict), verdict_kind=kind_of(Verdict(verdict)))
+    return finding
+
+
+def _heading(formatter: ResultFormatter, study: Study) -> str:
     comparison, heading = formatter.comparison, formatter.endpoint
     if comparison.is_post_hoc:
         heading = formatter.say("report.summary.post_hoc_endpoint")
-    if name_arms:
-        heading = formatter.say("report.summary.endpoint_and_arms", endpoint=heading)
-    verdict = Verdict((comparison.against_margin or comparison.effect).verdict or Verdict.NONE)
-    caution = sentences(cautions.broken_assumption(formatter), cautions.in_its_place(formatter))
-    text = findings.finding(formatter)
-    return Finding(heading, formatter.verdict_name(verdict), text, caution, kind_of(verdict))
+    if len(study.endpoints[study.place_of(comparison)]) > 1:
+        return formatter.say("report.summary.endpoint_and_arms", endpoint=heading)
+    return heading
+
+
+def _has_competing_event(comparison: Comparison) -> bool:
+    return bool(comparison.per_arm(COMPETING))
+
+
+def _populations_disagree(comparison: Comparison) -> bool:
+    margins = (part.against_margin for part in (comparison, *comparison.populations))
+    return len({margin.verdict for margin in margins if margin}) > 1

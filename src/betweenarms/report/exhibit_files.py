@@ -1,0 +1,92 @@
+"""Each table and figure as a journal wants it: in files of its own, with its caption and its source data."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from betweenarms.errors import ErrorCollector
+from betweenarms.figures.figure import Figure
+from betweenarms.report.document import AnyExhibit, Document, Image, Picture, TableBlock
+from betweenarms.report.folder import CAPTIONS
+
+Files = dict[Path, bytes]
+
+
+def resized(document: Document, width: float | None) -> dict[Picture, Figure]:
+    """Lay out each figure at the width of its own files."""
+    figures = {}
+    with ErrorCollector() as faults:
+        for picture in document.pictures:
+            with faults.catch(f"figure_width: Figure {document.numbers[picture]}"):
+                figures[picture] = picture.figure.resized(width, document.theme)
+    return figures
+
+
+def figures(document: Document, folder: Path, formats: Sequence[str], width: float | None) -> Files:
+    """Return each figure in each format. The authors' own pictures stay in the format that they have."""
+    files: Files = {}
+    for picture, figure in resized(document, width).items():
+        for format in formats:
+            files |= figure.files(folder / f"{_stem(document, picture)}.{format}")
+    for image in (exhibit for exhibit in document.exhibits if isinstance(exhibit, Image)):
+        files[folder / f"{_stem(document, image)}.{image.format}"] = image.content
+    return files
+
+
+def tables(document: Document, folder: Path, formats: Sequence[str]) -> Files:
+    """Return each table in each format. Apart from its report, it must carry its number and the status."""
+    files: Files = {}
+    for block in document.tables:
+        caption = f"{document.labels[block]} {block.title}"
+        footnotes = [*block.table.footnotes, *filter(None, [document.status])]
+        table = replace(block.table, caption=caption, footnotes=footnotes)
+        for format in formats:
+            files |= table.files(folder / f"{_stem(document, block)}.{format}")
+    return files
+
+
+def source_data(document: Document, folder: Path) -> Files:
+    """Return each figure's plotted numbers, as CSV."""
+    return {
+        folder / f"{_stem(document, picture)}.csv": _csv(picture.figure.table())
+        for picture in document.pictures
+    }
+
+
+def captions(folder: Path, *contents: tuple[Document, Sequence[AnyExhibit]]) -> Files:
+    """Return the file of a folder's captions. It also carries the mark by which a later build knows them."""
+    first = contents[0][0]
+    say, lines = first.theme.say, [first.status]
+    for document, exhibits in contents:
+        for exhibit in exhibits:
+            key = "report.captions.table" if isinstance(exhibit, TableBlock) else "report.captions.heading"
+            heading = say(key, number=document.numbers[exhibit], file=_stem(document, exhibit))
+            lines += [f"## {_markdown(heading)}", _markdown(exhibit.legend)]
+            if isinstance(exhibit, Picture):
+                lines.append(_markdown(say("report.captions.alt_text", text=exhibit.figure.alt)))
+    text = "\n\n".join([f"<!-- {first.provenance['mark']} -->", *filter(None, lines)])
+    return {folder / CAPTIONS: f"{text}\n".encode()}
+
+
+def _stem(document: Document, exhibit: AnyExhibit) -> str:
+    """Name a file by number and content. A leading zero keeps the files in their order."""
+    number = re.sub(r"^(\D*)(\d)$", r"\g<1>0\2", document.numbers[exhibit])
+    return f"{'table' if isinstance(exhibit, TableBlock) else 'figure'}-{number}-{exhibit.name}"
+
+
+def _csv(table: pd.DataFrame) -> bytes:
+    """A spreadsheet would run a label such as "=A1" as a formula, unless an apostrophe comes first."""
+
+    def inert(cell: object) -> object:
+        return (
+            f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        )
+
+    return table.map(inert).rename(columns=inert).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>&#$|~])", r"\\\1", text)
