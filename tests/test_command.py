@@ -48,7 +48,7 @@ def test_the_same_inputs_give_the_same_bytes_anywhere_at_any_time(plan, tmp_path
         builds.append(files_in(path.parent / "out"))
     assert len(builds[0]) == 5 + 3 * 6 + 1
     assert [name for name in builds[0] if builds[0][name] != builds[1][name]] == []
-    assert Image.open(tmp_path / "here/out/figures/figure-01-kaplan-meier.tiff").width == int(89 / 25.4 * 600)
+    assert Image.open(tmp_path / "here/out/figures/figure-01-overall-survival-kaplan-meier.tiff").width == int(89 / 25.4 * 600)
     assert "Kaplan-Meier estimates" in builds[0]["figures/captions.md"].decode()
 
 
@@ -60,6 +60,7 @@ def test_the_demo_writes_its_plan_and_keeps_your_changes_to_it(run, tmp_path):
         "colon.csv",
         "report.html",
         "results.json",
+        "submission",
         ".betweenarms.sha256",
     }
     plan.write_text("mine")

@@ -106,6 +106,7 @@ __all__ = [
     "Report",
     "Table",
     "OwnSection",
+    "ExhibitOptions",
     "InputError",
     "LayoutError",
 ]
@@ -212,7 +213,9 @@ class Published(api.Published):
     measure : Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference']
         What was estimated. A risk difference is a proportion: 0.05 for 5 percentage points.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. With no roles, all endpoints are reported alike.
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -262,6 +265,7 @@ class Published(api.Published):
         better: Literal['lower', 'higher', 'neither'],
         measure: Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference'],
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -348,7 +352,9 @@ class TimeToEvent(api.TimeToEvent):
     better : Literal['lower', 'higher', 'neither']
         Whether a lower hazard is good, as for death, or a higher one, as for recovery.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. With no roles, all endpoints are reported alike.
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -441,6 +447,7 @@ class TimeToEvent(api.TimeToEvent):
         *,
         better: Literal['lower', 'higher', 'neither'] = 'neither',
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -494,7 +501,9 @@ class Binary(api.Binary):
     outcome : str
         The column that says whether the event happened.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. With no roles, all endpoints are reported alike.
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -561,6 +570,7 @@ class Binary(api.Binary):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -603,7 +613,9 @@ class Ordinal(api.Ordinal):
     levels : Iterable[str | bool | int | float]
         Every level, from low to high.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. With no roles, all endpoints are reported alike.
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -665,6 +677,7 @@ class Ordinal(api.Ordinal):
         outcome: str,
         levels: Iterable[str | bool | int | float],
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -702,7 +715,9 @@ class Continuous(api.Continuous):
     outcome : str
         The column of measurements.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. With no roles, all endpoints are reported alike.
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -769,6 +784,7 @@ class Continuous(api.Continuous):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -809,7 +825,9 @@ class Count(api.Count):
     outcome : str
         The column of counts.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. With no roles, all endpoints are reported alike.
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -873,6 +891,7 @@ class Count(api.Count):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -915,7 +934,9 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
     visit : str
         The column of visit times, as a term: day, factor(day), spline(day) or cut(day, 7).
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. With no roles, all endpoints are reported alike.
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
@@ -997,6 +1018,7 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         levels: Iterable[str | bool | int | float],
         visit: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -2002,6 +2024,27 @@ class OwnSection(api.OwnSection):
         figure: Any = None,
         caption: str = '',
         place: Literal['start', 'end'] = 'end',
+    ) -> None: ...
+
+class ExhibitOptions(api.ExhibitOptions):
+    r"""Your own number, caption or place for one table or figure: a value of a plan's `[exhibits]`.
+
+    Parameters
+    ----------
+    number : int | str | None
+        Its number, such as 2, "S4" or "14.2.1". The others take the numbers that are left, in order.
+    caption : str | None
+        Its whole caption. A table keeps its footnotes.
+    place : Literal['paper', 'supplement'] | None
+        Where a submission has it.
+    """
+
+    def __init__(
+        self,
+        *,
+        number: int | str | None = None,
+        caption: str | None = None,
+        place: Literal['paper', 'supplement'] | None = None,
     ) -> None: ...
 
 def demo_trial() -> Trial:

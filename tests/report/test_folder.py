@@ -36,7 +36,7 @@ def test_a_rebuild_leaves_what_a_first_build_would_and_every_file_that_is_not_ou
     theirs = [
         "report.pdf",
         "notes.docx",
-        "figures/figure-01-kaplan-meier-final.svg",
+        "figures/figure-01-overall-survival-kaplan-meier-final.svg",
         "figures/figure-09-map.png",
     ]
     for name in theirs:
@@ -49,7 +49,7 @@ def test_a_rebuild_leaves_what_a_first_build_would_and_every_file_that_is_not_ou
     assert files_in(out) == files_in(tmp_path / "fresh") | expected
 
 
-@pytest.mark.parametrize("name", ["report.docx", "figures/figure-01-kaplan-meier.svg"])
+@pytest.mark.parametrize("name", ["report.docx", "figures/figure-01-overall-survival-kaplan-meier.svg"])
 @pytest.mark.parametrize("recorded", [True, False], ids=["edited", "unrecorded"])
 def test_a_stale_output_that_may_have_been_edited_is_neither_left_nor_deleted(plan, out, name, recorded):
     if recorded:
@@ -84,8 +84,8 @@ def test_a_report_never_joins_a_renamed_one_that_tells_more(plan, out, tmp_path)
 
 
 def test_no_input_is_overwritten_or_removed(out, tmp_path):
-    Scenario(patients=40).frame.to_csv(data := out / "figures/figure-01-kaplan-meier.csv", index=False)
-    Image.new("RGB", (9, 9)).save(picture := out / "figures/figure-01-kaplan-meier.png")
+    Scenario(patients=40).frame.to_csv(data := out / "figures/figure-01-overall-survival-kaplan-meier.csv", index=False)
+    Image.new("RGB", (9, 9)).save(picture := out / "figures/figure-01-overall-survival-kaplan-meier.png")
     (text := out / "results.json").write_text("Some text.")
     (tmp_path / "house").mkdir()
     before = files_in(tmp_path)
@@ -105,7 +105,7 @@ def test_no_input_is_overwritten_or_removed(out, tmp_path):
 
 @posix_only
 def test_a_rebuild_keeps_each_file_s_permissions_and_gives_it_a_new_date(plan, out):
-    modes = {"report.html": 0o600, "results.json": 0o640, "figures/figure-01-kaplan-meier.svg": 0o400}
+    modes = {"report.html": 0o600, "results.json": 0o640, "figures/figure-01-overall-survival-kaplan-meier.svg": 0o400}
     for name, mode in modes.items():
         os.utime(out / name, (1, 1))
         (out / name).chmod(mode)

@@ -14,7 +14,14 @@ ConfidenceLevel = Annotated[float, Field(ge=0.5, le=0.99999)]
 Direction = Literal["lower", "higher", "neither"]
 Role = Literal["primary", "secondary", "exploratory"]
 Part = Literal[
-    "figure", "table", "margins", "subgroups", "individual_benefit", "posteriors", "sensitivity", "diagnostics"
+    "figure",
+    "table",
+    "margins",
+    "subgroups",
+    "individual_benefit",
+    "posteriors",
+    "sensitivity",
+    "diagnostics",
 ]
 """What a report can show of an endpoint, besides its finding and its cautions."""
 

@@ -63,6 +63,8 @@ def _in_order(sections: Sequence[Section], theme: Theme) -> list[Section]:
         placed = [section for section in sections if section.place == place]
         if place == "post hoc" and placed:
             caution = Paragraph(theme.say("report.post_hoc.caution"), "caution")
-            placed = [Section(theme.say("report.post_hoc.heading"), [caution], placed, place=place, is_main=True)]
+            placed = [
+                Section(theme.say("report.post_hoc.heading"), [caution], placed, place=place, is_main=True)
+            ]
         ordered += placed
     return ordered

@@ -74,7 +74,7 @@ def as_asked(
         unknown = [name for name in asked if name not in names]
         if unknown and is_whole:
             raise InputError(
-                f"the report has no table or figure named {quoted(unknown)}. Its names are: {', '.join(names)}."
+                f"no table or figure is named {quoted(unknown)}. This report's are: {', '.join(names)}."
             )
         if clashes := list(_clashes(exhibits)):
             raise InputError(*clashes)

@@ -105,7 +105,9 @@ class Folder:
         if not telling:
             return
         # A walk does not enter a link to a folder, but a build would write through one.
-        files = sorted({path for folder in (self.path, *self._subfolders) for path in _could_be_marked(folder)})
+        files = sorted(
+            {path for folder in (self.path, *self._subfolders) for path in _could_be_marked(folder)}
+        )
         # Those who read a blinded report's folder must never have been able to read an unblinded one there.
         remaining = [path for path in files if self.mark == MARKS[0] or path not in replaced]
         if unmasked := [self._name(path) for path in remaining if _mark_of(path) in telling]:

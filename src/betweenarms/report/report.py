@@ -192,7 +192,7 @@ class Report:
         executor
             This paints the figures while the rest is written.
         tables
-            The formats in which each table also gets a file of its own: docx, rtf, html, tex, md, xlsx or csv.
+            The formats in which each table gets its own file: docx, rtf, html, tex, md, xlsx or csv.
         manuscript
             Whether to write a submission too, in the folder `submission`. Its main figures and tables are
             in the formats of `figures` and `tables`, or else in pdf and docx.
@@ -220,7 +220,9 @@ class Report:
         if manuscript:
             self.progress("Writing the submission")
             submission = Submission.of(document)
-            files |= submission.files(folder / SUBMISSION, figures or ["pdf"], tables or ["docx"], width, executor)
+            files |= submission.files(
+                folder / SUBMISSION, figures or ["pdf"], tables or ["docx"], width, executor
+            )
         self._folder(folder).write(files, keep=self._saved)
         return list(files)
 

@@ -45,7 +45,9 @@ class Study:
     @property
     def prespecified(self) -> list[Comparison]:
         """The comparisons that page one shows. They are the post hoc ones only if there are no others."""
-        return [comparison for comparison in self.comparisons if not comparison.is_post_hoc] or self.comparisons
+        return [
+            comparison for comparison in self.comparisons if not comparison.is_post_hoc
+        ] or self.comparisons
 
     @property
     def leading(self) -> list[Comparison]:

@@ -102,7 +102,9 @@ def _where_first_cited(report: Document) -> list[Section]:
 
     def housed(section: Section) -> Section:
         moved = [waiting.pop(name) for name in section.cites if name in waiting]
-        return replace(section, blocks=[*moved, *section.blocks], sections=list(map(housed, section.sections)))
+        return replace(
+            section, blocks=[*moved, *section.blocks], sections=list(map(housed, section.sections))
+        )
 
     return list(map(housed, sections))
 
@@ -165,7 +167,9 @@ def _told(section: Section, cited: _Citations) -> Iterator[Block]:
         if _is_told_in_paper(part) or part.sections:
             yield from _told(part, cited)
         else:
-            pointers += [str(pointer.text) for pointer in _told(part, cited) if isinstance(pointer, Paragraph)]
+            pointers += [
+                str(pointer.text) for pointer in _told(part, cited) if isinstance(pointer, Paragraph)
+            ]
     yield from _paragraphs(" ".join(pointers))
 
 

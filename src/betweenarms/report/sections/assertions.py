@@ -25,7 +25,11 @@ def compose(assessments: Sequence[Assessment], study: Study) -> Section:
         text = sentences(prose.finding(theme, assessment), prose.correlations(theme, assessment))
         blocks.append(Paragraph(text))
     if len(first.chances) > 1:
-        blocks.append(TableBlock.of(assertion_table(assessments, theme=theme), name_of("assertion", first.assertion.name)))
+        blocks.append(
+            TableBlock.of(
+                assertion_table(assessments, theme=theme), name_of("assertion", first.assertion.name)
+            )
+        )
     rows = [row for assessment in assessments for row in assessment.rows()]
     heading = theme.say("report.assertion.heading", assertion=first.assertion.name)
     return Section(heading, blocks, rows=rows, methods=[prose.methods(theme)], is_main=True)

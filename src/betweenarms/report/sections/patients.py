@@ -49,7 +49,10 @@ def compose(results: PatientsResults, study: Study) -> Section:
         _pooled(theme, results) if study.blinded else _by_arm(theme, results),
         theme.say("report.patients.none_missing") if is_complete else None,
     )
-    tables = [TableBlock.of(results.baseline, "baseline", is_main=True), TableBlock.of(missing, "missing-outcomes")]
+    tables = [
+        TableBlock.of(results.baseline, "baseline", is_main=True),
+        TableBlock.of(missing, "missing-outcomes"),
+    ]
     blocks: list[Block] = [Paragraph(lead), *(table for table in tables if table.lines)]
     return Section(theme.say("report.patients.heading"), blocks, place="patients", is_main=True)
 

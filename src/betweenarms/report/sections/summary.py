@@ -87,7 +87,9 @@ def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
     caution = sentences(cautions.broken_assumption(formatter), cautions.in_its_place(formatter))
     finding = Finding(_heading(formatter, study), "", text, caution, link=study.anchor(comparison))
     if verdict := (comparison.against_margin or comparison.effect).verdict:
-        return replace(finding, verdict=formatter.verdict_name(verdict), verdict_kind=kind_of(Verdict(verdict)))
+        return replace(
+            finding, verdict=formatter.verdict_name(verdict), verdict_kind=kind_of(Verdict(verdict))
+        )
     return finding
 
 
