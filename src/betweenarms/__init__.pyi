@@ -219,7 +219,8 @@ class Published(api.Published):
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
-        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
     thresholds : float | Iterable[float]
         Effects for which to give the probability of doing better still.
     equivalence : Iterable[float] | None
@@ -358,7 +359,8 @@ class TimeToEvent(api.TimeToEvent):
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
-        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
     thresholds : float | Iterable[float]
         Effects for which to give the probability of doing better still.
     equivalence : Iterable[float] | None
@@ -507,7 +509,8 @@ class Binary(api.Binary):
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
-        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
     thresholds : float | Iterable[float]
         Effects for which to give the probability of doing better still.
     equivalence : Iterable[float] | None
@@ -619,7 +622,8 @@ class Ordinal(api.Ordinal):
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
-        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
     thresholds : float | Iterable[float]
         Effects for which to give the probability of doing better still.
     equivalence : Iterable[float] | None
@@ -721,7 +725,8 @@ class Continuous(api.Continuous):
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
-        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
     thresholds : float | Iterable[float]
         Effects for which to give the probability of doing better still.
     equivalence : Iterable[float] | None
@@ -831,7 +836,8 @@ class Count(api.Count):
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
-        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
     thresholds : float | Iterable[float]
         Effects for which to give the probability of doing better still.
     equivalence : Iterable[float] | None
@@ -940,7 +946,8 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
-        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
     thresholds : float | Iterable[float]
         Effects for which to give the probability of doing better still.
     equivalence : Iterable[float] | None
@@ -1063,11 +1070,14 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
     outcome : str | Mapping[Any, str]
         The column of measurements, with a row for each visit, or a table from each visit to its column.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. With no roles, all endpoints are reported alike.
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
-        Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first.
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
     thresholds : float | Iterable[float]
         Effects for which to give the probability of doing better still.
     equivalence : Iterable[float] | None
@@ -1149,6 +1159,7 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str | Mapping[Any, str],
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,

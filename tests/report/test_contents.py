@@ -87,7 +87,7 @@ def test_every_type_of_endpoint_is_in_every_format(plan, tmp_path, text_of):
     report.write(tmp_path / "out", FORMATS)
     assert {picture.figure.name for picture in report.document.pictures} == {
         "flow", "kaplan_meier", "margins", "forest", "prior_posterior", "diagnostics", "effect_curve",
-        "individual_benefit", "ordinal_shift", "distributions",
+        "individual_benefit", "ordinal_shift", "distributions", "shares",
     }  # fmt: skip
     order = [
         titles(report).index(name)

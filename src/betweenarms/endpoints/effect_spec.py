@@ -58,7 +58,7 @@ class EffectSpec(Spec):
     level: ConfidenceLevel = 0.95
     """The confidence level of every interval. It defaults to the trial's."""
     priors: Several[AnyPrior] | None = Field(default=None, max_length=12)
-    """Any of "flat", "skeptical", "winners-curse" and priors of your own. Page one quotes the first."""
+    """Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the first."""
     thresholds: Several[float] = Field(default=(), max_length=12)
     """Effects for which to give the probability of doing better still."""
     equivalence: tuple[float, float] | None = None

@@ -92,7 +92,7 @@ def finding(formatter: ResultFormatter) -> str:
         absolute(formatter),
         endpoint_text(formatter).further,
         over_time(formatter) if formatter.comparison.contradictions else None,
-        probability(formatter) if formatter.comparison.endpoint.shows("posteriors") else None,
+        probability(formatter),
     )
 
 
@@ -285,7 +285,8 @@ def over_time(formatter: ResultFormatter) -> str | None:
 def probability(formatter: ResultFormatter) -> str | None:
     """Give the probability of the leading claim under the first prior."""
     comparison, printed = formatter.comparison, formatter.theme.probability
-    if not (beliefs := comparison.posterior().beliefs) or comparison.contradictions:
+    beliefs = comparison.posterior().beliefs if comparison.endpoint.shows("posteriors") else ()
+    if not beliefs or comparison.contradictions:
         return None
     belief, endpoint = beliefs[0], comparison.endpoint
     claim, chance = leading_claim(formatter, belief)

@@ -128,7 +128,7 @@ def _is_told_in_paper(section: Section) -> bool:
 def _text(sections: Sequence[Section], cited: _Citations, versions: Mapping[str, str]) -> Iterator[Section]:
     """Give the authors' opening sections, the methods and the results."""
     say, results = cited.theme.say, []
-    for section in sections:
+    for section in _without_repetition(sections):
         told = _for_paper(section, cited)
         if section.place == "start":
             yield told
@@ -138,6 +138,15 @@ def _text(sections: Sequence[Section], cited: _Citations, versions: Mapping[str,
         elif told.blocks:
             results.append(told)
     yield Section(say("submission.results"), sections=results)
+
+
+def _without_repetition(sections: Sequence[Section]) -> list[Section]:
+    """The flow's text counts the patients as their own section does, so it stands for both."""
+    patients, *flows = [section for section in sections if section.place == "patients"] or [None]
+    if not (patients and flows):
+        return list(sections)
+    joined = replace(patients, blocks=[*flows[0].blocks, *patients.exhibits])
+    return [joined if section is patients else section for section in sections if section not in flows]
 
 
 def _for_paper(section: Section, cited: _Citations) -> Section:
@@ -155,6 +164,10 @@ def _told(section: Section, cited: _Citations) -> Iterator[Block]:
     if not _is_told_in_paper(section) and not section.sections:
         yield from _paragraphs(cited.sentence("submission.see_topic", names, topic=section.title))
         return
+    if section.sections and section.sections[0].is_main and all(map(is_exhibit, section.blocks)):
+        # It has no text of its own, so its first subsection cites for it.
+        first_part = replace(section.sections[0], cites=names)
+        section, names = replace(section, sections=[first_part, *section.sections[1:]]), []
     text = [block for block in section.blocks if _is_told_in_paper(section) and not is_exhibit(block)]
     first = next((block for block in text if isinstance(block, Paragraph) and block.role == "text"), None)
     if first and (citation := cited.sentence("submission.see", names)):

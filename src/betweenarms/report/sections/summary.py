@@ -79,10 +79,13 @@ def _outcomes(study: Study) -> TableBlock:
 def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
     """Give a verdict, with all that qualifies it. Only a primary result repeats the table's numbers."""
     formatter = ResultFormatter(comparison, study.theme)
+    is_alone = in_full and len(study.leading) == 1  # Several such paragraphs would be much alike.
     text = sentences(
         findings.headline(formatter) if in_full else None,
         findings.non_inferiority(formatter) if _populations_disagree(comparison) else None,
-        endpoint_text(formatter).further if in_full or _has_competing_event(comparison) else None,
+        findings.absolute(formatter) if is_alone else None,
+        endpoint_text(formatter).further if is_alone or _has_competing_event(comparison) else None,
+        findings.probability(formatter) if is_alone else None,
     )
     caution = sentences(cautions.broken_assumption(formatter), cautions.in_its_place(formatter))
     finding = Finding(_heading(formatter, study), "", text, caution, link=study.anchor(comparison))
