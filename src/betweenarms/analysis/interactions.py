@@ -14,7 +14,7 @@ from betweenarms.data.factor import Factor
 from betweenarms.data.terms import Term
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.spread import Histogram
-from betweenarms.errors import InputError
+from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.models.design_matrix import Indicator, Regressor
 from betweenarms.models.estimators.base import ModelDesign, NestedTest
 
@@ -36,13 +36,40 @@ def modifier(sample: Sample, text: str) -> Term:
     return term
 
 
+def require_ordered(sample: Sample, terms: Sequence[Term]) -> None:
+    """Refuse a test for trend in anything but a subgroup variable whose levels have an order."""
+    by_header = {sample.table.header(term.column): term for term in terms}
+    for name in sample.endpoint.trend:
+        if (term := by_header.get(sample.table.header(name))) is None:
+            columns = [term.column for term in terms]
+            remedy = nearest(name, columns) if columns else "Add it to them."
+            raise InputError(f'trend: "{name}" is not a column among the `subgroups`. {remedy}')
+        if not isinstance(term.values, Factor):
+            raise InputError(
+                f'trend: "{name}" is drawn as a curve. Give it levels, with cut({name}, ...) in `subgroups`.'
+            )
+        if not term.values.is_ordered and len(term.values.levels) > 2:
+            raise InputError(
+                f'trend: nothing gives the order of {quoted(term.values.levels)} in "{name}". '
+                "List them in order under the trial's `levels`."
+            )
+
+
 def along(sample: Sample, term: Term, original: Term) -> Variable:
     """Estimate the effect in each level of one variable, or along it.
 
     `original` is the same variable before any replication, so that all replicates' curves share their points.
     """
-    primary = sample.primary()
-    variable = Variable(term.column, term.label, interaction=math.nan, missing=int(np.sum(~term.observed)))
+    endpoint, header = sample.endpoint, sample.table.header
+    primary = replace(sample.primary(), level=endpoint.subgroup_level or endpoint.level)
+    variable = Variable(
+        term.column,
+        term.label,
+        interaction=math.nan,
+        missing=int(np.sum(~term.observed)),
+        trend=math.nan if header(term.column) in map(header, endpoint.trend) else None,
+        interval_level=endpoint.subgroup_level,
+    )
     if variable.missing:
         sample, term = sample.take(term.observed), term.take(term.observed)
     if isinstance(term.values, Factor):
@@ -79,8 +106,17 @@ def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, pr
     full = replace(primary, estimates=estimates)
     for k, name in enumerate(compared):
         levels[name] = EffectRow(name, full.effect(k), full.coefficient(k)[1], arm_counts[name])
+    if variable.trend is not None and len(compared) > 1:
+        scores = np.array([codes[name] for name in compared], float)
+        variable = replace(variable, trend=_trend(sample, primary, design, scores))
     common = float(full.measure.natural(common))
     return replace(variable, levels=tuple(levels.values()), interaction=p, common=common)
+
+
+def _trend(sample: Sample, primary: Fitted, by_level: ModelDesign, scores: Floats) -> float:
+    """Return P for an effect that changes by equal steps from level to level, against a constant one."""
+    line = by_level.with_effects(np.c_[np.ones(len(scores)), scores - scores.mean()])
+    return _nested(sample, primary, line, np.eye(2)[:, :1]).p
 
 
 def _as_curve(variable: Variable, term: Term, at: Floats, sample: Sample, primary: Fitted) -> Variable:

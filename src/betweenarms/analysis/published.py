@@ -189,7 +189,10 @@ class Published(EffectSpec, Comparison):
             effect = self.main.row(row.estimate, row.lower, row.upper)
             level = EffectRow(spelled(row.level), effect, self._se(effect, self.reported_level))
             levels.setdefault(row.variable, []).append(level)
-        variables = [Variable(name, name, tuple(rows)) for name, rows in levels.items()]
+        variables = [
+            Variable(name, name, tuple(rows), interval_level=self.reported_level)
+            for name, rows in levels.items()
+        ]
         return Subgroups.of(self, variables, scale=0.5)
 
     def with_keys(self, rows: Iterable[Estimate]) -> list[Estimate]:

@@ -221,7 +221,12 @@ class Result(Comparison):
         return result
 
     def subgroups(
-        self, variables: Sequence[str] | str | None = None, *, shrink: bool | None = None
+        self,
+        variables: Sequence[str] | str | None = None,
+        *,
+        shrink: bool | None = None,
+        level: float | None = None,
+        trend: Sequence[str] | str | None = None,
     ) -> Subgroups:
         """Estimate the effect in each level of some variables, or along them if they are continuous.
 
@@ -231,6 +236,11 @@ class Result(Comparison):
             The columns or terms to look at. They default to the endpoint's `subgroups`.
         shrink
             Whether to add shrunken estimates. It defaults to the endpoint's `shrink`.
+        level
+            The confidence level of the subgroups' intervals. It defaults to the endpoint's `subgroup_level`.
+        trend
+            The columns across whose levels to test for a trend. They default to the endpoint's `trend`,
+            unless you give other `variables`.
 
         Returns
         -------
@@ -241,7 +251,8 @@ class Result(Comparison):
         --------
         >>> result.subgroups(["sex", "age"]).table()
         """
-        asked = {"subgroups": variables, "shrink": shrink}
+        trend = () if trend is None and variables is not None else trend
+        asked = {"subgroups": variables, "shrink": shrink, "subgroup_level": level, "trend": trend}
         if not (changes := {key: value for key, value in asked.items() if value is not None}):
             return self._subgroups
         changed = replace(self.randomized, endpoint=self.endpoint.but(**changes))
@@ -324,6 +335,7 @@ class Result(Comparison):
         terms = [interactions.modifier(sample, text) for text in texts]
         if len({term.column for term in terms}) < len(terms):
             raise InputError("subgroups: a column is named twice. Keep one form of it, or copy the column.")
+        interactions.require_ordered(sample, terms)
 
         def along(text: str, term: Term) -> Variable:
             def statistic(replicate: Sample) -> Variable:

@@ -17,6 +17,8 @@ from betweenarms.endpoints.wald import Combine
 from betweenarms.wording.phrase import Phrase, Text
 
 INTERACTION = Measure("interaction", Phrase("measures.interaction"), holds=("p",))
+TREND = Measure("trend", Phrase("forest.measure.trend"), holds=("p",))
+SUBGROUP_LEVEL = Measure("subgroup_level", Phrase("forest.measure.subgroup_level"), "share")
 COMMON = Measure("common_effect", Phrase("measures.common_effect"))
 JOINT_INTERACTION = Measure("joint_interaction", Phrase("measures.joint_interaction"), holds=("p",))
 UNKNOWN = Measure("variable_missing", Phrase("measures.variable_missing"), "count")
@@ -54,9 +56,14 @@ class Variable:
     """Patients who lack the variable, and so are left out of its rows."""
     common: float = math.nan
     """The one effect that fits all its levels, stratified by it. A published result does not have it."""
+    trend: float | None = None
+    """The P value for a linear trend in the effect across its levels, if that was asked for."""
+    interval_level: float | None = None
+    """The confidence level of its intervals, where that is not the overall effect's."""
 
     def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
-        """Return the variable with its effects rebuilt from the replicates. Its P value is withheld."""
+        """Return the variable with its effects rebuilt from the replicates. Its P values are withheld."""
+        level = self.interval_level or level
         by_name = [{row.name: row for row in variable.levels} for variable in replicates]
         levels = []
         for row in self.levels:
@@ -66,7 +73,8 @@ class Variable:
         common = COMMON.row(self.common).combined(
             [COMMON.row(other.common) for other in replicates], combine, level
         )
-        return replace(self, levels=tuple(levels), curve=curve, common=common.estimate, interaction=math.nan)
+        withheld = replace(self, interaction=math.nan, trend=None if self.trend is None else math.nan)
+        return replace(withheld, levels=tuple(levels), curve=curve, common=common.estimate)
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,10 +99,23 @@ class Subgroups(Tabular):
         for variable in variables:
             levels: Sequence[EffectRow] = variable.levels
             if comparison.endpoint.shrink:
-                levels = _shrunk(levels, scale, comparison)
+                levels = _shrunk(
+                    levels, scale, comparison, variable.interval_level or comparison.interval_level
+                )
             judged = (_judged(level, variable, comparison, zone) for level in levels)
             read.append(replace(variable, levels=tuple(judged)))
         return cls(comparison, tuple(read), zone, joint)
+
+    @property
+    def interval_level(self) -> float:
+        """The confidence level of the subgroups' intervals."""
+        levels = (variable.interval_level for variable in self.variables)
+        return next(filter(None, levels), self.comparison.interval_level)
+
+    @property
+    def has_own_level(self) -> bool:
+        """Whether that differs from the level of the overall interval."""
+        return self.interval_level != self.comparison.interval_level
 
     @property
     def known_zone(self) -> Estimate | None:
@@ -128,6 +149,7 @@ class Subgroups(Tabular):
         rows = [self.zone] if self.zone and self.variables else []
         rows += [replace(row, variable=v.name) for v in self.variables for row in _rows(v)]
         rows += [] if self.joint is None else [JOINT_INTERACTION.row(p=self.joint)]
+        rows += [SUBGROUP_LEVEL.row(self.interval_level)] if self.has_own_level else []
         return self.comparison.with_keys(rows)
 
 
@@ -139,6 +161,8 @@ def _rows(variable: Variable) -> Iterator[Estimate]:
     if variable.interaction is not None:
         yield INTERACTION.row(p=variable.interaction)
         yield UNKNOWN.row(variable.missing)
+    if variable.trend is not None:
+        yield TREND.row(p=variable.trend)
 
 
 def _judged(
@@ -154,7 +178,9 @@ def _judged(
     return replace(level, effect=replace(effect, verdict=verdict))
 
 
-def _shrunk(levels: Sequence[EffectRow], scale: float, comparison: PrimaryEffect) -> list[EffectRow]:
+def _shrunk(
+    levels: Sequence[EffectRow], scale: float, comparison: PrimaryEffect, interval_level: float
+) -> list[EffectRow]:
     measure = Measure(
         "shrunk_effect", Phrase("measures.shrunk_effect"), comparison.effect.measure.scale, INTERVAL
     )
@@ -162,7 +188,7 @@ def _shrunk(levels: Sequence[EffectRow], scale: float, comparison: PrimaryEffect
     if not known:
         return list(levels)
     estimates, errors = np.transpose([(measure.additive(level.effect.estimate), level.se) for level in known])
-    limits = iter(measure.natural(shrink(estimates, errors, scale, comparison.interval_level)))
+    limits = iter(measure.natural(shrink(estimates, errors, scale, interval_level)))
     return [
         replace(level, shrunk=measure.row(*next(limits))) if level.effect.has_interval else level
         for level in levels

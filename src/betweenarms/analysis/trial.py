@@ -33,7 +33,7 @@ from betweenarms.wording.phrase import Phrase
 
 MOST_ARMS = 30
 _COVARIATES = ("adjust", "strata", "subgroups")
-_INHERITED = ("level", "arm_intervals", *_COVARIATES)
+_INHERITED = ("level", "arm_intervals", *_COVARIATES, "subgroup_level", "trend")
 _PRINTED = ("baseline", "subgroups")
 _OUTCOMES = ("time", "end", "event", "censored", "outcome")
 
@@ -75,6 +75,10 @@ class Setup(Spec):
     """Strata of Cox models, and categorical terms elsewhere."""
     subgroups: Several[str] = ()
     """Variables along which to look at each effect."""
+    subgroup_level: ConfidenceLevel | None = None
+    """The confidence level of the subgroups' intervals, such as 0.99. The overall ones keep `level`."""
+    trend: Several[str] = ()
+    """Columns among these `subgroups` across whose ordered levels to test for a trend in each effect."""
     labels: dict[str, Name] = Field(default_factory=dict)
     """Printed names for columns. They default to the file's own labels."""
     levels: dict[str, tuple[Value, ...] | dict[Value, Name]] = Field(default_factory=dict)
@@ -297,6 +301,8 @@ class Trial(Setup):
         unset = type(endpoint).model_fields.keys() - endpoint.given.keys()
         if not endpoint.but(**changes).shows("subgroups"):
             unset.discard("subgroups")
+        if "subgroups" not in unset or "subgroups" in changes:
+            unset -= {"trend"}  # The trial's tests for trend go with the trial's subgroups.
         inherited = {key: getattr(self, key) for key in _INHERITED if key in unset}
         endpoint = endpoint.but(**inherited | changes)
         if self.codes and (errors := list(directional(endpoint))):

@@ -181,7 +181,8 @@ class Column:
         by_value = np.array(
             [places.get(code, -1) for code in self._codes], np.int16 if len(places) < 2**15 - 1 else int
         )
-        factor = Factor(self._distinct.spread(by_value, -1), tuple(self.names.values()))
+        is_ordered = bool(self.notes.order) or self._has_order or self._distinct.all_numbers
+        factor = Factor(self._distinct.spread(by_value, -1), tuple(self.names.values()), is_ordered)
         if not self._has_order and (alike := lookalikes(factor.levels)):
             rarest = min(map(factor.levels.index, alike), key=factor.counts().__getitem__)
             self.refuse(

@@ -1,11 +1,12 @@
 """A categorical variable, as small integers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from betweenarms.arrays import Bools, Ints
+from betweenarms.arrays import Bools, Floats, Ints
+from betweenarms.data.spelling import spelled
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class Factor:
     codes: Ints
     """Each patient's place in `levels`, or -1 where the value is missing."""
     levels: tuple[str, ...]
+    is_ordered: bool = False
+    """Whether the order of the levels means something, as it does not where they are merely alphabetical."""
 
     @property
     def observed(self) -> Bools:
@@ -27,7 +30,19 @@ class Factor:
 
     def take(self, rows: Ints | Bools) -> "Factor":
         """Return the factor for some of its patients."""
-        return Factor(self.codes[rows], self.levels)
+        return replace(self, codes=self.codes[rows])
+
+
+def cut(values: Floats, points: Sequence[float], closed: Sequence[bool]) -> Factor:
+    """Group numbers between increasing points. A value at a point goes above it, unless it is `closed`."""
+    codes = np.where(np.isnan(values), -1, 0).astype(np.int16)
+    below, above = [], []
+    for point, is_closed in zip(points, closed, strict=True):
+        codes += values > point if is_closed else values >= point
+        below.append(f"{'≤' if is_closed else '<'}{spelled(point)}")
+        above.append(f"{'>' if is_closed else '≥'}{spelled(point)}")
+    middle = (f"{low.removeprefix('≥')} to {high}" for low, high in zip(above, below[1:], strict=False))
+    return Factor(codes, (below[0], *middle, above[-1]), is_ordered=True)
 
 
 def crossed(factors: Sequence[Factor]) -> Ints | None:

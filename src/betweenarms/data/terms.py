@@ -2,18 +2,15 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
-from betweenarms.data.column import Column
 from betweenarms.data.dataset import Dataset
-from betweenarms.data.factor import Factor
-from betweenarms.data.spelling import spelled
+from betweenarms.data.factor import Factor, cut
 from betweenarms.errors import InputError
 
-_CALL = re.compile(r"(spline|factor|cut)\(\s*(.+?)\s*((?:,\s*-?\d+(?:\.\d+)?\s*)*)\)")
+_CALL = re.compile(r"(spline|factor|cut)\(\s*(.+?)\s*((?:,\s*(?:<=?|≤)?\s*-?\d+(?:\.\d+)?\s*)*)\)")
 _KNOT_QUANTILES = {3: (0.1, 0.5, 0.9), 4: (0.05, 0.35, 0.65, 0.95), 5: (0.05, 0.275, 0.5, 0.725, 0.95)}
 
 
@@ -76,18 +73,20 @@ def read_term(table: Dataset, text: str, key: str, *, categorical: bool = False)
     if call is None and "(" in text and text not in table:
         raise InputError(
             f'{key}: "{text}" is neither a column of {table.source} nor a term. Write a column\'s name, '
-            "factor(x), cut(x, 65), spline(x) or spline(x, 3)."
+            "factor(x), cut(x, 65), cut(x, <=65), spline(x) or spline(x, 3)."
         )
     kind, name, rest = call.groups() if call else ("", text, "")
-    column, numbers = table.column(name, key), [float(number) for number in rest.split(",")[1:]]
+    column, points = table.column(name, key), [point.strip() for point in rest.split(",")[1:]]
+    numbers = [float(point.lstrip("<=≤")) for point in points]
     if kind == "cut":
         if not numbers or numbers != sorted(set(numbers)):
             raise InputError(
                 f'{key}: "{text}" needs its cut points in increasing order, as in cut({name}, 50, 65).'
             )
-        return Term(name, column.label, _cut(column, numbers))
+        closed = [point.startswith(("<=", "≤")) for point in points]
+        return Term(name, column.label, cut(column.numbers, numbers, closed))
     if kind == "spline":
-        if categorical or numbers not in ([], [3], [4], [5]):
+        if categorical or points not in ([], ["3"], ["4"], ["5"]):
             remedy = (
                 f"Use cut({name}, ...) here." if categorical else "Give it 3, 4 or 5 knots, or no number."
             )
@@ -98,10 +97,3 @@ def read_term(table: Dataset, text: str, key: str, *, categorical: bool = False)
     # Dates go the way of numbers, to be refused there rather than become a level for each day.
     as_levels = kind or categorical or not (column.is_numeric or column.is_date)
     return Term(name, column.label, column.factor if as_levels else column.numbers)
-
-
-def _cut(column: Column, points: list[float]) -> Factor:
-    texts = [spelled(point) for point in points]
-    levels = (f"<{texts[0]}", *(f"{low} to <{high}" for low, high in pairwise(texts)), f"≥{texts[-1]}")
-    codes = np.where(np.isnan(column.numbers), -1, np.searchsorted(points, column.numbers, side="right"))
-    return Factor(codes.astype(np.int16), levels)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from betweenarms.data.dataset import Dataset
-from betweenarms.endpoints.effect_spec import EffectSpec
+from betweenarms.endpoints.effect_spec import ConfidenceLevel, EffectSpec
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.models.estimators.base import Estimator
 from betweenarms.models.estimators.maximum_likelihood import MaximumLikelihood
@@ -60,6 +60,10 @@ class Endpoint(EffectSpec):
     """The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's."""
     subgroups: Several[str] = Field(default=(), max_length=100)
     """The variables along which to look at the effect. They default to the trial's."""
+    subgroup_level: ConfidenceLevel | None = None
+    """The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`."""
+    trend: Several[str] = ()
+    """Columns among the `subgroups` across whose ordered levels to test for a trend in the effect."""
     populations: Several[str] = ()
     """Names of the trial's populations in which to repeat the main analysis."""
     sensitivity: bool | tuple[Alternative, ...] = False

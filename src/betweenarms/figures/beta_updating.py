@@ -155,7 +155,7 @@ def _table(proportions: Proportions, theme: Theme, risks: Axis) -> IntervalTable
         replace(
             header,
             estimate=theme.say("figures.beta_updating.difference"),
-            last=theme.say("figures.beta_updating.lower"),
+            cells={"lower": theme.say("figures.beta_updating.lower")},
         ),
         axis,
         0,
@@ -172,6 +172,6 @@ def _entry(stage: BatchPosterior, theme: Theme) -> IntervalRow:
         row,
         counts,
         brief(theme, row),
-        theme.probability(stage.lower.estimate) if stage.lower else "",
+        {"lower": theme.probability(stage.lower.estimate)} if stage.lower else {},
         has_events=True,
     )

@@ -28,8 +28,10 @@ from betweenarms.figures.layout.pieces import (
     shares,
 )
 from betweenarms.figures.layout.sheet import Sheet
+from betweenarms.prose import subgroups
 from betweenarms.prose.benefit import curve_caption
 from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.style.options import ForestOptions
 from betweenarms.style.theme import Theme
 
 
@@ -76,12 +78,16 @@ def effect_curve(
             "effect_curve needs a number with 10 or more values. Draw any other variable with `forest`."
         )
     formatter = ResultFormatter(comparison_of(result), Theme.of(theme))
-    zone = result.known_zone
+    zone = result.known_zone if ForestOptions.of(result.comparison.endpoint).zone else None
+    ci = subgroups.ci(formatter, result)
     parts = {modifier.name: partial(_panel, formatter, zone, curve, bins) for modifier, curve, bins in curves}
 
     def draw(sheet: Sheet) -> None:
         grid(
-            sheet, parts, columns_for(sheet, len(parts)), footer=partial(_key, formatter=formatter, zone=zone)
+            sheet,
+            parts,
+            columns_for(sheet, len(parts)),
+            footer=partial(_key, formatter=formatter, zone=zone, ci=ci),
         )
 
     def numbers() -> pd.DataFrame:
@@ -90,7 +96,7 @@ def effect_curve(
             tables + [histogram_table(bins, modifier.name) for modifier, _, bins in curves], ignore_index=True
         )
 
-    caption = curve_caption(formatter, [modifier for modifier, *_ in curves], bool(zone))
+    caption = curve_caption(formatter, [modifier for modifier, *_ in curves], bool(zone), ci)
     return Figure("effect_curve", draw, caption, numbers, formatter.theme, width)
 
 
@@ -116,11 +122,11 @@ def _panel(
     x_axis(under)
 
 
-def _key(sheet: Sheet, formatter: ResultFormatter, zone: Estimate | None) -> None:
+def _key(sheet: Sheet, formatter: ResultFormatter, zone: Estimate | None, ci: str) -> None:
     theme, names, result = sheet.theme, ArmLabels.of(formatter), formatter.comparison
     meanings = [
         Meaning(theme.say("figures.estimate"), sheet.curve(theme.ink)),
-        Meaning(formatter.say("figures.pointwise"), Ink(fill=theme.band)),
+        Meaning(formatter.say("figures.pointwise", ci=ci), Ink(fill=theme.band)),
     ]
     if zone:
         limits = formatter.span(zone)

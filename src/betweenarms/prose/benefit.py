@@ -41,8 +41,10 @@ def caption(formatter: ResultFormatter, benefit: IndividualBenefit) -> Caption:
     return Caption(say(f"captions.individual_benefit.title.{direction}"), text, reading(formatter, benefit))
 
 
-def curve_caption(formatter: ResultFormatter, variables: Sequence[Variable], has_zone: bool) -> Caption:
-    """Write the caption of `effect_curve`."""
+def curve_caption(
+    formatter: ResultFormatter, variables: Sequence[Variable], has_zone: bool, ci: str
+) -> Caption:
+    """Write the caption of `effect_curve`. `ci` names the curves' intervals."""
     say, listed, measure = formatter.say, formatter.theme.listed, formatter.label()
     names = listed(variable.label for variable in variables)
     lacking = [
@@ -51,7 +53,7 @@ def curve_caption(formatter: ResultFormatter, variables: Sequence[Variable], has
         if variable.missing
     ]
     text = sentences(
-        say("captions.effect_curve.text", measure=measure),
+        say("captions.effect_curve.text", measure=measure, ci=ci),
         say("captions.effect_curve.against_zone" if has_zone else "captions.effect_curve.against_overall"),
         say("captions.effect_curve.left_out", patients=listed(lacking)) if lacking else None,
     )

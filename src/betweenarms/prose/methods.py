@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from betweenarms.analysis.description import Adjustment, ModelDescription
 from betweenarms.data.factor import Factor
 from betweenarms.data.terms import Term
+from betweenarms.prose import subgroups
 from betweenarms.prose.formatter import ResultFormatter, sentences
 
 
@@ -34,11 +35,7 @@ def in_common(formatter: ResultFormatter) -> Iterator[str]:
     else:
         yield say("methods.interim" if comparison.is_interim else "methods.supporting")
     if comparison.subgroups().variables and comparison.endpoint.shows("subgroups"):
-        yield say("methods.subgroups.zone")
-        if is_from_patients:
-            yield say("methods.subgroups.models")
-        if comparison.endpoint.shrink:
-            yield say("methods.subgroups.shrinkage")
+        yield from subgroups.methods(formatter, comparison.subgroups())
     if comparison.posterior().beliefs and comparison.endpoint.shows("posteriors"):
         yield say("methods.posteriors.grid")
 

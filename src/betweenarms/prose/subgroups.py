@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from betweenarms.analysis.sensitivity import Sensitivity
 from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.endpoints.measures import Verdict
 from betweenarms.prose.formatter import Caption, ResultFormatter, brief, capital, sentences
+from betweenarms.style.options import ForestOptions
 from betweenarms.wording.phrase import Phrase
 
 KEY = {
@@ -18,20 +19,48 @@ KEY = {
 """What a forest's key calls each verdict on a subgroup."""
 
 
-def reading(formatter: ResultFormatter, subgroups: Subgroups) -> str:
+def reading(formatter: ResultFormatter, subgroups: Subgroups, *, has_zone: bool | None = None) -> str:
     """Say what the subgroups show. A flag is a hypothesis, never a finding."""
+    has_zone = ForestOptions.of(subgroups.comparison.endpoint).zone if has_zone is None else has_zone
     if not subgroups.comparison.effect.has_interval:
-        return formatter.say("subgroups.no_overall_estimate")
+        return formatter.say("subgroups.no_overall_estimate") if has_zone else ""
     return sentences(
-        _counts(formatter, subgroups), _shifted(formatter, subgroups), _joint(formatter, subgroups)
+        _counts(formatter, subgroups, has_zone),
+        _shifted(formatter, subgroups),
+        _joint(formatter, subgroups),
+        _trends(formatter, subgroups),
     )
 
 
-def _counts(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
+def ci(formatter: ResultFormatter, subgroups: Subgroups) -> str:
+    """Name the subgroups' intervals, as in "99% CI"."""
+    return formatter.theme.say("common.ci", level=formatter.theme.level(subgroups.interval_level))
+
+
+def methods(formatter: ResultFormatter, subgroups: Subgroups) -> Iterator[str]:
+    """Yield the paragraphs that say how the subgroups were estimated and are read."""
+    say, endpoint = formatter.say, subgroups.comparison.endpoint
+    if not ForestOptions.of(endpoint).zone:
+        yield say("forest.methods.plain")
+    else:  # How often chance flags a level is known for 95% intervals.
+        yield say("methods.subgroups.zone" if subgroups.interval_level == 0.95 else "forest.methods.zone")
+    if subgroups.has_own_level:
+        yield say("forest.methods.own_level", ci=ci(formatter, subgroups))
+    if formatter.comparison.patients is not None:
+        yield say("methods.subgroups.models")
+    if any(variable.trend is not None for variable in subgroups.variables):
+        yield say("forest.methods.trend")
+    if endpoint.shrink:
+        yield say("methods.subgroups.shrinkage")
+
+
+def _counts(formatter: ResultFormatter, subgroups: Subgroups, has_zone: bool) -> str | None:
     """Count the subgroups with each verdict."""
     verdicts = Counter(level.effect.verdict for variable in subgroups.variables for level in variable.levels)
     if not verdicts or not subgroups.comparison.gives_verdict:
         return None
+    if not has_zone:
+        verdicts[Verdict.INCONCLUSIVE] += verdicts.pop(Verdict.HOMOGENEOUS, 0)
     say = formatter.say
     flagged = "; ".join(
         say("subgroups.level", variable=variable.label, level=level.name)
@@ -39,7 +68,9 @@ def _counts(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
     )
     keys = {
         Verdict.HOMOGENEOUS: "subgroups.within_zone",
-        Verdict.INCONCLUSIVE: "subgroups.beyond_zone" if subgroups.zone else "subgroups.compatible",
+        Verdict.INCONCLUSIVE: "subgroups.beyond_zone"
+        if subgroups.zone and has_zone
+        else "subgroups.compatible",
         Verdict.NOT_ESTIMABLE: "subgroups.not_estimable",
         Verdict.HETEROGENEOUS: "subgroups.flagged",
     }
@@ -51,7 +82,7 @@ def _counts(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
     return sentences(
         say("subgroups.counts", total=verdicts.total(), counts=formatter.theme.listed(counts)),
         say("subgroups.hypothesis" if flagged else "subgroups.none_flagged"),
-        None if subgroups.zone else say("subgroups.no_zone"),
+        None if subgroups.zone or not has_zone else say("subgroups.no_zone"),
     )
 
 
@@ -89,7 +120,19 @@ def _joint(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
     return formatter.say("subgroups.joint_test_suggests", p=p, variable=likeliest.label)
 
 
-def caption(formatter: ResultFormatter, subgroups: Subgroups) -> Caption:
+def _trends(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
+    """Give each test for trend."""
+    results = [
+        formatter.say(
+            "forest.reading.trend_result", p=formatter.theme.p(variable.trend), variable=variable.label
+        )
+        for variable in subgroups.variables
+        if variable.trend is not None and not math.isnan(variable.trend)
+    ]
+    return formatter.say("forest.reading.trend", results=formatter.theme.listed(results)) if results else None
+
+
+def caption(formatter: ResultFormatter, subgroups: Subgroups, *, has_zone: bool = True) -> Caption:
     """Write the caption of a forest of subgroups."""
     comparison, say, measure = subgroups.comparison, formatter.say, formatter.label()
     lacking = [
@@ -97,15 +140,22 @@ def caption(formatter: ResultFormatter, subgroups: Subgroups) -> Caption:
         for variable in subgroups.variables
         if variable.missing and variable.levels
     ]
+    scored = [variable.label for variable in subgroups.variables if variable.trend is not None]
     text = sentences(
-        say("captions.subgroups.text", measure=measure),
-        _zone(formatter) if subgroups.known_zone else None,
-        say("captions.subgroups.against_overall"),
+        say("captions.subgroups.text", measure=measure, ci=ci(formatter, subgroups)),
+        say("forest.caption.overall_level") if subgroups.has_own_level else None,
+        _zone(formatter) if has_zone and subgroups.known_zone else None,
+        say("captions.subgroups.against_overall") if has_zone else None,
+        say("forest.caption.trend", variables=formatter.theme.listed(scored)) if scored else None,
         say("captions.subgroups.shrunken") if comparison.endpoint.shrink else None,
         say("captions.subgroups.left_out", variables=formatter.theme.listed(lacking)) if lacking else None,
     )
     alt = say("captions.subgroups.alt", measure=measure, estimate=formatter.full(comparison.effect))
-    return Caption(say("captions.subgroups.title"), text, sentences(alt, reading(formatter, subgroups)))
+    return Caption(
+        say("captions.subgroups.title"),
+        text,
+        sentences(alt, reading(formatter, subgroups, has_zone=has_zone)),
+    )
 
 
 def _zone(formatter: ResultFormatter) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self, TypedDict
 from pydantic import Field, model_validator
 
 from betweenarms.errors import InputError
-from betweenarms.spec import Name, Positive, Several, Spec
+from betweenarms.spec import Name, Positive, Several, Spec, Value
 
 
 class End(Spec):
@@ -149,6 +149,37 @@ class ForestOptions(FigureOptions):
     """Print events/patients for each arm."""
     limits: tuple[float, float] | None = None
     """The ends of the axis."""
+    zone: bool = True
+    """Read subgroups against the indifference zone. False draws no zone, and plain markers."""
+    columns: Several[Name] | None = None
+    """In order, any of "patients", "counts", "plot", "estimate", "interaction_p", "trend_p" and your own."""
+    headers: dict[Name, str] = Field(default_factory=dict)
+    """Your own headers, by the names of their columns. The first column is "label"."""
+    cells: dict[Name, dict[Name, Value]] = Field(default_factory=dict)
+    """Columns of your own: for each one's name, its cells by the names of their rows."""
+    labels: dict[Name, Name] = Field(default_factory=dict)
+    """Your own labels, by the names of their rows, such as "overall", "sex" and "sex: Male"."""
+    order: Several[Name] = ()
+    """Rows to put first, in this order. A variable takes its levels along, and a level stays under it."""
+    x_title: Name | None = None
+    """The title of the axis, in place of the measure's name."""
+
+    @property
+    def general(self) -> Self:
+        """Those of an endpoint's options that suit any forest of it. The rest are for its subgroups."""
+        keys = ("marks", "notes", "counts", "limits")
+        return type(self)(**{key: value for key, value in self.given.items() if key in keys})
+
+    @model_validator(mode="after")
+    def _columns_agree(self) -> Self:
+        if self.columns is None:
+            return self
+        if len(set(self.columns)) < len(self.columns):
+            raise InputError("`columns` names one twice. Remove the repeat.")
+        for key in ("counts", "interaction_p"):
+            if self.given.get(key) is False and key in self.columns:
+                raise InputError(f'`{key}` is false, and yet `columns` has "{key}". Remove one or the other.')
+        return self
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -163,3 +194,10 @@ class ForestKeywords(FigureKeywords, total=False):
     interaction_p: bool
     counts: bool
     limits: Sequence[float] | None
+    zone: bool
+    columns: Sequence[str] | str | None
+    headers: Mapping[str, str]
+    cells: Mapping[str, Mapping[str, Value]]
+    labels: Mapping[str, str]
+    order: Sequence[str] | str
+    x_title: str | None

@@ -23,6 +23,11 @@ def forest(s):
     return partial(ba.forest, s.result().subgroups(["severity", "smoker", "cut(age, 65)"], shrink=True))
 
 
+def forest_as_an_author_wants_it(s):
+    subgroups = s.result().subgroups(["severity", "cut(age, <=55, <=65)"], level=0.99, trend="age")
+    return partial(ba.forest, subgroups, zone=False, columns=["estimate", "plot", "trend_p"], order="age")
+
+
 def forest_of_results(s):
     binary = ba.Binary(s.label("Death"), outcome="event", better="lower")
     return partial(ba.forest, s.trial.compare_each(s.survival()) + s.trial.compare_each(binary))
@@ -88,5 +93,5 @@ def panels(s):
 CASES = [
     kaplan_meier, kaplan_meier_with_options, cumulative_incidence, forest, forest_of_results,
     forest_of_sensitivity, prior_posterior, compatibility, margins, effect_curve, individual_benefit,
-    diagnostics, ordinal_shift, distributions, distributions_of_counts, panels,
+    diagnostics, ordinal_shift, distributions, distributions_of_counts, panels, forest_as_an_author_wants_it,
 ]  # fmt: skip

@@ -1,1 +1,1 @@
-"""Forest plots. Start at `forest`. It and `margins` both build their table with `estimates`."""
+"""Forest plots. Start at `forest`. It and `margins` build a table with `estimates` and `arrangement`."""

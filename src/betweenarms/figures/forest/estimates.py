@@ -27,13 +27,14 @@ def entry_of(
     theme, effect = formatter.theme, formatter.precise(effect)
     counts = tuple(theme.fraction(events, patients) for patients, events in reversed(arm_counts or ()))
     has_events = any(events is not None for _, events in arm_counts or ())
-    return IntervalRow(theme.text(label), effect, counts, brief(theme, effect), has_events=has_events)
+    cells = {"patients": theme.count(sum(arm.patients for arm in arm_counts))} if arm_counts else {}
+    return IntervalRow(theme.text(label), effect, counts, brief(theme, effect), cells, has_events=has_events)
 
 
 def overall_entry(formatter: ResultFormatter, label: Text) -> IntervalRow:
     """Return the row of the primary effect, a diamond. As the first row, it gets a line down the plot."""
     entry = entry_of(formatter, label, formatter.comparison.effect, formatter.comparison.arm_counts)
-    return replace(entry, ink=Ink(fill=formatter.theme.accent), marker=None, bold=True)
+    return replace(entry, ink=Ink(fill=formatter.theme.accent), marker=None, bold=True, name="overall")
 
 
 @dataclass(frozen=True)
@@ -46,19 +47,19 @@ class EffectTable:
     zone: Estimate | None = None
 
     def table(self, heading: Text, names: ArmLabels | None = None) -> IntervalTable:
-        """Return the drawable table. `heading` stands over the labels, and `names` replaces the arms' own."""
+        """Return the table, to be `arranged`. `heading` stands over the labels; `names` replace the arms'."""
         formatter, measure, names = (
             self.formatter,
             self._effects[0].measure,
             names or ArmLabels.of(self.formatter),
         )
-        entries = [entry if self.options.counts else replace(entry, counts=()) for entry in self.entries]
-        headers = names.headers if any(entry.counts for entry in entries) else ()
+        headers = names.headers if any(entry.counts for entry in self.entries) else ()
+        cells = {"patients": formatter.say("forest.patients")} if headers else {}
         estimate = formatter.row_title(self._effects[0], ci=True)
         toward_benefit = formatter.comparison.toward_benefit
         return IntervalTable(
-            entries,
-            IntervalRow(formatter.theme.text(heading), counts=headers, estimate=estimate),
+            self.entries,
+            IntervalRow(formatter.theme.text(heading), counts=headers, estimate=estimate, cells=cells),
             self._axis(),
             measure.null,
             names.sides(-toward_benefit if measure.opposes else toward_benefit),

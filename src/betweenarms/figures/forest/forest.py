@@ -1,4 +1,4 @@
-"""EffectTable as a table and a plot in one, read against the indifference zone."""
+"""Estimates as a table and a plot in one, read against the indifference zone."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,6 +13,7 @@ from betweenarms.analysis.tabular import frame_of
 from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
+from betweenarms.figures.forest.arrangement import arranged
 from betweenarms.figures.forest.estimates import EffectTable, entry_of, overall_entry
 from betweenarms.figures.forest.overview import overview, require_comparable, shared_measure
 from betweenarms.figures.keywords import shows_options
@@ -41,7 +42,8 @@ def forest(
 ) -> Figure:
     """Draw estimates as a table and a plot in one, with subgroups read against the indifference zone.
 
-    An option that is not given here is taken from the endpoint's `forest`, if that has it.
+    An option that is not given here is taken from the endpoint's `forest`, if that has it. Those that
+    name rows, columns or a title there are for its subgroups alone.
 
     Parameters
     ----------
@@ -64,6 +66,20 @@ def forest(
         Print events/patients for each arm.
     limits
         The ends of the axis.
+    zone
+        Read subgroups against the indifference zone. False draws no zone, and plain markers.
+    columns
+        In order, any of "patients", "counts", "plot", "estimate", "interaction_p", "trend_p" and your own.
+    headers
+        Your own headers, by the names of their columns. The first column is "label".
+    cells
+        Columns of your own: for each one's name, its cells by the names of their rows.
+    labels
+        Your own labels, by the names of their rows, such as "overall", "sex" and "sex: Male".
+    order
+        Rows to put first, in this order. A variable takes its levels along, and a level stays under it.
+    x_title
+        The title of the axis, in place of the measure's name.
 
     Returns
     -------
@@ -77,45 +93,38 @@ def forest(
     theme = Theme.of(theme)
     results = results.subgroups() if isinstance(results, Comparison) else results
     if isinstance(results, Subgroups):
-        drawn = _subgroups(results, ResultFormatter(comparison_of(results), theme), options)
+        chosen = ForestOptions.of(results.comparison.endpoint).but(**options)
+        table, caption, rows = _subgroups(results, ResultFormatter(comparison_of(results), theme), chosen)
     elif isinstance(results, Sensitivity):
-        drawn = _sensitivity(results, ResultFormatter(comparison_of(results), theme), options)
+        chosen = _without_interactions(ForestOptions.of(results.comparison.endpoint).general, options)
+        table, caption, rows = _sensitivity(results, ResultFormatter(comparison_of(results), theme), chosen)
     elif isinstance(results, Sequence):
-        drawn = _several(results, theme, options)
+        chosen = _without_interactions(ForestOptions(), options)
+        table, caption, rows = _several(results, theme, chosen)
     else:
         raise InputError(
             "forest draws subgroups, sensitivity analyses or a list of results. Give it one of these."
         )
-    table, caption, rows = drawn
-    usual = (
-        ForestOptions()
-        if isinstance(results, Sequence)
-        else ForestOptions.of(comparison_of(results).endpoint)
-    )
-    return Figure(
-        "forest", table, caption, partial(frame_of, rows), theme, width, options=usual.but(**options)
-    )
+    return Figure("forest", table, caption, partial(frame_of, rows), theme, width, options=chosen)
 
 
-def _several(results: Sequence[Comparison], theme: Theme, options: ForestKeywords) -> _Drawn:
+def _several(results: Sequence[Comparison], theme: Theme, options: ForestOptions) -> _Drawn:
     require_comparable(results)
     formatters = [ResultFormatter(result, theme) for result in results]
-    table = overview(formatters, _without_interactions(ForestOptions(), options))
     rows = [row for result in results for row in result.main_rows()]
+    table = arranged(overview(formatters, options), options)
     return table, prose.overview_caption(formatters, shared_measure(formatters)), rows
 
 
-def _sensitivity(sensitivity: Sensitivity, formatter: ResultFormatter, options: ForestKeywords) -> _Drawn:
-    others = [
+def _sensitivity(sensitivity: Sensitivity, formatter: ResultFormatter, options: ForestOptions) -> _Drawn:
+    entries = [overall_entry(formatter, Phrase("figures.forest.primary_analysis"))]
+    entries += [
         entry_of(formatter, analysis.name, analysis.effect, analysis.arm_counts)
         for analysis in sensitivity.analyses
     ]
-    chosen = _without_interactions(ForestOptions.of(formatter.comparison.endpoint), options)
-    table = EffectTable(
-        [overall_entry(formatter, Phrase("figures.forest.primary_analysis")), *others], formatter, chosen
-    ).table(Phrase("figures.forest.analysis"))
+    table = EffectTable(entries, formatter, options).table(Phrase("figures.forest.analysis"))
     rows = [*formatter.comparison.main_rows(), *sensitivity.rows()]
-    return table, prose.sensitivity_caption(formatter, sensitivity), rows
+    return arranged(table, options), prose.sensitivity_caption(formatter, sensitivity), rows
 
 
 def _without_interactions(usual: ForestOptions, options: ForestKeywords) -> ForestOptions:
@@ -124,9 +133,8 @@ def _without_interactions(usual: ForestOptions, options: ForestKeywords) -> Fore
     return usual.but(**options)
 
 
-def _subgroups(subgroups: Subgroups, formatter: ResultFormatter, options: ForestKeywords) -> _Drawn:
-    theme, chosen = formatter.theme, ForestOptions.of(formatter.comparison.endpoint).but(**options)
-    variables = [variable for variable in subgroups.variables if variable.levels]
+def _subgroups(subgroups: Subgroups, formatter: ResultFormatter, options: ForestOptions) -> _Drawn:
+    theme, variables = formatter.theme, [variable for variable in subgroups.variables if variable.levels]
     if not variables:
         raise InputError(
             "No subgroup has levels to draw. Name some, or draw a continuous one with `effect_curve`."
@@ -135,28 +143,67 @@ def _subgroups(subgroups: Subgroups, formatter: ResultFormatter, options: Forest
     least_se = min((level.se for level in levels if level.se > 0), default=1)
     entries = [overall_entry(formatter, Phrase("figures.forest.overall"))]
     for variable in variables:
-        p = _interaction(theme, variable) if chosen.interaction_p else ""
-        entries.append(IntervalRow(theme.text(variable.label), bold=True, last=p))
-        entries += [entry for level in variable.levels for entry in _level(formatter, level, least_se)]
-    zone = subgroups.known_zone
-    table = EffectTable(entries, formatter, chosen, zone).table(Phrase("figures.forest.subgroup"))
-    if chosen.interaction_p:
-        last = theme.say("figures.forest.interaction", p=theme.p_letter)
-        table = replace(table, header=replace(table.header, last=last))
-    table = replace(table, meanings=[*_meanings(formatter, zone, levels), *table.meanings])
-    return table, prose.caption(formatter, subgroups), [*formatter.comparison.main_rows(), *subgroups.rows()]
+        entries.append(
+            IntervalRow(variable.label, cells=_tests(theme, variable), bold=True, name=variable.name)
+        )
+        entries += [
+            entry for level in variable.levels for entry in _level(formatter, level, least_se, options.zone)
+        ]
+    zone = subgroups.known_zone if options.zone else None
+    table = EffectTable(entries, formatter, options, zone).table(Phrase("figures.forest.subgroup"))
+    table = _with_tests(table, theme, options)
+    if subgroups.has_own_level:
+        table = _with_overall_level(arranged(_with_level(table, formatter, subgroups), options), formatter)
+    else:
+        table = arranged(table, options)
+    table = replace(table, meanings=[*_meanings(formatter, zone, levels, options.zone), *table.meanings])
+    rows = [*formatter.comparison.main_rows(), *subgroups.rows()]
+    return table, prose.caption(formatter, subgroups, has_zone=options.zone), rows
 
 
-def _interaction(theme: Theme, variable: Variable) -> str:
-    if variable.interaction is None:
+def _tests(theme: Theme, variable: Variable) -> dict[str, str]:
+    """Return the cells of a variable's P values."""
+    tests = {"interaction_p": variable.interaction, "trend_p": variable.trend}
+    return {name: "" if math.isnan(p) else theme.p_value(p) for name, p in tests.items() if p is not None}
+
+
+def _with_tests(table: IntervalTable, theme: Theme, options: ForestOptions) -> IntervalTable:
+    """Offer a column for each kind of test that was made. A test for trend was asked for, so it shows."""
+    made = {name for entry in table.entries for name in entry.cells}
+    wanted = {*(options.columns or ()), *(["interaction_p"] if options.interaction_p else [])}
+    if "interaction_p" in wanted - made:
         raise InputError("`interaction_p` needs patient data, which a published result lacks. Remove it.")
-    return "" if math.isnan(variable.interaction) else theme.p_value(variable.interaction)
+    if "trend_p" in wanted - made:
+        raise InputError('The column "trend_p" needs a test for trend. Name its variables in `trend`.')
+    keys = {"interaction_p": "figures.forest.interaction", "trend_p": "forest.trend"}
+    titles = {name: theme.say(key, p=theme.p_letter) for name, key in keys.items() if name in made}
+    return replace(
+        table,
+        header=replace(table.header, cells={**table.header.cells, **titles}),
+        order=[*table.order, *(name for name in titles if name == "trend_p" or options.interaction_p)],
+    )
 
 
-def _level(formatter: ResultFormatter, level: EffectRow, least_se: float) -> Iterator[IntervalRow]:
+def _with_level(table: IntervalTable, formatter: ResultFormatter, subgroups: Subgroups) -> IntervalTable:
+    """Head the estimates with the subgroups' confidence level."""
+    measure = formatter.row_title(formatter.comparison.effect)
+    title = formatter.say("forest.header", measure=measure, ci=prose.ci(formatter, subgroups))
+    return replace(table, header=replace(table.header, estimate=title))
+
+
+def _with_overall_level(table: IntervalTable, formatter: ResultFormatter) -> IntervalTable:
+    """Follow the overall row's label with its confidence level, whatever the author calls it."""
+    entries = [
+        entry if entry.marker else replace(entry, label=formatter.say("forest.overall", name=entry.label))
+        for entry in table.entries
+    ]
+    return replace(table, entries=entries)
+
+
+def _level(formatter: ResultFormatter, level: EffectRow, least_se: float, judged: bool) -> Iterator[IntervalRow]:
     """Yield a level's rows. A marker's area follows its precision, while its shape can still be told."""
     theme = formatter.theme
-    ink, marker = _look(theme, level.effect.verdict)
+    ink, marker = _look(theme, level.effect.verdict if judged else None)
     size = max(0.42 if marker == "triangle" else 0.26, 0.72 * least_se / level.se if level.se > 0 else 0)
     entry = entry_of(formatter, level.name, level.effect, level.arm_counts)
     yield replace(entry, ink=ink, marker=marker, size=size, indented=True)
@@ -167,7 +214,7 @@ def _level(formatter: ResultFormatter, level: EffectRow, least_se: float) -> Ite
 
 
 def _meanings(
-    formatter: ResultFormatter, zone: Estimate | None, levels: list[EffectRow]
+    formatter: ResultFormatter, zone: Estimate | None, levels: list[EffectRow], judged: bool
 ) -> Iterator[Meaning]:
     theme, present = formatter.theme, {level.effect.verdict for level in levels}
     if zone:
@@ -175,7 +222,7 @@ def _meanings(
     if formatter.comparison.effect.has_interval:
         yield Meaning(theme.say("figures.overall_estimate"), overall_line(theme))
     for verdict, text in prose.KEY.items():
-        if verdict in present:
+        if judged and verdict in present:
             yield Meaning(theme.text(text), *_look(theme, verdict))
     if any(level.shrunk for level in levels):
         yield Meaning(theme.say("figures.forest.shrunken_estimate"), *_look(theme, "shrunk"))

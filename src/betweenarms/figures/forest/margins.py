@@ -9,6 +9,7 @@ from betweenarms.analysis.tabular import frame_of
 from betweenarms.endpoints.measures import Measure
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
+from betweenarms.figures.forest.arrangement import arranged
 from betweenarms.figures.forest.estimates import EffectTable, entry_of
 from betweenarms.figures.layout.effects import equivalence_meaning
 from betweenarms.figures.layout.intervals import IntervalRow, IntervalTable
@@ -54,15 +55,16 @@ def margins(result: Comparison, *, theme: ThemeLike = None, width: float | None 
     limits = None if tested else result.endpoint.equivalence
     zone = result.effect.measure.row(math.nan, *limits) if limits else None
     entries = [_entry(formatter, part) for part in parts]
-    table = EffectTable(entries, formatter, ForestOptions.of(result.endpoint), zone).table(
-        Phrase("figures.margins.population")
-    )
+    options = ForestOptions.of(result.endpoint).general
+    table = EffectTable(entries, formatter, options, zone).table(Phrase("figures.margins.population"))
     if tested and tested.threshold is not None:
         table = _with_margin(table, formatter, tested.measure, tested.threshold)
     elif zone:
         table = replace(table, meanings=[equivalence_meaning(formatter), *table.meanings])
     numbers = partial(frame_of, [row for part in parts for row in part.main_rows()])
-    return Figure("margins", table, margins_caption(formatter), numbers, formatter.theme, width)
+    return Figure(
+        "margins", arranged(table, options), margins_caption(formatter), numbers, formatter.theme, width
+    )
 
 
 def _population(result: Comparison) -> Text:

@@ -1,8 +1,8 @@
 """A table with a plot of intervals as one of its columns, as in a forest plot."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -19,10 +19,10 @@ from betweenarms.figures.layout.paging import paginate
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import Marker, Sheet, TextBlock
 from betweenarms.style.theme import Theme
-from betweenarms.wording.phrase import Phrase
+from betweenarms.wording.phrase import Phrase, Text
 
 _GAP, _INDENT, _PADDING = 0.9, 0.8, 0.32  # In ems, as are the next.
-_NARROWEST_PLOT, _NARROWEST_LABEL, _WIDEST_LABEL = 9.5, 7.5, 22
+_NARROWEST_PLOT, _NARROWEST_LABEL, _WIDEST_LABEL, _WIDEST_CELL = 9.5, 7.5, 22, 12
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class IntervalRow:
     counts: tuple[str, ...] = ()
     """A cell for each arm."""
     estimate: str = ""
-    last: str = ""
-    """A cell after the estimate."""
+    cells: Mapping[str, str] = field(default_factory=dict)
+    """Its further cells, by the names of their columns."""
     ink: Ink | None = None
     marker: Marker | None = "square"
     """None draws the whole interval as a diamond."""
@@ -47,6 +47,8 @@ class IntervalRow:
     indented: bool = False
     attached: bool = False
     """Whether it is a second reading of the row above, set close to it in small type."""
+    name: str = ""
+    """What an author may call it besides its label, such as its column in the data."""
 
     @property
     def indent(self) -> float:
@@ -55,14 +57,14 @@ class IntervalRow:
 
 
 class _Columns(NamedTuple):
-    """The widths of the table's columns."""
+    """Where the table's columns lie."""
 
     label: float
-    counts: list[float]
-    """The width for each arm. There are none where the counts stand under the labels."""
-    plot: float
-    estimate: float
-    last: float
+    """The width of the labels, which come first."""
+    counts: list[Box]
+    """A column for each arm. There are none where the counts stand under the labels."""
+    named: dict[str, Box]
+    """The plot and each other column, in order."""
 
 
 class _WrappedRow(NamedTuple):
@@ -70,7 +72,7 @@ class _WrappedRow(NamedTuple):
 
     entry: IntervalRow
     label: list[TextBlock]
-    estimate: TextBlock
+    cells: dict[str, TextBlock]
     height: float
 
 
@@ -86,10 +88,16 @@ class IntervalTable:
     meanings: Sequence[Meaning] = ()
     backdrop: Callable[[Plot], None] = lambda _: None
     """Called with the plot, to draw what lies behind the intervals."""
+    order: Sequence[str] = ("counts", "plot", "estimate")
+    """The columns after the labels. Those of the header's `cells` that it lacks come last."""
+    counts_header: str | None = None
+    """What stands over the counts, in place of the usual words."""
 
     @property
-    def counts_title(self) -> Phrase:
+    def counts_title(self) -> Text:
         """What the cells of counts hold."""
+        if self.counts_header is not None:
+            return self.counts_header
         has_events = any(entry.has_events for entry in self.entries)
         return Phrase("figures.intervals.events_and_patients" if has_events else "figures.intervals.patients")
 
@@ -111,7 +119,13 @@ class IntervalTable:
         under = max(label, max(joined) + _INDENT * em + 0.1)
         whole = _widest(sheet, [entry.estimate for entry in entries], header.estimate)
         halves = _widest(sheet, [stacked(entry.estimate) for entry in entries], header.estimate)
-        last = _widest(sheet, [entry.last for entry in entries], header.last)
+        order = list(dict.fromkeys([*self.order, *header.cells]))
+        further = {
+            name: min(
+                _widest(sheet, [entry.cells.get(name, "") for entry in entries], title), _WIDEST_CELL * em
+            )
+            for name, title in header.cells.items()
+        }
         arrangements = [
             (counts, label, whole, 1),
             ([], under, whole, 1),
@@ -119,67 +133,58 @@ class IntervalTable:
             ([], under, halves, 0.75),
         ]
         for count_widths, wanted, estimate, squeeze in arrangements:
+            widths = {"counts": count_widths, "plot": [0.0], "estimate": [estimate]}
+            widths |= {name: [width] for name, width in further.items()}
+            # A plot at the edge keeps a gap there, for its last tick's label.
+            taken = sum(width + _GAP * em for name in order for width in widths[name])
+            free = sheet.width - taken - (_GAP * em if order[-1] == "plot" else 0)
             plot = squeeze * _NARROWEST_PLOT * em
-            free = (
-                sheet.width
-                - sum(count_widths)
-                - estimate
-                - last
-                - _GAP * em * (len(count_widths) + 2 + bool(last))
-            )
             if free >= plot + min(wanted, (_NARROWEST_LABEL + (2 if count_widths else 0)) * em):
                 width = min(wanted, _WIDEST_LABEL * em, free - max(plot, 0.45 * free))
-                return _Columns(width, count_widths, free - width, estimate, last)
+                widths["plot"] = [free - width]
+                return _side_by_side(width, {name: widths[name] for name in order}, _GAP * em)
         raise Crowded("its table would leave no room for the plot")
 
     def _wrap(self, sheet: Sheet, entry: IntervalRow, columns: _Columns) -> _WrappedRow:
         em, muted = sheet.em, sheet.theme.muted
         width, colour = columns.label - entry.indent * em, muted if entry.attached else None
-        if entry.effect is None and not entry.counts:
-            width += sum(columns.counts)
+        if entry.effect is None and not entry.counts:  # A heading runs on over its row's empty cells.
+            filled = [columns.named[name] for name in ("plot", *entry.cells) if name in columns.named]
+            width = min(box.left for box in filled) - _GAP * em
         label = [sheet.text(entry.label, width, bold=entry.bold, small=entry.attached, colour=colour)]
         if entry.counts and not columns.counts:
-            label.append(
-                sheet.text(
-                    _versus(sheet.theme, [unbroken(cell) for cell in entry.counts]),
-                    width,
-                    small=True,
-                    colour=muted,
-                )
-            )
-        text = (
-            entry.estimate
-            if sheet.text(entry.estimate, bold=True).width <= columns.estimate
-            else stacked(entry.estimate)
-        )
-        estimate = sheet.text(text, bold=entry.bold, small=entry.attached, colour=colour)
+            counts = _versus(sheet.theme, [unbroken(cell) for cell in entry.counts])
+            label.append(sheet.text(counts, width, small=True, colour=muted))
+        cells = {}
+        for name, text in {"estimate": entry.estimate, **entry.cells}.items():
+            if box := columns.named.get(name):
+                if name == "estimate" and sheet.text(text, bold=True).width > box.width + 1e-6:
+                    text = stacked(text)
+                bold = entry.bold and entry.effect is not None
+                cells[name] = sheet.text(text, box.width, bold=bold, small=entry.attached, colour=colour)
         padding = 0.1 if entry.attached else _PADDING + (0.35 if entry.bold else 0)
-        return _WrappedRow(
-            entry, label, estimate, max(sum(text.height for text in label), estimate.height) + padding * em
-        )
+        height = max([sum(text.height for text in label), *(cell.height for cell in cells.values())])
+        return _WrappedRow(entry, label, cells, height + padding * em)
 
     def _page(self, sheet: Sheet, columns: _Columns, rows: Sequence[_WrappedRow]) -> None:
-        gap = _GAP * sheet.em
-        ends = list(accumulate((gap + width for width in columns.counts), initial=columns.label))
-        left = ends[-1] + gap
-        estimate_at = left + columns.plot + gap
-        self._header(sheet, columns, ends, estimate_at)
+        self._header(sheet, columns)
         tops = list(accumulate((row.height for row in rows), initial=sheet.bottom + 0.15 * sheet.em))
-        box = Box(left, sheet.bottom, left + columns.plot, tops[-1] + 0.3 * sheet.em)
+        box = columns.named["plot"]._replace(top=sheet.bottom, bottom=tops[-1] + 0.3 * sheet.em)
         plot = Plot(sheet, "effects", box, self.axis)
         self.backdrop(plot)
         plot.vertical(self.null, sheet.rule(), "no effect")
         middles = []
-        for (entry, label, estimate, height), top in zip(rows, tops, strict=False):
+        for (entry, label, cells, height), top in zip(rows, tops, strict=False):
             # A heading sits low in its row, close to what it heads.
             middle = top + height / 2 + (0.2 * sheet.em if entry.effect is None else 0)
             y = middle - sum(text.height for text in label) / 2
             for text in label:
                 y = sheet.put(text, entry.indent * sheet.em, y).bottom
-            for count, end in zip(entry.counts, ends[1:], strict=False):
-                sheet.put(sheet.text(count, bold=entry.bold), end, middle, "right", "middle")
-            sheet.put(estimate, estimate_at, middle, "left", "middle")
-            sheet.put(entry.last, sheet.width, middle, "right", "middle")
+            for count, column in zip(entry.counts, columns.counts, strict=False):
+                sheet.put(sheet.text(count, bold=entry.bold), column.right, middle, "right", "middle")
+            for name, cell in cells.items():
+                x, align = _aligned(name, columns.named[name])
+                sheet.put(cell, x, middle, align, "middle")
             middles.append((entry, middle))
         for part in (_whiskers, _point):
             for entry, middle in middles:
@@ -194,36 +199,60 @@ class IntervalTable:
             meanings.append(Meaning(sheet.theme.say("figures.intervals.beyond_axis")))
         key(sheet, meanings)
 
-    def _header(self, sheet: Sheet, columns: _Columns, ends: list[float], estimate_at: float) -> None:
-        header, gap, top = self.header, _GAP * sheet.em, sheet.bottom
-        first = header.label
+    def _header(self, sheet: Sheet, columns: _Columns) -> None:
+        header, theme, top = self.header, sheet.theme, sheet.bottom
+        first, room = header.label, columns.label
+        if not columns.counts and next(iter(columns.named)) == "plot":
+            room += columns.named["plot"].width
         if header.counts and not columns.counts:
-            arms = _versus(sheet.theme, header.counts)
-            counts = sheet.theme.say("figures.intervals.counts_by_arm", counts=self.counts_title, arms=arms)
+            arms = _versus(theme, header.counts)
+            counts = theme.say("figures.intervals.counts_by_arm", counts=self.counts_title, arms=arms)
             first = f"{first}\n{counts}" if first else counts
+        titles = {"estimate": header.estimate, **header.cells}
         cells: list[tuple[str, float, float, Align]] = [
-            (first, columns.label + (0 if columns.counts else columns.plot), 0, "left"),
-            (header.estimate, columns.estimate, estimate_at, "left"),
-            (header.last, columns.last, sheet.width, "right"),
+            (first, room, 0, "left"),
             *(
-                (name, width, end, "right")
-                for name, width, end in zip(header.counts, columns.counts, ends[1:], strict=False)
+                (titles[name], box.width, *_aligned(name, box))
+                for name, box in columns.named.items()
+                if name in titles
+            ),
+            *(
+                (name, box.width, box.right, "right")
+                for name, box in zip(header.counts, columns.counts, strict=False)
             ),
         ]
         texts = [sheet.text(text, width, bold=True, small=True) for text, width, *_ in cells]
-        over = sheet.text(
-            sheet.theme.text(self.counts_title) if columns.counts else "",
-            ends[-1],
-            small=True,
-            colour=sheet.theme.muted,
-        )
-        names = max((text.height for text in texts[3:]), default=0)
-        foot = top + max(over.height + names, *(text.height for text in texts))
+        foot = top + max(text.height for text in texts)
+        if columns.counts:
+            left, right = columns.counts[0].left, columns.counts[-1].right
+            names = max(text.height for text in texts[-len(columns.counts) :])
+            # The title of the counts may reach over the labels, which have a header of few words.
+            reach = 0 if left <= columns.label + 1.01 * _GAP * sheet.em else left
+            over = sheet.text(theme.text(self.counts_title), right - reach, small=True, colour=theme.muted)
+            foot = max(foot, top + over.height + names)
+            sheet.put(over, min((left + right) / 2, right - over.width / 2), foot - names, "center", "bottom")
         for text, (*_, x, align) in zip(texts, cells, strict=True):
             sheet.put(text, x, foot, align, "bottom")
-        centre = min((ends[0] + gap + ends[-1]) / 2, ends[-1] - over.width / 2)
-        sheet.put(over, centre, foot - names, "center", "bottom")
         sheet.draw([0, sheet.width], foot + 0.3 * sheet.em, sheet.rule())
+
+
+def _side_by_side(label: float, widths: Mapping[str, Sequence[float]], gap: float) -> _Columns:
+    """Place columns of these widths one after another, to the right of the labels."""
+    columns, right = _Columns(label, [], {}), label
+    for name, parts in widths.items():
+        for width in parts:
+            box = Box(right + gap, 0, right + gap + width, 0)
+            right = box.right
+            if name == "counts":
+                columns.counts.append(box)
+            else:
+                columns.named[name] = box
+    return columns
+
+
+def _aligned(name: str, column: Box) -> tuple[float, Align]:
+    """Return where a column's text is anchored. Estimates line up at the left, and the rest at the right."""
+    return (column.left, "left") if name == "estimate" else (column.right, "right")
 
 
 def _none_stranded(rows: Sequence[_WrappedRow], fit: int) -> int:
