@@ -155,6 +155,10 @@ class Trial(api.Trial):
         Strata of Cox models, and categorical terms elsewhere.
     subgroups : str | Iterable[str]
         Variables along which to look at each effect.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall ones keep `level`.
+    trend : str | Iterable[str]
+        Columns among these `subgroups` across whose ordered levels to test for a trend in each effect.
     labels : Mapping[str, str]
         Printed names for columns. They default to the file's own labels.
     levels : Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]]
@@ -192,6 +196,8 @@ class Trial(api.Trial):
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
         labels: Mapping[str, str] = ...,
         levels: Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]] = ...,
         populations: Mapping[str, Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
@@ -378,6 +384,10 @@ class TimeToEvent(api.TimeToEvent):
         The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
         The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -460,6 +470,8 @@ class TimeToEvent(api.TimeToEvent):
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = False,
@@ -528,6 +540,10 @@ class Binary(api.Binary):
         The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
         The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -584,6 +600,8 @@ class Binary(api.Binary):
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = False,
@@ -641,6 +659,10 @@ class Ordinal(api.Ordinal):
         The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
         The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -692,6 +714,8 @@ class Ordinal(api.Ordinal):
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = False,
@@ -744,6 +768,10 @@ class Continuous(api.Continuous):
         The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
         The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -800,6 +828,8 @@ class Continuous(api.Continuous):
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = True,
@@ -855,6 +885,10 @@ class Count(api.Count):
         The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
         The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -908,6 +942,8 @@ class Count(api.Count):
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = True,
@@ -965,6 +1001,10 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
         The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -1036,6 +1076,8 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = True,
@@ -1095,6 +1137,10 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
     subgroups : str | Iterable[str]
         The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -1170,6 +1216,8 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
         subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = True,
@@ -1483,6 +1531,21 @@ class ForestOptions(api.ForestOptions):
         Print events/patients for each arm.
     limits : Iterable[float] | None
         The ends of the axis.
+    zone : bool
+        Read subgroups against the indifference zone. False draws no zone, and plain markers.
+    columns : str | Iterable[str] | None
+        In order, any of "patients", "counts", "plot", "estimate", "interaction_p", "trend_p" and your
+        own.
+    headers : Mapping[str, str]
+        Your own headers, by the names of their columns. The first column is "label".
+    cells : Mapping[str, Mapping[str, str | bool | int | float]]
+        Columns of your own: for each one's name, its cells by the names of their rows.
+    labels : Mapping[str, str]
+        Your own labels, by the names of their rows, such as "overall", "sex" and "sex: Male".
+    order : str | Iterable[str]
+        Rows to put first, in this order. A variable takes its levels along, and a level stays under it.
+    x_title : str | None
+        The title of the axis, in place of the measure's name.
     """
 
     def __init__(
@@ -1494,6 +1557,13 @@ class ForestOptions(api.ForestOptions):
         interaction_p: bool = False,
         counts: bool = True,
         limits: Iterable[float] | None = None,
+        zone: bool = True,
+        columns: str | Iterable[str] | None = None,
+        headers: Mapping[str, str] = ...,
+        cells: Mapping[str, Mapping[str, str | bool | int | float]] = ...,
+        labels: Mapping[str, str] = ...,
+        order: str | Iterable[str] = ...,
+        x_title: str | None = None,
     ) -> None: ...
 
 class End(api.End):

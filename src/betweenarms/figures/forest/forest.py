@@ -200,7 +200,9 @@ def _with_overall_level(table: IntervalTable, formatter: ResultFormatter) -> Int
     return replace(table, entries=entries)
 
 
-def _level(formatter: ResultFormatter, level: EffectRow, least_se: float, judged: bool) -> Iterator[IntervalRow]:
+def _level(
+    formatter: ResultFormatter, level: EffectRow, least_se: float, judged: bool
+) -> Iterator[IntervalRow]:
     """Yield a level's rows. A marker's area follows its precision, while its shape can still be told."""
     theme = formatter.theme
     ink, marker = _look(theme, level.effect.verdict if judged else None)
