@@ -96,8 +96,8 @@ def _bars(sheet: Sheet, formatter: ResultFormatter, bars: Sequence[_Bar]) -> Non
     longest = max(bar.share.upper if bar.share.has_interval else bar.share.estimate for bar in bars)
     axis = Axis(0, longest or 1, formatter.say("outcome_figures.shares.axis"), percent=True).rounded()
     for bar in bars:
-        counts = theme.fraction(bar.counts.events, bar.counts.patients)
-        aside = theme.say("outcome_figures.shares.arm", counts=counts, share=formatter.value(bar.share))
+        counts = {"events": bar.counts.events or 0, "patients": bar.counts.patients}
+        aside = theme.say("outcome_figures.shares.arm", share=formatter.value(bar.share), **counts)
         heading(sheet, sheet.arm_name(bar.arm, sheet.width), aside)
         plot = framed(sheet, bar.arm.name, axis, None, 1.9 * sheet.em * sheet.stretch)
         plot.bars(0, bar.share.estimate, 0.25, 1, Ink(fill=theme.tint(bar.arm, 0.6)), "share")
