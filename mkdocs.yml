@@ -43,6 +43,7 @@ nav:
       - themes.md
       - wording.md
       - reports.md
+      - paper.md
   - Reference:
       - plan.md
       - api.md

@@ -1,0 +1,132 @@
+"""A submission divides the report between paper and supplement, and each exhibit can have a file."""
+
+import re
+import shutil
+
+import pytest
+from built import CODED, everything_in, files_in
+
+import betweenarms as ba
+from betweenarms.report.document import Paragraph
+from betweenarms.report.submission import Submission
+
+TOP = 'subgroups = "smoker"\n'
+ENDPOINTS = """role = "primary"
+[[endpoints]]
+name = "Pressure"
+role = "secondary"
+type = "continuous"
+outcome = "pressure"
+better = "lower"
+[flow]
+"""
+
+
+@pytest.fixture
+def report(plan):
+    def built(exhibits="", top=""):
+        return ba.Report.from_plan(plan(TOP + top, f"{ENDPOINTS}[exhibits]\n{exhibits}"))
+
+    return built
+
+
+def labels(document):
+    return {exhibit.name: document.labels[exhibit] for exhibit in document.exhibits}
+
+
+def text(document):
+    blocks = [block for _, section in document.outline for block in section.blocks]
+    return "".join(span.text for block in blocks if isinstance(block, Paragraph) for span in block.spans)
+
+
+def test_the_paper_has_what_a_journal_expects_and_cites_everything_in_order(report):
+    whole = report().document
+    submission = Submission.of(whole)
+    paper, supplement = labels(submission.main), labels(submission.supplement)
+    assert paper == {
+        "flow": "Figure 1.",
+        "baseline": "Table 1.",
+        "overall-survival-kaplan-meier": "Figure 2.",
+        "outcomes": "Table 2.",
+        "overall-survival-subgroups": "Figure 3.",
+    }
+    assert sorted([*paper, *supplement]) == sorted(labels(whole))
+    cited = list(dict.fromkeys(re.findall(r"(?:Table|Figure) S?\d+", text(submission.manuscript))))
+    for series in ("Table ", "Figure ", "Table S", "Figure S"):
+        given = [label[:-1] for label in (paper | supplement).values() if re.match(rf"{series}\d", label)]
+        assert [label for label in cited if label in given] == given != []
+
+
+def test_a_plan_moves_numbers_and_captions_any_exhibit(report):
+    document = report("""
+        flow = { place = "supplement" }
+        pressure-results = { place = "paper", number = 1, caption = "Blood pressure." }
+        overall-survival-subgroups = { number = "14.2.1", caption = "Our forest." }
+    """).document
+    submission = Submission.of(document)
+    assert labels(submission.supplement)["flow"] == "Figure S1."
+    assert [(submission.manuscript.labels[table], table.name) for table in submission.manuscript.tables] == [
+        ("Table 1.", "pressure-results"),
+        ("Table 2.", "baseline"),
+        ("Table 3.", "outcomes"),
+    ]
+    assert submission.manuscript.tables[0].title == "Blood pressure."
+    assert text(submission.manuscript).endswith("Figure 14.2.1. Our forest.")
+    assert labels(document)["outcomes"] == "Table 2."
+
+
+@pytest.mark.parametrize(
+    ("exhibits", "message"),
+    [
+        ("forest.number = 2", 'named "forest".*overall-survival-subgroups'),
+        ("baseline.number = 2\noutcomes.number = 2", "both have the number 2"),
+        ("pressure-results.number = 1", '"baseline" in the paper and "pressure-results" in the supplement'),
+        ('flow.number = "../1"', "letters, digits"),
+    ],
+)
+def test_a_request_that_cannot_be_met_is_refused(report, exhibits, message):
+    with pytest.raises(ba.InputError, match=message):
+        Submission.of(report(exhibits).document)
+
+
+def test_the_files_hold_no_patient_and_a_coded_rebuild_leaves_no_arm(report, tmp_path, text_of):
+    out = tmp_path / "out"
+    report().write(out, [], tables=["md"], manuscript=True)
+    assert {
+        "submission/figure-02-overall-survival-kaplan-meier.pdf",
+        "submission/table-01-baseline.md",
+        "submission/source-data/figure-S01-overall-survival-posteriors.csv",
+        "tables/table-01-outcomes.md",
+    } < set(files_in(out))
+    assert "Placebo" in text_of(out / "submission/manuscript.docx")
+    assert "Table S1." in text_of(out / "submission/supplement.pdf")
+    assert b"PATIENT-" not in everything_in(out)
+
+    report(top=CODED).write(out, [], manuscript=True)
+    assert not (out / "tables").exists()
+    assert not re.search(b"Placebo|Low dose", everything_in(out))
+    assert "Placebo" not in text_of(out / "submission/supplement.pdf")
+    for name in ("manuscript.docx", "supplement.pdf", "table-01-baseline.docx"):
+        assert "Arms are coded" in text_of(out / "submission" / name)
+
+    report(top=CODED).write(out, [])
+    assert {path.name for path in out.iterdir()} == {"results.json", ".betweenarms.sha256"}
+
+
+def test_a_blinded_submission_comes_from_the_same_plan(report, tmp_path, text_of):
+    blinded = report("overall-survival-subgroups.number = 4", top="blinded = true")
+    blinded.write(out := tmp_path / "out", [], tables=["csv"], manuscript=True)
+    assert not re.search(b"Placebo|Low dose", everything_in(out))
+    assert "All efficacy results are left out" in text_of(out / "submission/manuscript.docx")
+
+
+@pytest.mark.parametrize("hidden", [CODED, "blinded = true"])
+@pytest.mark.parametrize("copied", ["results.json", "tables"])
+def test_unblinded_copies_are_found_in_any_subfolder(plan, tmp_path, hidden, copied):
+    ba.Report.from_plan(plan()).write(tmp_path / "open", [], tables=["md"])
+    (archive := tmp_path / "out/archive/march").mkdir(parents=True)
+    shutil.move(tmp_path / "open" / copied, archive)
+    before = files_in(tmp_path / "out")
+    with pytest.raises(ba.InputError, match=f'unblinded output: "archive/march/{copied}'):
+        ba.Report.from_plan(plan(hidden)).write(tmp_path / "out", [])
+    assert files_in(tmp_path / "out") == before
