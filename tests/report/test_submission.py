@@ -61,7 +61,7 @@ def test_a_plan_moves_numbers_and_captions_any_exhibit(report):
     document = report("""
         flow = { place = "supplement" }
         pressure-results = { place = "paper", number = 1, caption = "Blood pressure." }
-        overall-survival-subgroups = { number = "14.2.1", caption = "Our forest." }
+        overall-survival-subgroups = { number = "14.2.1", caption = "Of {result: Pressure; patients; Placebo}." }
     """).document
     submission = Submission.of(document)
     assert labels(submission.supplement)["flow"] == "Figure S1."
@@ -71,7 +71,7 @@ def test_a_plan_moves_numbers_and_captions_any_exhibit(report):
         ("Table 3.", "outcomes"),
     ]
     assert submission.manuscript.tables[0].title == "Blood pressure."
-    assert text(submission.manuscript).endswith("Figure 14.2.1. Our forest.")
+    assert text(submission.manuscript).endswith("Figure 14.2.1. Of 120.")
     assert labels(document)["outcomes"] == "Table 2."
 
 

@@ -9,6 +9,7 @@ from betweenarms.report.analyse import Results
 from betweenarms.report.document import Document, Paragraph, Place, Section
 from betweenarms.report.quotations import Quotations
 from betweenarms.report.sections import closing, own, summary
+from betweenarms.report.study import Study
 from betweenarms.style.theme import Theme
 
 
@@ -22,7 +23,8 @@ def compose(results: Results) -> Document:
         sections = summary.opened(study, sections)
     if (methods := closing.methods(study, sections)).blocks:
         sections.append(methods)
-    sections = exhibits.as_asked(sections, presentation.exhibits, is_whole=results.plan.is_whole)
+    quotations = _quotations(sections, study)
+    sections = exhibits.as_asked(sections, presentation.exhibits, quotations, is_whole=results.plan.is_whole)
     blinding.require_no_arm_names(sections, study.trial)
     sections.append(closing.provenance(study.theme, results.provenance["versions"], results.inputs))
     return Document(
@@ -47,13 +49,16 @@ def _sections(results: Results) -> list[Section]:
                 with faults.catch(analysed.name):
                     sections.append(analysed.kind.compose(analysed.results, study))
         # The authors' sections come last, as they quote the others. After a fault some results are absent.
-        rows = [row for section in sections for _, part in section.walk() for row in part.rows]
-        quotations = None if faults.found else Quotations(rows, study)
+        quotations = None if faults.found else _quotations(sections, study)
         for analysed in results.sections:
             if analysed.kind is own.KIND:
                 with faults.catch(analysed.name):
                     sections.append(own.compose(analysed.results._replace(quotations=quotations), study))
     return sections
+
+
+def _quotations(sections: Sequence[Section], study: Study) -> Quotations:
+    return Quotations([row for section in sections for _, part in section.walk() for row in part.rows], study)
 
 
 def _in_order(sections: Sequence[Section], theme: Theme) -> list[Section]:

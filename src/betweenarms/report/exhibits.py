@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 
 from betweenarms.errors import ErrorCollector, InputError, quoted
 from betweenarms.report.document import AnyExhibit, Image, Picture, Section, TableBlock
+from betweenarms.report.quotations import Quotations
 from betweenarms.spec import Spec
 
 _LONGEST_PART = 32  # So that a name of several parts, in any script, fits a file system's limit.
@@ -22,7 +23,7 @@ class ExhibitOptions(Spec):
     number: int | str | None = None
     """Its number, such as 2, "S4" or "14.2.1". The others take the numbers that are left, in order."""
     caption: str | None = Field(default=None, min_length=1, max_length=5000)
-    """Its whole caption. A table keeps its footnotes."""
+    """Its whole caption, which may quote results by name. A table keeps its footnotes."""
     place: Literal["paper", "supplement"] | None = None
     """Where a submission has it."""
 
@@ -60,17 +61,21 @@ def _usual_name(exhibit: AnyExhibit, section: Section) -> str:
 
 
 def as_asked(
-    sections: Sequence[Section], asked: Mapping[str, ExhibitOptions], *, is_whole: bool
+    sections: Sequence[Section], asked: Mapping[str, ExhibitOptions], quotations: Quotations, *, is_whole: bool
 ) -> list[Section]:
     """Apply the author's options. A report that is not whole, as when blinded, lacks some that they name."""
+    faults = ErrorCollector()
 
     def changed(exhibit: AnyExhibit, _: Section) -> AnyExhibit:
-        return _with_options(exhibit, asked[exhibit.name]) if exhibit.name in asked else exhibit
+        if options := asked.get(exhibit.name):
+            with faults.catch(f"exhibits.{exhibit.name}"):
+                return _with_options(exhibit, options, quotations)
+        return exhibit
 
     sections = [section.with_exhibits(changed) for section in sections]
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
     names = [exhibit.name for exhibit in exhibits]
-    with ErrorCollector() as faults, faults.catch("exhibits"):
+    with faults, faults.catch("exhibits"):
         unknown = [name for name in asked if name not in names]
         if unknown and is_whole:
             raise InputError(
@@ -81,23 +86,23 @@ def as_asked(
     return sections
 
 
-def _with_options(exhibit: AnyExhibit, options: ExhibitOptions) -> AnyExhibit:
+def _with_options(exhibit: AnyExhibit, options: ExhibitOptions, quotations: Quotations) -> AnyExhibit:
     if options.number is not None:
         exhibit = replace(exhibit, number=str(options.number))
     if options.place:
         exhibit = replace(exhibit, is_main=options.place == "paper")
     if not options.caption:
         return exhibit
+    caption = quotations.filled(options.caption)
     match exhibit:
         case TableBlock():
-            table = replace(exhibit.table, caption=options.caption)
-            return replace(exhibit, title=options.caption, table=table)
+            return replace(exhibit, title=caption, table=replace(exhibit.table, caption=caption))
         case Picture():
             figure = copy.copy(exhibit.figure)
-            figure.caption = options.caption
+            figure.caption = caption
             return replace(exhibit, figure=figure)
         case Image():
-            return replace(exhibit, caption=options.caption)
+            return replace(exhibit, caption=caption)
 
 
 def _clashes(exhibits: Sequence[AnyExhibit]) -> Iterator[str]:
