@@ -12,6 +12,8 @@ from betweenarms.api import Result as Result
 from betweenarms.api import Comparison as Comparison
 from betweenarms.api import Estimate as Estimate
 from betweenarms.api import Verdict as Verdict
+from betweenarms.api import trajectory as trajectory
+from betweenarms.api import missingness as missingness
 from betweenarms.api import kaplan_meier as kaplan_meier
 from betweenarms.api import forest as forest
 from betweenarms.api import prior_posterior as prior_posterior
@@ -60,6 +62,7 @@ __all__ = [
     "Estimate",
     "Verdict",
     "Imputation",
+    "TrajectoryOptions",
     "Margin",
     "Alternative",
     "Estimand",
@@ -78,6 +81,8 @@ __all__ = [
     "Proportions",
     "Monitoring",
     "Design",
+    "trajectory",
+    "missingness",
     "kaplan_meier",
     "forest",
     "prior_posterior",
@@ -1190,6 +1195,8 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         Impute the missed visits from the model, under an assumption about the patients who left.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+    trajectory : TrajectoryOptions | Mapping[str, Any]
+        The options of this endpoint's figure.
 
     Examples
     --------
@@ -1241,6 +1248,7 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         visit_unit: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
         impute: api.Imputation | Mapping[str, Any] | None = None,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
+        trajectory: api.TrajectoryOptions | Mapping[str, Any] = ...,
     ) -> None: ...
 
 class Imputation(api.Imputation):
@@ -1265,6 +1273,46 @@ class Imputation(api.Imputation):
         auxiliary: Iterable[str] = ...,
         imputations: int | None = None,
         seed: int = 1,
+    ) -> None: ...
+
+class TrajectoryOptions(api.TrajectoryOptions):
+    r"""Options of `trajectory`. None changes a statistic.
+
+    Parameters
+    ----------
+    title : str | None
+        A heading to print over the figure.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        Your own reference lines, shaded periods and notes.
+    notes : bool
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
+    change : bool
+        Draw the change from baseline.
+    baseline : bool | None
+        Start both lines at the mean baseline. By default they do, unless the outcome is on another
+        scale.
+    difference : bool
+        Add a panel of the difference at each visit.
+    band : bool
+        Draw the band for the difference.
+    x_title : str | None
+        The title of the axis of visits, in place of the usual one.
+    y_title : str | None
+        The title of the vertical axis, in place of the usual one.
+    """
+
+    def __init__(
+        self,
+        *,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
+        change: bool = False,
+        baseline: bool | None = None,
+        difference: bool = False,
+        band: bool = True,
+        x_title: str | None = None,
+        y_title: str | None = None,
     ) -> None: ...
 
 class Margin(api.Margin):
@@ -2115,7 +2163,7 @@ class ExhibitOptions(api.ExhibitOptions):
     number : int | str | None
         Its number, such as 2, "S4" or "14.2.1". The others take the numbers that are left, in order.
     caption : str | None
-        Its whole caption. A table keeps its footnotes.
+        Its whole caption, which may quote results by name. A table keeps its footnotes.
     place : Literal['paper', 'supplement'] | None
         Where a submission has it.
     """

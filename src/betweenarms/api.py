@@ -45,6 +45,8 @@ from betweenarms.figures.ordinal_shift import ordinal_shift
 from betweenarms.figures.panels import panels
 from betweenarms.figures.power_curve import power_curve
 from betweenarms.figures.prior_posterior import prior_posterior
+from betweenarms.figures.repeated.missingness import missingness
+from betweenarms.figures.repeated.trajectory import trajectory
 from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
@@ -55,7 +57,7 @@ from betweenarms.report.exhibits import ExhibitOptions
 from betweenarms.report.loading import read_plan
 from betweenarms.report.report import Report
 from betweenarms.report.sections.own import OwnSection
-from betweenarms.style.options import CurveOptions, End, ForestOptions, Mark
+from betweenarms.style.options import CurveOptions, End, ForestOptions, Mark, TrajectoryOptions
 from betweenarms.style.theme import Theme
 from betweenarms.tables.baseline import baseline_table
 from betweenarms.tables.harms import harms_table
@@ -70,12 +72,13 @@ __all__ = [  # noqa: RUF022
     # What a comparison returns
     "Result", "Comparison", "Estimate", "Verdict",
     # Values of keys, each of which may also be given as a dict
-    "Imputation",
+    "Imputation", "TrajectoryOptions",
     "Margin", "Alternative", "Estimand", "PublishedCounts", "Reported", "Claim", "Departure", "Batch",
     "CurveOptions", "ForestOptions", "End", "Mark",
     # Other analyses
     "Flow", "Harms", "Assertion", "Proportions", "Monitoring", "Design",
     # Figures
+    "trajectory", "missingness",
     "kaplan_meier", "forest", "prior_posterior", "compatibility", "margins", "effect_curve",
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",

@@ -13,7 +13,7 @@ from betweenarms.endpoints.longitudinal import endpoint as longitudinal
 from betweenarms.endpoints.repeated import endpoint as repeated
 from betweenarms.endpoints.survival import endpoint as time_to_event
 from betweenarms.spec import Spec
-from betweenarms.style.options import CurveOptions, ForestOptions
+from betweenarms.style.options import CurveOptions, ForestOptions, TrajectoryOptions
 
 
 class Shown(Spec):
@@ -91,6 +91,9 @@ class LongitudinalContinuous(Shown, repeated.LongitudinalContinuous):
     ...     "Pain", outcome="pain", visit="week", baseline="pain_at_entry", better="lower"
     ... )
     """
+
+    trajectory: TrajectoryOptions = Field(default_factory=TrajectoryOptions)
+    """The options of this endpoint's figure."""
 
 
 class Published(Shown, published.Published):

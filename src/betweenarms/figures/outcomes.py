@@ -8,12 +8,15 @@ from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.endpoints.ordinal import OrdinalSummary
+from betweenarms.endpoints.repeated.summary import TrajectorySummary
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.figures.distributions import distributions
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.ordinal_shift import ordinal_shift
+from betweenarms.figures.repeated.missingness import missingness
+from betweenarms.figures.repeated.trajectory import trajectory
 from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
@@ -31,6 +34,7 @@ _FIGURES: dict[type[Summary | Endpoint], _OutcomeFigure] = {
     OrdinalSummary: _OutcomeFigure(ordinal_shift),
     SpreadSummary: _OutcomeFigure(distributions),
     OccupancySummary: _OutcomeFigure(state_occupancy),
+    TrajectorySummary: _OutcomeFigure(trajectory, has_panels=True),
 }
 
 
@@ -43,5 +47,10 @@ def outcome_figures(
     if figure is None:
         return []
     if figure.has_panels:
-        return [figure.draw(results, theme=theme, width=width)]
+        drawn = [figure.draw, missingness] if any(map(_has_missed_visits, results)) else [figure.draw]
+        return [draw(results, theme=theme, width=width) for draw in drawn]
     return [figure.draw(result, theme=theme, width=width) for result in results]
+
+
+def _has_missed_visits(result: Comparison) -> bool:
+    return isinstance(result.summary, TrajectorySummary) and not result.summary.patterns.all()

@@ -1,17 +1,26 @@
 """The sentences and captions of a continuous outcome over visits."""
 
 import math
+from collections.abc import Sequence
+from typing import cast
 
 from betweenarms.endpoints.imputation import TIPPING_POINT
 from betweenarms.endpoints.measures import MEAN
 from betweenarms.endpoints.repeated.summary import TrajectorySummary
-from betweenarms.endpoints.repeated.visits import AVERAGE
-from betweenarms.prose.formatter import EndpointText, ResultFormatter, capital, sentences
+from betweenarms.endpoints.repeated.visits import AVERAGE, Visits, wording_of
+from betweenarms.prose.formatter import Caption, EndpointText, ResultFormatter, capital, sentences
+from betweenarms.style.options import TrajectoryOptions
+from betweenarms.style.theme import Theme
 
 
 def endpoint_text(formatter: ResultFormatter, summary: TrajectorySummary) -> EndpointText:
-    further = sentences(attendance(formatter, summary), _tipping_point(formatter, summary))
-    return EndpointText(absolute=means(formatter, summary), further=further or None)
+    """Give the arms' means, and say who was observed and what is assumed of the others."""
+    if sum(summary.complete) == summary.patients.sum():
+        return EndpointText(absolute=means(formatter, summary))
+    further = sentences(
+        _observed(formatter, summary), _assumption(formatter, summary), _tipping_point(formatter, summary)
+    )
+    return EndpointText(absolute=means(formatter, summary), further=further)
 
 
 def means(formatter: ResultFormatter, summary: TrajectorySummary) -> str | None:
@@ -25,24 +34,19 @@ def means(formatter: ResultFormatter, summary: TrajectorySummary) -> str | None:
     return capital(formatter.say("repeated.findings.means", when=_when(formatter, summary), **slots))
 
 
-def attendance(formatter: ResultFormatter, summary: TrajectorySummary) -> str | None:
-    """Say who was observed, and what is assumed of the others."""
-    sizes = summary.patients.sum(axis=1).tolist()
-    if sizes == summary.complete:
-        return None
+def _observed(formatter: ResultFormatter, summary: TrajectorySummary) -> str:
     control, treatment = (
         formatter.say("repeated.findings.share", observed=observed, patients=size)
-        for observed, size in zip(summary.complete, sizes, strict=True)
+        for observed, size in zip(summary.complete, summary.patients.sum(axis=1).tolist(), strict=True)
     )
     when = _when(formatter, summary, average="repeated.when.every")
-    observed = formatter.say(
-        "repeated.findings.observed", when=when, in_treatment=treatment, in_control=control
-    )
+    return formatter.say("repeated.findings.observed", when=when, in_treatment=treatment, in_control=control)
+
+
+def _assumption(formatter: ResultFormatter, summary: TrajectorySummary) -> str:
     if summary.imputation is None:
-        return sentences(observed, formatter.say("repeated.findings.at_random"))
-    return sentences(
-        observed, formatter.say(f"imputation.findings.{summary.imputation.assume.replace('-', '_')}")
-    )
+        return formatter.say("repeated.findings.at_random")
+    return formatter.say(f"imputation.findings.{summary.imputation.assume.replace('-', '_')}")
 
 
 def _tipping_point(formatter: ResultFormatter, summary: TrajectorySummary) -> str | None:
@@ -61,3 +65,61 @@ def _when(
     if visits.primary == AVERAGE:
         return formatter.say(average)
     return formatter.say("repeated.when.at", visit=visits.label(visits.primary))
+
+
+def effect_name(formatter: ResultFormatter) -> str:
+    """Name the primary effect briefly, for a figure whose axis says what is measured."""
+    summary = cast(TrajectorySummary, formatter.comparison.summary)
+    return formatter.say("repeated.trajectory.effect", when=_when(formatter, summary))
+
+
+def visit_ticks(theme: Theme, visits: Visits) -> tuple[str, list[str]]:
+    """Give the title of an axis of visits, and a label for each. Words that all share go in the title."""
+    title = theme.say(f"repeated.axis.{visits.unit or 'numbered'}")
+    if not visits.numbers:
+        return title, list(visits.names)
+    wording = wording_of(visits.names[-1])
+    return title if visits.unit or not wording else capital(wording), [theme.exact(n) for n in visits.numbers]
+
+
+def trajectory_caption(
+    formatters: Sequence[ResultFormatter],
+    summaries: Sequence[TrajectorySummary],
+    options: TrajectoryOptions,
+    has_baseline: bool,
+) -> Caption:
+    first, imputation = formatters[0], summaries[0].imputation
+    say = first.say
+    text = sentences(
+        say("repeated.trajectory.imputed" if imputation else "repeated.trajectory.modelled"),
+        say("repeated.trajectory.less_baseline") if options.change else None,
+        say("repeated.trajectory.start") if has_baseline and not options.change else None,
+        say("repeated.trajectory.band") if options.band else None,
+        say("repeated.trajectory.intervals") if options.difference else None,
+        _assumption(first, summaries[0])
+        if any(not summary.patterns.all() for summary in summaries)
+        else None,
+    )
+    results = [
+        sentences(
+            means(formatter, summary),
+            say(
+                "repeated.trajectory.result",
+                name=effect_name(formatter),
+                value=formatter.full(formatter.comparison.effect),
+            ),
+        )
+        for formatter, summary in zip(formatters, summaries, strict=True)
+    ]
+    title = say(
+        "repeated.trajectory.title", treatment=first.theme.listed(each.treatment for each in formatters)
+    )
+    return Caption(title, text, sentences(say("repeated.trajectory.alt"), *results))
+
+
+def missingness_caption(
+    formatters: Sequence[ResultFormatter], summaries: Sequence[TrajectorySummary]
+) -> Caption:
+    say = formatters[0].say
+    alt = sentences(say("repeated.missingness.alt"), *map(_observed, formatters, summaries))
+    return Caption(say("repeated.missingness.title"), say("repeated.missingness.text"), alt)

@@ -140,6 +140,34 @@ class CurveKeywords(FigureKeywords, total=False):
     y_title: str | None
 
 
+class TrajectoryOptions(FigureOptions):
+    """Options of `trajectory`. None changes a statistic."""
+
+    change: bool = False
+    """Draw the change from baseline."""
+    baseline: bool | None = None
+    """Start both lines at the mean baseline. By default they do, unless the outcome is on another scale."""
+    difference: bool = False
+    """Add a panel of the difference at each visit."""
+    band: bool = True
+    """Draw the band for the difference."""
+    x_title: Name | None = None
+    """The title of the axis of visits, in place of the usual one."""
+    y_title: Name | None = None
+    """The title of the vertical axis, in place of the usual one."""
+
+
+class TrajectoryKeywords(FigureKeywords, total=False):
+    """`TrajectoryOptions` as keywords, for type checkers and editors."""
+
+    change: bool
+    baseline: bool | None
+    difference: bool
+    band: bool
+    x_title: str | None
+    y_title: str | None
+
+
 class ForestOptions(FigureOptions):
     """Options of `forest`."""
 

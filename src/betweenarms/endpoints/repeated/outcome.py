@@ -113,6 +113,7 @@ class Courses(Outcome):
             cautions=fallback,
             visits=self.visits,
             baseline=float(known.mean()) if len(known) else math.nan,
+            with_baseline=[int(np.sum(~np.isnan(self.baseline[rows]))) for _, rows in fitted.groups],
             patterns=seen[first],
             patients=np.array(
                 [np.bincount(pattern[rows], minlength=len(first)) for _, rows in fitted.groups]

@@ -21,6 +21,8 @@ class TrajectorySummary(Summary):
     visits: Visits = field(kw_only=True)
     baseline: float = field(kw_only=True)
     """The mean at baseline in both arms together, or NaN if there is no baseline."""
+    with_baseline: list[int] = field(kw_only=True)
+    """How many have a baseline, in control and in treatment."""
     patterns: Bools = field(kw_only=True)
     """A row for each set of visits that some patient attended."""
     patients: Ints = field(kw_only=True)

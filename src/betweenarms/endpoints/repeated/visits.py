@@ -72,6 +72,12 @@ def numbers_in(names: Sequence[str]) -> list[float] | None:
     return numbers if len(wordings) == 1 and len(set(numbers)) == len(names) else None
 
 
+def wording_of(name: str) -> str:
+    """Return what a numbered visit's name holds besides its number, as "Week" for "Week 12"."""
+    match = _NUMBERED.fullmatch(name)
+    return f"{match[1]} {match[3]}".strip(" _-.") if match else name
+
+
 def by_number(names: Sequence[str]) -> list[str] | None:
     numbers = numbers_in(names)
     return [name for _, name in sorted(zip(numbers, names, strict=True))] if numbers else None
