@@ -15,13 +15,15 @@
 #let most-empty = 0.31
 
 #let paginated(items, width, height, used) = {
-  // A page break in the user's own rule for headings cannot be measured, so it counts as a page's height.
+  // A page break in the user's own rule for headings is found by its height, and then made here.
   let height-of(body) = measure({ show pagebreak: block(height: height); body }, width: width).height
   let items = items.map(it => {
     if "body" in it { it.height = height-of(it.body) }
     if "draw" in it { it.height = height-of((it.draw)(1)) }
     if "rows" in it and "draw" in it and it.height > height { let _ = it.remove("draw") }
-    if it.sticky and it.height > height { it += (height: it.height - height, starts-page: true) }
+    if it.is-heading and it.height > height {
+      it += (height: it.height - height, starts-page: true, body: { show pagebreak: none; it.body })
+    }
     it + (sticky: it.sticky and it.height < height / 5)
   })
 

@@ -48,10 +48,9 @@ function attach(curves, place, picture, readout) {
 
   function point(event) {
     const box = probe.getBoundingClientRect();
-    const time = start + ((event.clientX - box.left) / box.width) * (end - start);
-    // The nearest stop, so that pointing at a tick or a milestone from either side reaches it.
-    const distances = curves.time.map((stop) => Math.abs(stop - time));
-    show(distances.reduce((best, distance, k) => (distance <= distances[best] ? k : best), 0));
+    // A pixel ahead, so that a pointer on a tick is never just short of it.
+    const time = start + ((event.clientX + 1 - box.left) / box.width) * (end - start);
+    show(curves.time.findLastIndex((stop) => stop <= time));
   }
 
   probe.addEventListener("pointerdown", point);

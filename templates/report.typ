@@ -45,7 +45,7 @@
 #pages((
 {% for depth, section in document.outline %}
   {% if section is sameas navigation.after_contents %}
-  item(body: heading(outlined: false, bookmarked: true, {{ document.wording.contents }}), above: 22pt, below: 10pt, sticky: true, holds: true),
+  item(body: heading(outlined: false, bookmarked: true, {{ document.wording.contents }}), above: 22pt, below: 10pt, sticky: true, is-heading: true, holds: true),
     {% for line in navigation.entries %}
   entry({{ line.depth }}, {{ line.label }}, {{ line.title }}, {{ line.anchor }}),
     {% endfor %}

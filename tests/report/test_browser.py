@@ -3,13 +3,16 @@
 import json
 import os
 import shutil
+from contextlib import contextmanager
 
 import pandas as pd
 import pytest
+from scenarios import Scenario
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 
 import betweenarms as ba
+from betweenarms.figures.layout import fonts
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +30,17 @@ def page(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def long_page(tmp_path_factory):
+    """Three arms, a table in each of a phone's layouts, and letters beyond the common ones."""
+    scenario = Scenario(patients=150, arms=3)
+    report = ba.Report("Łódź ✓", scenario.trial.but(baseline=["age", "severity"]))
+    report.add(scenario.survival(subgroups="severity", priors="flat"))
+    return report.save(tmp_path_factory.mktemp("browser") / "report.html").as_uri()
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    """On Linux it has neither Arial nor Liberation Sans, but only DejaVu, which is wider."""
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     driver = shutil.which("chromedriver")
     if not (program and driver):
@@ -40,13 +53,29 @@ def browser():
     )
     for flag in flags.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
         options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
+    folder = tmp_path_factory.mktemp("fonts")
+    settings = folder / "fonts.conf"
+    settings.write_text(f"<fontconfig><dir>{fonts.FALLBACK}</dir><cachedir>{folder}</cachedir></fontconfig>")
+    service = webdriver.ChromeService(driver, env={**os.environ, "FONTCONFIG_FILE": str(settings)})
+    with webdriver.Chrome(options, service) as chromium:
         chromium.set_window_size(1100, 900)
         yield chromium
 
 
 def find(browser, selector):
     return browser.find_element("css selector", selector)
+
+
+@contextmanager
+def opened(browser, page, width):
+    screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width < 500}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    try:
+        browser.get(page)
+        browser.execute_async_script("document.fonts.ready.then(() => arguments[0]())")
+        yield browser.execute_script
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
 def test_pointing_reads_out_the_numbers(browser, page):
@@ -95,7 +124,89 @@ def test_it_fits_a_phone_and_is_whole_without_scripts(browser, page):
     browser.get(page)
     browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
     assert not browser.find_elements("css selector", ".probe")
-    assert find(browser, "svg").size["height"] > 200
-    assert "Number at risk" in find(browser, "svg").text
+    assert find(browser, ".narrow svg").size["height"] > 200
+    assert "Number at risk" in find(browser, ".narrow svg").text
     assert browser.execute_script("return document.documentElement.scrollWidth") == 375
     browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+FIGURE_TEXT = """
+return [...document.querySelectorAll("svg text")].filter((text) => text.checkVisibility()).map((text) => {
+  const [box, edges] = [text, text.ownerSVGElement].map((part) => part.getBoundingClientRect());
+  const size = parseFloat(text.style.fontSize) * edges.width / text.ownerSVGElement.viewBox.baseVal.width;
+  return [size, Math.min(box.left - edges.left, edges.right - box.right, innerWidth - box.right)];
+});
+"""
+HIDDEN_OR_BROKEN_NUMBERS = """
+const faults = [];
+for (const cell of document.querySelectorAll("tbody :is(th, td)")) {
+  const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) for (const word of walker.currentNode.data.matchAll(/[\\w.,%−]+/g)) {
+    const range = new Range();
+    range.setStart(walker.currentNode, word.index);
+    range.setEnd(walker.currentNode, word.index + word[0].length);
+    const boxes = [...range.getClientRects()], edges = cell.closest(".scroll").getBoundingClientRect();
+    if (boxes.length !== 1 || boxes[0].left < edges.left || boxes[0].right > edges.right) faults.push(word[0]);
+  }
+}
+return faults;
+"""
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_without_arial_figures_are_whole_and_legible_and_tables_hide_nothing(width, browser, long_page):
+    with opened(browser, long_page, width) as run:
+        sizes, margins = zip(*run(FIGURE_TEXT), strict=True)
+        assert min(sizes) >= 9
+        assert min(margins) >= 0
+        assert run(HIDDEN_OR_BROKEN_NUMBERS) == []
+        assert run("return document.documentElement.scrollWidth") <= width
+        assert {"split", "cards"} <= set(
+            run("return [...document.querySelectorAll('table')].map(t => t.className)")
+        )
+
+
+def test_every_letter_comes_from_a_font_that_the_page_carries(browser, long_page):
+    browser.get(long_page)
+    send = browser.execute_cdp_cmd
+    send("DOM.enable", {}), send("CSS.enable", {})
+    root = send("DOM.getDocument", {})["root"]["nodeId"]
+    for selector in ("h1", "svg text"):
+        node = send("DOM.querySelector", {"nodeId": root, "selector": selector})
+        assert {font["isCustomFont"] for font in send("CSS.getPlatformFontsForNode", node)["fonts"]} == {True}
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_copied_table_keeps_its_rows_and_columns(width, browser, long_page):
+    with opened(browser, long_page, width) as run:
+        for body in browser.find_elements("css selector", "tbody"):
+            copied = run("getSelection().selectAllChildren(arguments[0]); return `${getSelection()}`", body)
+            cells = run(
+                "return [...arguments[0].rows].map(r => [...r.cells].map(c => c.textContent.trim()))", body
+            )
+            lines = copied.strip("\n").split("\n")
+            assert [line.rstrip("\t") for line in lines] == ["\t".join(row).rstrip("\t") for row in cells]
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_contents_stay_in_view_and_reach_every_figure(width, browser, long_page):
+    with opened(browser, long_page, width) as run:
+        figures = run("return [...document.querySelectorAll('figure')].map(figure => `#${figure.id}`)")
+        assert set(figures) <= set(
+            run("return [...document.querySelectorAll('nav a')].map(link => link.hash)")
+        )
+        for figure in figures[:2]:
+            run("scrollTo(0, document.body.scrollHeight)")
+            if width == 390:
+                assert run("return document.querySelector('.contents').getBoundingClientRect().top") == 0
+                find(browser, ".contents").click()
+            find(browser, f"nav a[href='{figure}']").click()
+            assert 0 <= run("return arguments[0].getBoundingClientRect().top", find(browser, figure)) < 100
+
+
+def test_the_readout_works_on_a_phone(browser, page):
+    with opened(browser, page, 390) as run:
+        probe = find(browser, ".narrow .probe")
+        run("arguments[0].scrollIntoView({block: 'center'})", probe)
+        ActionChains(browser).move_to_element_with_offset(probe, round(probe.size["width"] / 8), 0).perform()
+        assert find(browser, ".readout").text.startswith("At 5 years")
