@@ -9,14 +9,20 @@ from betweenarms.prose import subgroups
 from betweenarms.prose.formatter import ResultFormatter, sentences
 
 
-def of_endpoint(formatter: ResultFormatter) -> str:
+def of_endpoint(formatter: ResultFormatter) -> list[str]:
+    """Give one endpoint's paragraphs. Posteriors have their own, so that others can share the first."""
+    likelihood = _likelihood(formatter) if formatter.comparison.model_description else None
+    return [_estimation(formatter), *filter(None, [likelihood])]
+
+
+def _estimation(formatter: ResultFormatter) -> str:
     """Say how one endpoint's effect and its other measures were estimated."""
     comparison, summary = formatter.comparison, formatter.comparison.summary
     rows = [*summary.rows, *filter(None, [summary.assumption])]
     methods = dict.fromkeys(formatter.theme.text(row.measure.method) for row in rows)
     measures = [*map(formatter.theme.text, summary.remarks), *methods]
     if model := comparison.model_description:
-        return sentences(*_model(formatter, model), *measures, _likelihood(formatter))
+        return sentences(*_model(formatter, model), *measures)
     if comparison.arm_counts:
         return sentences(formatter.say("methods.published.counts", measure=formatter.label()), *measures)
     is_ratio = comparison.effect.measure.is_ratio

@@ -61,7 +61,11 @@ def _usual_name(exhibit: AnyExhibit, section: Section) -> str:
 
 
 def as_asked(
-    sections: Sequence[Section], asked: Mapping[str, ExhibitOptions], quotations: Quotations, *, is_whole: bool
+    sections: Sequence[Section],
+    asked: Mapping[str, ExhibitOptions],
+    quotations: Quotations,
+    *,
+    is_whole: bool,
 ) -> list[Section]:
     """Apply the author's options. A report that is not whole, as when blinded, lacks some that they name."""
     faults = ErrorCollector()

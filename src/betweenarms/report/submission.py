@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from betweenarms.errors import InputError
+from betweenarms.prose.formatter import sentences
 from betweenarms.report import exhibit_files
 from betweenarms.report.document import (
     AnyExhibit,
@@ -126,8 +127,8 @@ def _is_told_in_paper(section: Section) -> bool:
 
 
 def _text(sections: Sequence[Section], cited: _Citations, versions: Mapping[str, str]) -> Iterator[Section]:
-    """Give the authors' opening sections, the methods and the results."""
-    say, results = cited.theme.say, []
+    """Give the methods and the results, with the authors' own sections before and after them."""
+    say, results, closing = cited.theme.say, [], []
     for section in _without_repetition(sections):
         told = _for_paper(section, cited)
         if section.place == "start":
@@ -135,9 +136,12 @@ def _text(sections: Sequence[Section], cited: _Citations, versions: Mapping[str,
         elif section.place == "methods":
             software = say("submission.software", version=versions["betweenarms"], python=versions["Python"])
             yield Section(say("submission.methods"), [*told.blocks, Paragraph(software)])
+        elif section.place == "end":
+            closing.append(told)
         elif told.blocks:
             results.append(told)
     yield Section(say("submission.results"), sections=results)
+    yield from closing
 
 
 def _without_repetition(sections: Sequence[Section]) -> list[Section]:
@@ -161,29 +165,25 @@ def _for_paper(section: Section, cited: _Citations) -> Section:
 def _told(section: Section, cited: _Citations) -> Iterator[Block]:
     """Give the paper's text of a section and of all within it, and cite each of their tables and figures."""
     names = [*section.cites, *(block.name for block in section.blocks if is_exhibit(block))]
-    if not _is_told_in_paper(section) and not section.sections:
-        yield from _paragraphs(cited.sentence("submission.see_topic", names, topic=section.title))
-        return
-    if section.sections and section.sections[0].is_main and all(map(is_exhibit, section.blocks)):
-        # It has no text of its own, so its first subsection cites for it.
-        first_part = replace(section.sections[0], cites=names)
-        section, names = replace(section, sections=[first_part, *section.sections[1:]]), []
     text = [block for block in section.blocks if _is_told_in_paper(section) and not is_exhibit(block)]
+    parts = [part for part in section.sections if _is_told_in_paper(part)]
+    if parts and not text:  # Its first subsection cites for it.
+        parts[0], names = replace(parts[0], cites=names), []
+    citation = cited.sentence("submission.see", names)
     first = next((block for block in text if isinstance(block, Paragraph) and block.role == "text"), None)
-    if first and (citation := cited.sentence("submission.see", names)):
+    if first and citation:
         text[text.index(first)] = replace(first, text=[*first.spans, Span(f" {citation}")])
     else:
-        text += _paragraphs(cited.sentence("submission.see_topic", names, topic=section.title))
+        text += _paragraphs(citation)
     yield from text
-    pointers = []
-    for part in section.sections:
-        if _is_told_in_paper(part) or part.sections:
-            yield from _told(part, cited)
-        else:
-            pointers += [
-                str(pointer.text) for pointer in _told(part, cited) if isinstance(pointer, Paragraph)
-            ]
-    yield from _paragraphs(" ".join(pointers))
+    for part in parts:
+        yield from _told(part, cited)
+    pointers = (
+        cited.sentence("submission.see_topic", (exhibit.name for exhibit in part.exhibits), topic=part.title)
+        for part in section.sections
+        if not _is_told_in_paper(part)
+    )
+    yield from _paragraphs(sentences(*pointers))
 
 
 def _paragraphs(text: str) -> list[Paragraph]:

@@ -16,7 +16,8 @@ def methods(study: Study, sections: Sequence[Section]) -> Section:
     endpoints_by_text: dict[str, list[str]] = {}
     for comparisons in study.endpoints:
         formatter = ResultFormatter(comparisons[0], theme)
-        endpoints_by_text.setdefault(of_endpoint(formatter), []).append(formatter.endpoint)
+        for text in of_endpoint(formatter):
+            endpoints_by_text.setdefault(text, []).append(formatter.endpoint)
     paragraphs = []
     for text, endpoints in endpoints_by_text.items():
         lead = theme.say("report.methods.endpoints", endpoints=theme.listed(endpoints))

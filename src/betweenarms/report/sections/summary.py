@@ -19,16 +19,17 @@ def opened(study: Study, sections: Sequence[Section]) -> list[Section]:
     """Put page one before the sections. Its picture is taken from its own section, which then cites it."""
     theme, home = study.theme, study.anchor(study.leading[0])
     is_alone = len({study.anchor(comparison) for comparison in study.leading}) == 1
-    has_primary = is_alone or study.leading[0].endpoint.role == "primary"
-    picture = (_outcome_picture(sections, home) if is_alone else None) or _overview(study)
-    table = _outcomes(study)
+    in_full = is_alone or study.leading[0].endpoint.role == "primary"
+    outcome, table = _outcome_picture(sections, home), _outcomes(study)
+    picture = outcome if outcome and is_alone else _overview(study) or outcome
 
-    blocks: list[Block] = [finding for section in sections for finding in section.headlines]
-    opening = study.leading if has_primary else []
-    blocks += [_finding(comparison, study, in_full=True) for comparison in opening]
-    blocks += filter(None, [picture, table])
-    others = (_finding(item, study, in_full=False) for item in study.prespecified if item not in opening)
-    blocks += [finding for finding in others if finding.verdict or finding.text or finding.caution]
+    others = [comparison for comparison in study.prespecified if not study.is_leading(comparison)]
+    blocks: list[Block] = [
+        *(finding for section in sections for finding in section.headlines),
+        *_findings(study.leading, study, in_full=in_full),
+        *filter(None, [picture, table]),
+        *_findings(others, study, in_full=False),
+    ]
     if len(study.prespecified) < len(study.comparisons):
         blocks.append(Paragraph(theme.say("report.summary.post_hoc_apart"), "note"))
 
@@ -74,6 +75,12 @@ def _outcomes(study: Study) -> TableBlock:
     anchors = {ResultFormatter(item, study.theme).endpoint: study.anchor(item) for item in study.prespecified}
     labels = (line.cells[0].partition("\n")[0].strip() for line in block.lines)
     return replace(block, links={k: anchors[label] for k, label in enumerate(labels) if label in anchors})
+
+
+def _findings(comparisons: Sequence[Comparison], study: Study, *, in_full: bool) -> list[Finding]:
+    """Give those findings that add something to the table."""
+    written = (_finding(comparison, study, in_full=in_full) for comparison in comparisons)
+    return [finding for finding in written if finding.verdict or finding.text or finding.caution]
 
 
 def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
