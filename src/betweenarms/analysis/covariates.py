@@ -38,13 +38,20 @@ def read_covariate(
     """The term that `text` names, unless its column is `reserved` for another part."""
     # The bare name is checked first, since reading an identifier would only complain of its many values.
     roles = {table.header(name): role for name, role in reserved.items()}
-    term = None if table.header(text) in roles else read_term(table, text, key, categorical=categorical)
+    term = None if table.header(text) in roles else _term(table, text, key, categorical)
     column = term.column if term else text
     if term is None or table.header(column) in roles:
         raise InputError(
             f'{key}: column "{column}" {roles[table.header(column)]}, so it cannot be listed here. Remove it.'
         )
     return Spline(term.column, term.label, term.values, term.knots) if term.knots else term
+
+
+def _term(table: Dataset, text: str, key: str, categorical: bool) -> Term:
+    """A date can be described at baseline, as its days since 1970-01-01, but it enters no model."""
+    if key == "baseline" and text in table and (column := table.column(text, key)).is_date:
+        return Term(text, column.label, column.days)
+    return read_term(table, text, key, categorical=categorical)
 
 
 def require_printable(term: Term, key: str) -> None:

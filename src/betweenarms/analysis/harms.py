@@ -3,21 +3,24 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from betweenarms.analysis.accounts import arms_received, printable
+from betweenarms.analysis.accounts import arms_received, printable, require_no_identifier
 from betweenarms.analysis.event_rows import empty_rows, require_one_treatment
+from betweenarms.analysis.harm_counts import Harm, HarmCounter
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.dataset import Dataset
+from betweenarms.data.spelling import spelled
 from betweenarms.endpoints.binary import RISK, RISK_DIFFERENCE, risk_difference
 from betweenarms.endpoints.measures import Estimate, Measure
-from betweenarms.errors import InputError, nearest
+from betweenarms.endpoints.survival.outcome import DAYS
+from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.spec import Name, Several, Spec, Value
 from betweenarms.style.theme import Arm
 from betweenarms.wording.phrase import Phrase, Text
@@ -29,19 +32,18 @@ MOST_EVENT_TERMS = 10_000
 ASSESSED = Measure("patients_assessed_for_harms", Phrase("harms.measure.assessed"), "count")
 AFFECTED = Measure("patients_with_harm", Phrase("harms.measure.affected"), "count")
 NOT_COUNTED = Measure("patients_with_uncounted_harm", Phrase("harms.measure.not_counted"), "count")
+HARM_EVENTS = Measure("harm_events", Phrase("tables.measure.harm_events"), "count")
+HARM_RATE = Measure("harm_rate", Phrase("tables.measure.harm_rate"))
+YEARS = Measure("harm_patient_years", Phrase("tables.measure.patient_years"))
+WORST = Measure("patients_with_worst_grade", Phrase("tables.measure.worst_grade"), "count")
+WORST_RISK = replace(RISK, name="worst_grade_risk")
 HARM_RISK = replace(RISK, name="harm_risk")
 HARM_DIFFERENCE = replace(RISK_DIFFERENCE, name="harm_risk_difference", method="", of=HARM_RISK)
 
 
-@dataclass(frozen=True)
-class Harm:
-    """This is one adverse event, or any event of a group."""
-
-    name: Text
-    affected: tuple[int, ...]
-    """The number of patients who had it at least once, in each arm."""
-    terms: tuple["Harm", ...] = ()
-    """A body system's events, the commonest first."""
+def rate_of(events: int, years: float) -> float:
+    """Return the events per 100 patient-years, which is NaN if there was no exposure."""
+    return 100 * events / years if years else np.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,8 @@ class Safety(Tabular):
     """Whether the trial's `where` leaves out patients who were randomized, or may have been."""
     empty_rows: int
     """The number of rows that name a patient and no event."""
+    years: tuple[float, ...] = ()
+    """The patient-years of exposure in each arm, if the plan has an `exposure`."""
 
     def __repr__(self) -> str:
         affected = self.overall[0].affected
@@ -95,6 +99,7 @@ class Safety(Tabular):
 
     def rows(self, wanted: Callable[[Harm], bool] = lambda _: True) -> list[Estimate]:
         rows = [ASSESSED.row(n, arm=arm.name) for arm, n in zip(self.arms, self.patients, strict=True)]
+        rows += [YEARS.row(years, arm=arm.name) for arm, years in zip(self.arms, self.years, strict=False)]
         rows += [NOT_COUNTED.row(self.not_counted), *self._rows(self.overall[0])]
         rows += [row for kind in self.overall[1:] for row in self._rows(kind, analysis=str(kind.name))]
         for group in filter(wanted, self.groups):
@@ -103,10 +108,31 @@ class Safety(Tabular):
                 rows += self._rows(term, variable=str(group.name), level=str(term.name))
         return [replace(row, population=self.plan.population) for row in rows]
 
+    def rows_of_total(self) -> list[Estimate]:
+        """Return the rows for all the arms together, which name no arm."""
+        pooled = replace(
+            self,
+            arms=self.arms[:1],
+            patients=_total(self.patients),
+            years=(sum(self.years),) if self.years else (),
+            overall=tuple(map(_pooled, self.overall)),
+            groups=tuple(map(_pooled, self.groups)),
+        )
+        return [replace(row, arm=None) for row in pooled.rows()]
+
     def _rows(self, harm: Harm, **keys: Any) -> Iterator[Estimate]:
         for arm, affected, risk in zip(self.arms, harm.affected, self.risks(harm), strict=True):
             yield AFFECTED.row(affected, arm=arm.name, **keys)
             yield HARM_RISK.row(risk, arm=arm.name, **keys)
+        for arm, events in zip(self.arms, harm.events, strict=False):
+            yield HARM_EVENTS.row(events, arm=arm.name, **keys)
+            if self.years:
+                yield HARM_RATE.row(rate_of(events, self.years[arm.place]), arm=arm.name, **keys)
+        for grade in harm.worst:
+            graded = keys | {"grade": str(grade.name)}
+            for arm, affected, risk in zip(self.arms, grade.affected, self.risks(grade), strict=True):
+                yield WORST.row(affected, arm=arm.name, **graded)
+                yield WORST_RISK.row(risk, arm=arm.name, **graded)
         yield from (replace(self.difference(harm, arm), **keys) for arm in self.arms[1:])
 
 
@@ -139,7 +165,23 @@ class Harms(Spec):
     kinds: dict[Name, dict[str, Several[Value]]] = Field(default_factory=dict, max_length=30)
     """Further "any event" rows, such as serious events: each maps columns to a value or a list of values."""
     threshold: float = Field(default=0.05, ge=0, le=1)
-    """The figure shows events with at least this risk in some arm, and counts the rest. The table has all."""
+    """The figure shows events with at least this risk in some arm, and counts the rest."""
+    grade: str | None = None
+    """The column of each event's severity. The table then counts patients by their worst grade."""
+    grades: Several[Value] = ()
+    """That column's values, from the mildest to the worst. They are not needed if they are numbers."""
+    exposure: str | None = None
+    """The trial's column of each patient's time at risk. The table then gives rates of events."""
+    exposure_unit: Literal["hours", "days", "weeks", "months", "years"] | None = None
+    """The unit of that column."""
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.grades and not self.grade:
+            raise InputError("`grades` are the values of a column. Name it as `grade`.")
+        if (self.exposure is None) != (self.exposure_unit is None):
+            raise InputError("`exposure` and `exposure_unit` go together. Give both, or neither.")
+        return self
 
     def of(self, trial: Trial) -> Safety:
         """Count the patients with each event.
@@ -171,12 +213,12 @@ class Harms(Spec):
         assessed = self._assessed(trial)
         arm = self._arms(trial, assessed)
         require_one_treatment(trial, events, patient, self.term, self.received, arm >= 0)
-        count = _Counter(patient, arm, len(trial.arms))
+        count = HarmCounter(patient, arm, len(trial.arms), *self._grades(trial, events))
         kinds = [
             (name, file.matching(rule, "harms.kinds", may_be_none=True)[chosen])
             for name, rule in self.kinds.items()
         ]
-        overall = [count.any(ANY_EVENT, chosen[chosen]), *(count.any(name, rows) for name, rows in kinds)]
+        overall = [replace(count.any(rows), name=name) for name, rows in [(ANY_EVENT, chosen[chosen]), *kinds]]
         outside = len(np.unique(patient[~assessed[patient]]))
         return Safety(
             self,
@@ -188,6 +230,7 @@ class Harms(Spec):
             trial.level,
             trial.is_selection,
             int(empty.sum()),
+            self._years(trial, arm),
         )
 
     def _file(self, trial: Trial, id: str) -> Dataset:
@@ -196,7 +239,7 @@ class Harms(Spec):
         if len(file.frame.columns):
             return file
         rules = (self.where, *self.kinds.values())
-        names = [id, self.term, self.system or id, *(name for rule in rules for name in rule)]
+        names = [id, self.term, self.system or id, self.grade or id, *(name for rule in rules for name in rule)]
         return replace(file, frame=pd.DataFrame(columns=list(dict.fromkeys(names))))
 
     def _assessed(self, trial: Trial) -> Bools:
@@ -221,40 +264,56 @@ class Harms(Spec):
         )
         return np.where(assessed, received, -1)
 
-    def _groups(self, trial: Trial, events: Dataset, count: "_Counter") -> tuple[Harm, ...]:
+    def _grades(self, trial: Trial, events: Dataset) -> tuple[Ints, tuple[Text, ...]]:
+        """Return each event's place among the grades, and their names. The first stands for no grade."""
+        if self.grade is None or not len(events):
+            return np.zeros(len(events), int), ()
+        require_no_identifier(trial, self.grade, "harms.grade")
+        column = events.column(self.grade, "harms.grade")
+        numbers = column.numbers if column.is_numeric and not self.grades else np.array([])
+        grades = self.grades or np.unique(numbers[~np.isnan(numbers)]).tolist()
+        if not grades and column.factor.levels:
+            raise InputError(
+                f'harms.grade: nothing says which value of "{self.grade}" is the worst. List '
+                f"{quoted(column.factor.levels)} in `grades`, from the mildest."
+            )
+        unlisted = ~column.among(grades, may_be_none=True) & column.factor.observed
+        column.refuse(unlisted, "this is not among `grades`. Add it, correct it, or list it under `missing`.")
+        names = [column.names.get(spelled(grade), spelled(grade)) for grade in grades]
+        labels = (Phrase("tables.harms.grade", grade=name) if name.isdecimal() else name for name in names)
+        return np.nan_to_num(column.ranks(grades) + 1).astype(int), (Phrase("tables.harms.not_graded"), *labels)
+
+    def _years(self, trial: Trial, arm: Ints) -> tuple[float, ...]:
+        if self.exposure is None or self.exposure_unit is None:
+            return ()
+        column, assessed = trial.patients.unchanging.column(self.exposure, "harms.exposure"), arm >= 0
+        column.refuse(
+            assessed & ~(column.numbers >= 0),
+            "each patient assessed for harms needs an exposure of 0 or more. Fill it in, or name as "
+            "`population` those who were treated.",
+        )
+        years = column.numbers[assessed] * DAYS[self.exposure_unit] / DAYS["years"]
+        return tuple(np.bincount(arm[assessed], years, len(trial.arms)).tolist())
+
+    def _groups(self, trial: Trial, events: Dataset, count: HarmCounter) -> tuple[Harm, ...]:
         terms, names = printable(trial, events, self.term, "harms.term", NOT_CODED, MOST_EVENT_TERMS)
         if self.system is None:
-            return _commonest([Harm(names[k], affected) for k, affected in count.by_code(terms).items()])
+            return _commonest([replace(harm, name=names[k]) for k, harm in count.by_code(terms).items()])
         systems, headings = printable(trial, events, self.system, "harms.system", NOT_CODED)
         members: dict[int, list[Harm]] = {}
-        for pair, affected in count.by_code(systems * len(names) + terms).items():
-            members.setdefault(pair // len(names), []).append(Harm(names[pair % len(names)], affected))
-        return _commonest(
-            [Harm(headings[k], n, _commonest(members[k])) for k, n in count.by_code(systems).items()]
-        )
+        for pair, harm in count.by_code(systems * len(names) + terms).items():
+            members.setdefault(pair // len(names), []).append(replace(harm, name=names[pair % len(names)]))
+        by_system = count.by_code(systems).items()
+        return _commonest([replace(harm, name=headings[k], terms=_commonest(members[k])) for k, harm in by_system])
 
 
-@dataclass(frozen=True)
-class _Counter:
-    """This counts each patient once, however often the event recurs."""
+def _pooled(harm: Harm) -> Harm:
+    terms, worst = tuple(map(_pooled, harm.terms)), tuple(map(_pooled, harm.worst))
+    return Harm(harm.name, _total(harm.affected), terms, _total(harm.events), worst)
 
-    patient: Ints
-    """The patient who had each event."""
-    arm: Ints
-    """The arm of each patient."""
-    arms: int
 
-    def by_code(self, codes: Ints) -> dict[int, tuple[int, ...]]:
-        """Count the patients in each arm, for every code that an assessed patient has. -1 is no code."""
-        kept = (codes >= 0) & (self.arm[self.patient] >= 0)
-        pairs = np.unique(codes[kept].astype(np.int64) * len(self.arm) + self.patient[kept])
-        present, line = np.unique(pairs // len(self.arm), return_inverse=True)
-        cells = line * self.arms + self.arm[pairs % len(self.arm)]
-        counts = np.bincount(cells, minlength=len(present) * self.arms).reshape(-1, self.arms)
-        return dict(zip(present.tolist(), map(tuple, counts.tolist()), strict=True))
-
-    def any(self, name: Text, events: Bools) -> Harm:
-        return Harm(name, self.by_code(np.where(events, 0, -1)).get(0, (0,) * self.arms))
+def _total(by_arm: tuple[int, ...]) -> tuple[int, ...]:
+    return (sum(by_arm),) if by_arm else ()
 
 
 def _commonest(harms: list[Harm]) -> tuple[Harm, ...]:

@@ -23,6 +23,7 @@ from betweenarms.data.dataset import Dataset
 from betweenarms.data.files import read
 from betweenarms.data.patients import per_patient, require_a_patient_per_row
 from betweenarms.data.spelling import BLANKS, spelled
+from betweenarms.data.terms import Term
 from betweenarms.endpoints.effect_spec import ConfidenceLevel
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.outcome import Outcome
@@ -220,6 +221,13 @@ class Trial(Setup):
         for key, columns in [*tables, ("real_values", self.real_values)]:
             if unknown := [name for name in columns if not any(name in file for file in files)]:
                 raise InputError(f'{key}: no file has a column "{unknown[0]}". {nearest(unknown[0], known)}')
+
+    def characteristic(self, text: str) -> Term:
+        """Read a column or a term for the baseline table, provided that it may be shown."""
+        term = read_covariate(self.patients, text, "baseline", self._reserved(self, self.patients))
+        if self.codes:
+            require_alike(term.values, self.allocation, term.column, "baseline")
+        return term
 
     def outcomes(self, endpoint: Endpoint) -> tuple[Dataset, Outcome]:
         """A row for each patient, with the endpoint's own columns if it has any, and their outcomes."""

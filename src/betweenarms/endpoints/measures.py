@@ -20,7 +20,7 @@ CLEARLY = 0.01
 INTERVAL = ("estimate", "lower", "upper")
 TESTED = (*INTERVAL, "p")
 KEYS = ("endpoint", "population", "analysis", "look", "treatment", "arm", "measure")
-IDENTITY = (*KEYS, "time", "variable", "level", "prior", "threshold")
+IDENTITY = (*KEYS, "time", "variable", "level", "grade", "prior", "threshold")
 _AT, _VALUE = Phrase("measures.when.at"), Phrase("measures.quantity.value")
 
 
@@ -170,6 +170,7 @@ class Estimate:
     time: float | None = None
     variable: str | None = None
     level: str | None = None
+    grade: str | None = None
     prior: str | None = None
     threshold: float | None = None
     penalized: bool = False

@@ -13,16 +13,16 @@ def cell(theme: Theme, affected: int, risk: float) -> str:
     return theme.count(affected)
 
 
-def basis(theme: Theme, safety: Safety) -> str:
+def basis(theme: Theme, safety: Safety, *, with_events: bool = False) -> str:
     """Say who is counted, and in which arm."""
     plan = safety.plan
     if plan.population:
         who = "selected_population" if safety.is_selection else "population"
     else:
         who = "selected" if safety.is_selection else "randomized"
-    arm = "received" if plan.received else "allocated"
+    arm = "pooled" if safety.is_pooled else "received" if plan.received else "allocated"
     return theme.say(
-        "harms.basis.pooled" if safety.is_pooled else f"harms.basis.{arm}",
+        f"tables.harms.basis.{arm}" if with_events else f"harms.basis.{arm}",
         patients=theme.say(f"harms.assessed.{who}", population=plan.population or ""),
     )
 

@@ -63,6 +63,20 @@ class NumberCell(Cell):
 
 
 @dataclass(frozen=True)
+class FixedCell(Cell):
+    """A number with a set number of decimals, or a dash if it is NaN."""
+
+    value: float
+    decimals: int
+
+    def values(self) -> Values:
+        return {"value": self.value}
+
+    def display(self, theme: Theme) -> str:
+        return DASH if math.isnan(self.value) else theme.fixed(self.value, self.decimals)
+
+
+@dataclass(frozen=True)
 class CountCell(Cell):
     """A number of patients or events."""
 
@@ -81,6 +95,7 @@ class ShareCell(Cell):
 
     count: int
     total: int
+    decimals: int = 1
 
     def values(self) -> Values:
         share = self.count / self.total if self.total else math.nan
@@ -89,7 +104,7 @@ class ShareCell(Cell):
     def display(self, theme: Theme) -> str:
         if not self.total:
             return theme.count(self.count)
-        return theme.say("tables.share", number=self.count, percent=theme.percent(self.count / self.total))
+        return theme.say("tables.share", number=self.count, percent=theme.percent(self.count / self.total, self.decimals))
 
 
 @dataclass(frozen=True)

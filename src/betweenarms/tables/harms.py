@@ -1,68 +1,209 @@
 """The patients with each adverse event, by arm."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Unpack
 
-from betweenarms.analysis.harms import Harm, Safety
+from betweenarms.analysis.harm_counts import Harm
+from betweenarms.analysis.harms import Safety, rate_of
+from betweenarms.errors import InputError
 from betweenarms.prose import harms as prose
-from betweenarms.prose.formatter import figures_of
+from betweenarms.signatures import shows_options
+from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Arm, Theme
-from betweenarms.tables.cells import EstimateCell, ShareCell
-from betweenarms.tables.table import Column, Row, Table
+from betweenarms.tables.cells import DASH, EMPTY, Cell, EstimateCell, ShareCell, Values
+from betweenarms.tables.options import HarmsKeywords, HarmsOptions
+from betweenarms.tables.table import TOTAL, Column, Row, Table
 
-_NO_BREAK = str.maketrans(" ", "\xa0")
+_LARGE_ARM = 2000  # Patients, from which one of them makes no difference at one decimal.
+
+
+@shows_options(HarmsOptions)
+def harms_table(
+    safety: Safety, *, theme: Theme | str | Path | None = None, **options: Unpack[HarmsKeywords]
+) -> Table:
+    """List the patients with each adverse event, by body system and term.
+
+    Parameters
+    ----------
+    safety
+        What `Harms.of` returns. Its `grade` adds the worst grades, and its `exposure` the rates.
+    theme
+        A theme, or the name or path of one.
+    threshold
+        The risk that an event must reach in some arm to be listed.
+    events
+        Whether to count the events beside the patients.
+    term_grades
+        Whether each term has its worst grades under it, as the rows for any event do.
+    differences
+        Whether to give each treatment's risk difference from control.
+    total
+        Whether to add a column for all the arms together.
+    percent_decimals
+        The decimals of percentages and of their differences.
+    control_first
+        Whether the control arm stands before the treatments.
+    caption
+        The caption, in place of the usual one.
+    footnotes
+        Sentences of your own, which follow the usual footnotes.
+
+    Returns
+    -------
+    Table
+        The rows for any event, and then the body systems and their terms, the commonest first.
+
+    Examples
+    --------
+    >>> harms_table(Harms(events, term="term").of(trial), threshold=0.05).save("harms.rtf")
+    """
+    if not isinstance(safety, Safety):
+        raise InputError(f"A harms table lists what `Harms.of` returns, not a {type(safety).__name__}.")
+    return harms_of_some_arms(safety, safety.arms[1:], HarmsOptions(**options), Theme.of(theme))
+
+
+def harms_of_some_arms(safety: Safety, treatments: Sequence[Arm], options: HarmsOptions, theme: Theme) -> Table:
+    """Make the table for some of the treatments and for control. A blinded trial has no treatments."""
+    if "term_grades" in options.given and not safety.plan.grade:
+        raise InputError("harms_table: `term_grades` needs the events' grades. Name that column as `grade`.")
+    layout = _Layout(safety, treatments, options, theme)
+    caption = options.caption or theme.say("tables.harms.caption")
+    if len(treatments) < len(safety.arms) - 1:
+        names = theme.listed(map(theme.name, treatments))
+        caption = theme.say("tables.harms.caption_for_some_arms", caption=caption, treatments=names)
+    return Table(
+        list(layout.columns()),
+        list(layout.rows()),
+        caption=caption,
+        footnotes=[*layout.footnotes(), *options.footnotes],
+        theme=theme,
+        arms=[safety.arms[0], *treatments],
+        estimates=safety.rows_of_total() if TOTAL in layout.arms else (),
+    )
 
 
 @dataclass(frozen=True)
 class AffectedCell(ShareCell):
-    """The patients who had an event, printed as the figure of harms prints them."""
+    """The patients who had an event. Where there are none, it has no percentage."""
 
     def display(self, theme: Theme) -> str:
-        return prose.cell(theme, self.count, self.count / self.total if self.total else math.nan)
+        return super().display(theme) if self.count else theme.count(0)
 
 
 @dataclass(frozen=True)
-class DifferenceCell(EstimateCell):
-    """A difference in risk. In a tight column it breaks before its interval, and not inside it."""
+class EventsCell(Cell):
+    """A number of events and, if the exposure is known, their rate per 100 patient-years."""
+
+    events: int
+    rate: float | None
+    decimals: int
+
+    def values(self) -> Values:
+        return {"events": self.events} if self.rate is None else {"events": self.events, "rate": self.rate}
 
     def display(self, theme: Theme) -> str:
-        value, lower, upper = figures_of(theme, self.estimate)
-        if not self.estimate.has_interval:
-            return value
-        interval = theme.span(lower, upper).translate(_NO_BREAK)
-        return theme.say("common.estimate.brief", value=value, interval=interval)
+        if self.rate is None or not self.events:
+            return theme.count(self.events)
+        rate = theme.beside(self.rate, 0, self.decimals) if self.rate > 0 else DASH
+        return theme.say("tables.harms.events_with_rate", events=self.events, rate=rate)
 
 
-def harms_table(
-    safety: Safety, treatments: Sequence[Arm] | None = None, *, theme: Theme | None = None
-) -> Table:
-    """List every event, for some of the treatments and for control. A blinded trial has no treatments."""
-    theme, control = Theme.of(theme), safety.arms[0]
-    treatments = safety.arms[1:] if treatments is None else treatments
-    arms = [*treatments, control]
+@dataclass(frozen=True)
+class _Layout:
+    """Which columns the table has, and how each event fills them."""
 
-    def row(harm: Harm, *, depth: int = 0, bold: bool = False) -> Row:
-        counts = [AffectedCell(harm.affected[arm.place], safety.patients[arm.place]) for arm in arms]
-        differences = [DifferenceCell(safety.difference(harm, arm)) for arm in treatments]
-        return Row(theme.text(harm.name), [*counts, *differences], depth, bold)
+    safety: Safety
+    treatments: Sequence[Arm]
+    options: HarmsOptions
+    theme: Theme
 
-    rows = [row(harm, bold=True) for harm in safety.overall]
-    for group in safety.groups:
-        rows += [row(group, bold=bool(group.terms)), *(row(term, depth=1) for term in group.terms)]
-    ci = theme.say("common.ci", level=theme.level(safety.level))
-    difference = theme.say("tables.harms.difference", ci=ci)
-    columns = [
-        Column(theme.say("tables.harms.event")),
-        *(Column.of_arm(theme, arm, safety.patients[arm.place]) for arm in arms),
-        *(Column(difference, theme.name(arm) if len(treatments) > 1 else "") for arm in treatments),
-    ]
-    if len(arms) < len(safety.arms):
-        names = theme.listed(map(theme.name, treatments))
-        caption = theme.say("tables.harms.caption_for_some_arms", treatments=names)
-    else:
-        caption = theme.say("tables.harms.caption")
-    footnotes = [prose.basis(theme, safety)]
-    if treatments:
-        footnotes.append(theme.say("tables.harms.differences", control=theme.name(control)))
-    return Table(columns, rows, caption=caption, footnotes=footnotes, theme=theme, arms=arms)
+    @cached_property
+    def arms(self) -> list[Arm]:
+        total = [TOTAL] if self.options.total and self.treatments else []
+        return self.options.in_order(self.safety.arms[0], self.treatments) + total
+
+    @property
+    def compared(self) -> Sequence[Arm]:
+        return self.treatments if self.options.differences else ()
+
+    @property
+    def has_events(self) -> bool:
+        return self.options.events or bool(self.safety.years)
+
+    def columns(self) -> Iterator[Column]:
+        theme, safety = self.theme, self.safety
+        yield Column(theme.say("tables.harms.event"))
+        for arm in self.arms:
+            yield Column.of_arm(theme, arm, int(_in_arm(safety.patients, arm)))
+            if safety.years:
+                years = theme.fixed(_in_arm(safety.years, arm), int(max(safety.years) < 100))
+                yield Column(theme.say("tables.harms.events_and_rate"), theme.say("tables.harms.years", years=years))
+            elif self.has_events:
+                yield Column(theme.say("tables.harms.events"), theme.name(arm))
+        ci = theme.say("common.ci", level=theme.level(safety.level))
+        for arm in self.compared:
+            detail = theme.name(arm) if len(self.compared) > 1 else ""
+            yield Column(theme.say("tables.harms.difference", ci=ci), detail)
+
+    def rows(self) -> Iterator[Row]:
+        for harm in self.safety.overall:
+            yield self._row(harm, 0, bold=True)
+            yield from self._grades(harm, 1)
+        for group in filter(self._is_listed, self.safety.groups):
+            if group.terms:
+                yield self._row(group, 0, bold=True)
+            depth = int(bool(group.terms))
+            for term in filter(self._is_listed, group.terms or [group]):
+                yield self._row(term, depth)
+                yield from self._grades(term, depth + 1) if self.options.term_grades else ()
+
+    def footnotes(self) -> Iterator[str]:
+        theme, safety = self.theme, self.safety
+        yield prose.basis(theme, safety, with_events=self.has_events)
+        if safety.years:
+            yield theme.say("tables.harms.rates")
+        if safety.plan.grade:
+            yield theme.say("tables.harms.worst_grade")
+        if self.compared:
+            yield theme.say("tables.harms.differences", control=theme.name(safety.arms[0]))
+        if rare := sum(not self._is_listed(term) for term in safety.terms):
+            key = "harms.omitted.pooled" if safety.is_pooled else "harms.omitted.by_arm"
+            yield theme.say(key, count=rare, threshold=theme.level(self.options.threshold))
+
+    def _is_listed(self, harm: Harm) -> bool:
+        return any(risk >= self.options.threshold for risk in self.safety.risks(harm))
+
+    def _grades(self, harm: Harm, depth: int) -> Iterator[Row]:
+        for grade in harm.worst:
+            yield Row(self.theme.text(grade.name), [*self._counts(grade), *[EMPTY] * len(self.compared)], depth)
+
+    def _row(self, harm: Harm, depth: int, *, bold: bool = False) -> Row:
+        decimals = self.options.percent_decimals
+        if decimals is None:
+            decimals = 1 if max(self.safety.patients) < _LARGE_ARM else 2
+        differences = (replace(self.safety.difference(harm, arm), decimals=decimals) for arm in self.compared)
+        return Row(self.theme.text(harm.name), [*self._counts(harm), *map(EstimateCell, differences)], depth, bold)
+
+    def _counts(self, harm: Harm) -> Iterator[Cell]:
+        safety, decimals = self.safety, self.options.percent_decimals
+        for arm in self.arms:
+            affected, patients = int(_in_arm(harm.affected, arm)), int(_in_arm(safety.patients, arm))
+            yield AffectedCell(affected, patients, 1 if decimals is None else decimals)
+            if self.has_events and harm.events:
+                events = int(_in_arm(harm.events, arm))
+                rate = rate_of(events, _in_arm(safety.years, arm)) if safety.years else None
+                yield EventsCell(events, rate, self._rate_decimals)
+            elif self.has_events:
+                yield EMPTY
+
+    @cached_property
+    def _rate_decimals(self) -> int:
+        """Enough to show one event in the arm with the most exposure, and at least one."""
+        return max(1, decimals_for(rate_of(1, max(self.safety.years, default=0))) - 1)
+
+
+def _in_arm(values: Sequence[float], arm: Arm) -> float:
+    return sum(values) if arm is TOTAL else values[arm.place]

@@ -10,15 +10,20 @@ from typing import Any, NamedTuple, Self
 import pandas as pd
 
 from betweenarms.data.spelling import spelled
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError, nearest
 from betweenarms.output import write_all
 from betweenarms.style.theme import Arm, Theme
 from betweenarms.tables.cells import EMPTY, Cell, NumberCell, TextCell
 from betweenarms.tables.printed import Line, PrintedTable
 from betweenarms.tables.writers import html
+from betweenarms.wording.phrase import Phrase
 
 FORMATS = ("docx", "rtf", "html", "tex", "md", "xlsx", "csv")
 """The endings of the files that a table saves as. Each is the name of a module in `writers`."""
+
+TOTAL = Arm("", -1, Phrase("tables.total"))
+"""This stands for all the arms together, in a list of a table's arms."""
 
 _FURTHER_INDENT = "\u2003"  # An em space, which no format collapses.
 
@@ -71,6 +76,8 @@ class Table:
     """How many columns, from the left, hold words and not numbers."""
     arms: Sequence[Arm] = ()
     """The arms whose data it shows. A report that hides the arms refuses a table of any but its own."""
+    estimates: Sequence[Estimate] = ()
+    """Rows of results.json for the numbers that it prints, where no other result gives them."""
 
     @classmethod
     def from_frame(
