@@ -6,15 +6,18 @@ All of it is worked out on request from the keys' one definition, so an ordinary
 import datetime
 import inspect
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from textwrap import fill
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, with_config
 from pydantic.fields import FieldInfo
+
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
 _PLAIN_FORMS = {NoneType: ["None"], Path: ["str", "PathLike[str]"], datetime.date: ["date", "str"]}
 _FIRST_SECTION = re.compile(r"\n\n(?=\w+\n-{3,}\n)")
@@ -47,6 +50,20 @@ def signature(model: type[BaseModel]) -> inspect.Signature:
         for name, field in model.model_fields.items()
     ]
     return inspect.Signature(sorted(parameters, key=lambda key: (key.kind, key.default is not key.empty)))
+
+
+def shows_options(options: type[BaseModel]) -> Callable[[_Function], _Function]:
+    """Make `help()` and `inspect.signature` show each option and its default, in place of `**options`."""
+
+    def spell_out(function: _Function) -> _Function:
+        written = inspect.signature(function)
+        named = [key for key in written.parameters.values() if key.kind is not key.VAR_KEYWORD]
+        vars(function)["__signature__"] = written.replace(
+            parameters=[*named, *signature(options).parameters.values()]
+        )
+        return function
+
+    return spell_out
 
 
 def documentation(model: type[BaseModel]) -> str:

@@ -21,6 +21,7 @@ from betweenarms.report.sections.registry import OPTIONAL_SECTIONS
 from betweenarms.spec import Name, Spec
 from betweenarms.style.options import CurveOptions, ForestOptions
 from betweenarms.style.theme import Theme, Width
+from betweenarms.tables.options import ReportTables
 from betweenarms.wording.catalogue import checked
 
 MOST_ENDPOINTS = 200
@@ -28,7 +29,7 @@ MOST_ENDPOINTS = 200
 _Part = TypeVar("_Part", bound=Spec)
 
 
-class Presentation(Spec):
+class Presentation(ReportTables):
     """The keys that say how a report looks, in Python and at the top of a plan."""
 
     title: Name = Field(default="Trial report", kw_only=False)

@@ -1,14 +1,252 @@
 """A paper's second table: each outcome in each arm, with the effects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple, Unpack, get_args
 
+from betweenarms.analysis import arm_data
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.endpoints.effect_spec import Role
+from betweenarms.endpoints.measures import Estimate
+from betweenarms.errors import InputError, nearest
+from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.signatures import shows_options
 from betweenarms.style.theme import Theme
-from betweenarms.tables.summary import summary_table
-from betweenarms.tables.table import Table
+from betweenarms.tables.arm_cells import ArmDataCell
+from betweenarms.tables.cells import DASH, EMPTY, Cell, EstimateCell, PValueCell, TextCell
+from betweenarms.tables.options import OutcomesKeywords, OutcomesOptions
+from betweenarms.tables.table import Column, Row, Table
+
+_GROUPS = (*get_args(Role), "other", "post_hoc")
 
 
-def outcomes_table(results: Sequence[Comparison], *, theme: Theme | str | Path | None = None) -> Table:
-    """Give each outcome a row."""
-    return summary_table(results, theme=Theme.of(theme))
+@shows_options(OutcomesOptions)
+def outcomes_table(
+    results: Comparison | Sequence[Comparison | Sequence[Comparison]],
+    *,
+    theme: Theme | str | Path | None = None,
+    **options: Unpack[OutcomesKeywords],
+) -> Table:
+    """Give each outcome's data in each arm, with its relative and its absolute effect.
+
+    Parameters
+    ----------
+    results
+        Results of any types, each from `compare`, or as a list from `compare_each`.
+    theme
+        A theme, or the name or path of one.
+    p_value
+        Whether to add the P value of each outcome's main effect.
+    tests
+        Tests, such as "log_rank" or "fisher", whose P value replaces it for the outcomes that have them.
+    relative
+        Whether to show the relative effects.
+    absolute
+        Whether to show the absolute effects.
+    arm_measures
+        Further measures to give for each arm, such as "median", by their names in results.json.
+    control_first
+        Whether the control arm stands before the treatment.
+    caption
+        The caption, in place of the usual one.
+    footnotes
+        Sentences of your own, which follow the usual footnotes.
+
+    Returns
+    -------
+    Table
+        A row for each outcome and treatment, grouped by the endpoints' roles.
+
+    Examples
+    --------
+    >>> outcomes_table([trial.compare(death), trial.compare(pain)], p_value=True).save("table-2.docx")
+    """
+    chosen, theme = OutcomesOptions(**options), Theme.of(theme)
+    comparisons = _in_order(results)
+    _require_measures(comparisons, chosen)
+    formatters = [ResultFormatter(comparison, theme) for comparison in comparisons]
+    treatment, control = (_arm_column(formatters, side, chosen) for side in (1, 0))
+    columns = [control, treatment] if chosen.control_first else [treatment, control]
+    columns += [_effect_column(formatters, k) for k, shown in enumerate((chosen.relative, chosen.absolute)) if shown]
+    columns += [_p_column(formatters, chosen.tests)] if chosen.p_value or chosen.tests else []
+    columns = [column for column in columns if any(cell.values() for cell in column.cells)]
+    rows = [
+        _Outcome(formatter, _legend(treatment.cells[k]), [column.cells[k] for column in columns])
+        for k, formatter in enumerate(formatters)
+    ]
+    return Table(
+        [Column(theme.say("tables.outcomes.outcome")), *(column.head for column in columns)],
+        list(_rows(rows, theme)),
+        caption=chosen.caption or theme.say("tables.outcomes.caption"),
+        footnotes=[*dict.fromkeys(note for column in columns for note in column.notes), *chosen.footnotes],
+        theme=theme,
+        arms=list(dict.fromkeys(arm for comparison in comparisons for arm in comparison.arms)),
+        estimates=[row for comparison in comparisons for row in _estimates(comparison)],
+    )
+
+
+class _Filled(NamedTuple):
+    """A column, with a cell for each comparison and the footnotes that it needs."""
+
+    head: Column
+    cells: Sequence[Cell]
+    notes: Sequence[str] = ()
+
+
+class _Outcome(NamedTuple):
+    """One comparison's row, before it has a label."""
+
+    formatter: ResultFormatter
+    legend: str
+    cells: Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class _Absent(Cell):
+    """The place of an effect that an outcome does not have."""
+
+    def values(self) -> dict[str, float | str]:
+        return {}
+
+    def display(self, theme: Theme) -> str:
+        return DASH
+
+
+def _in_order(results: object) -> list[Comparison]:
+    """Group the comparisons by role and then by endpoint, and otherwise keep their order."""
+    parts = results if isinstance(results, list | tuple) else [results]
+    comparisons = [item for part in parts for item in (part if isinstance(part, list | tuple) else [part])]
+    if not comparisons or not all(isinstance(item, Comparison) for item in comparisons):
+        raise InputError("An outcomes table needs results. Give what `compare` or `compare_each` returns.")
+    names = list(dict.fromkeys(_outcome_of(item) for item in comparisons))
+    return sorted(comparisons, key=lambda item: (_GROUPS.index(_group(item)), names.index(_outcome_of(item))))
+
+
+def _outcome_of(comparison: Comparison) -> tuple[str, str | None]:
+    return comparison.endpoint.name, comparison.selection
+
+
+def _group(comparison: Comparison) -> str:
+    return "post_hoc" if comparison.is_post_hoc else comparison.endpoint.role or "other"
+
+
+def _require_measures(comparisons: Sequence[Comparison], options: OutcomesOptions) -> None:
+    rows = [row for comparison in comparisons for row in comparison.summary.rows]
+    available = {
+        "tests": {row.measure.name for row in rows if "p" in row.measure.holds},
+        "arm_measures": {row.measure.name for row in rows if row.arm},
+    }
+    for key, names in available.items():
+        for name in set(getattr(options, key)) - names:
+            remedy = nearest(name, sorted(names)) if names else "Ask an endpoint for it, or remove it."
+            raise InputError(f'outcomes_table: no outcome has "{name}", which is under `{key}`. {remedy}')
+    if options.tests and "p_value" in options.given and not options.p_value:
+        raise InputError("outcomes_table: `tests` give P values, but `p_value` is false. Remove one of them.")
+
+
+def _rows(outcomes: Sequence[_Outcome], theme: Theme) -> Iterator[Row]:
+    """Head each role's outcomes. Where the arms differ between rows, each outcome heads a row for each pair."""
+    comparisons = [outcome.formatter.comparison for outcome in outcomes]
+    has_groups = any(_group(comparison) != "other" for comparison in comparisons)
+    controls, treatments = ({comparison.arms[side].name for comparison in comparisons} for side in (0, 1))
+    depth = int(has_groups)
+    for k, (formatter, legend, cells) in enumerate(outcomes):
+        group = _group(formatter.comparison)
+        if has_groups and (k == 0 or group != _group(comparisons[k - 1])):
+            count = len({_outcome_of(other) for other in comparisons if _group(other) == group})
+            yield Row(theme.say(f"tables.outcomes.group.{group}", count=count), bold=True)
+        label = TextCell(formatter.endpoint, detail=legend)
+        if len(controls) == len(treatments) == 1:
+            yield Row(label, cells, depth)
+            continue
+        before = outcomes[k - 1]
+        if k == 0 or (before.formatter.endpoint, before.legend) != (formatter.endpoint, legend):
+            yield Row(label, depth=depth)
+        yield Row(formatter.treatment if len(controls) == 1 else formatter.versus, cells, depth + 1)
+
+
+def _legend(cell: Cell) -> str:
+    return cell.legend if isinstance(cell, ArmDataCell) else ""
+
+
+def _arm_column(formatters: Sequence[ResultFormatter], side: int, options: OutcomesOptions) -> _Filled:
+    """Fill the column of control (side 0) or of treatment. It bears the arm's name if all rows share it."""
+    theme, comparisons = formatters[0].theme, [formatter.comparison for formatter in formatters]
+    cells: list[Cell] = []
+    for formatter, comparison in zip(formatters, comparisons, strict=True):
+        statistics = list(arm_data.arm_statistics(comparison, comparison.arms[side], options.arm_measures))
+        cells.append(ArmDataCell(statistics, formatter) if statistics else EMPTY)
+    arms = [comparison.arms[side] for comparison in comparisons]
+    if len({arm.name for arm in arms}) > 1:
+        return _Filled(Column(theme.say("tables.outcomes.treatment" if side else "tables.outcomes.control")), cells)
+    sizes = {comparison.patients.allocated[side] for comparison in comparisons if comparison.patients}
+    detail = theme.say("tables.outcomes.randomized", number=sizes.pop()) if len(sizes) == 1 else ""
+    return _Filled(Column(theme.name(arms[0]), detail), cells)
+
+
+def _effect_column(formatters: Sequence[ResultFormatter], kind: int) -> _Filled:
+    """Fill the column of relative (0) or absolute effects. A name that all share stands in the heading."""
+    theme = formatters[0].theme
+    effects = [(formatter, arm_data.effects(formatter.comparison)[kind]) for formatter in formatters]
+    known = [(formatter, row) for formatter, row in effects if row]
+    names = {_effect_name(formatter, row) for formatter, row in known}
+    levels = {formatter.ci for formatter, _ in known}
+    ci = levels.copy().pop() if len(levels) == 1 else theme.say("tables.outcomes.ci_of_any_level")
+    usual = theme.say("tables.outcomes.absolute" if kind else "tables.outcomes.relative")
+    heading = capital(names.copy().pop()) if len(names) == 1 else usual
+
+    def cell(formatter: ResultFormatter, row: Estimate) -> Cell:
+        details = [_effect_name(formatter, row)] if len(names) > 1 else []
+        details += [formatter.ci] if len(levels) > 1 else []
+        alike = (other.precise(peer) for other, peer in known if _scale(other, peer) == _scale(formatter, row))
+        decimals = max(peer.decimals or 0 for peer in alike)
+        return EstimateCell(replace(row, decimals=decimals), detail=", ".join(details))
+
+    cells = [cell(formatter, row) if row else _Absent() for formatter, row in effects]
+    return _Filled(Column(theme.say("common.with_note", label=heading, note=ci)), cells, [_direction(formatters)])
+
+
+def _effect_name(formatter: ResultFormatter, row: Estimate) -> str:
+    name, unit = formatter.name(row), formatter.unit(row.measure)
+    name = formatter.say("tables.results.firth", measure=name) if row.penalized else name
+    return formatter.say("tables.outcomes.in_unit", statistic=name, unit=unit) if unit else name
+
+
+def _scale(formatter: ResultFormatter, row: Estimate) -> tuple[object, ...]:
+    """Say which effects share their decimals: ratios, percentage points, and quantities in one unit."""
+    endpoint, unit = formatter.comparison.endpoint, formatter.unit(row.measure)
+    if row.measure.is_ratio:
+        return ("ratio",)
+    return row.measure.scale, unit or endpoint.name, endpoint.decimals
+
+
+def _direction(formatters: Sequence[ResultFormatter]) -> str:
+    first = formatters[0]
+    if len({formatter.control for formatter in formatters}) > 1:
+        return first.say("tables.results.direction")
+    is_one = len({formatter.treatment for formatter in formatters}) == 1
+    return first.say("tables.outcomes.direction.named" if is_one else "tables.outcomes.direction.each")
+
+
+def _p_column(formatters: Sequence[ResultFormatter], tests: Sequence[str]) -> _Filled:
+    """Fill the column of P values, and say what each one tests."""
+    theme, tested = formatters[0].theme, []
+    for formatter in formatters:
+        rows = formatter.comparison.summary.rows
+        chosen = (row for name in tests for row in rows if row.measure.name == name)
+        row = next(chosen, formatter.comparison.effect)
+        tested.append((row.p, formatter.label(row.measure)))
+    head = Column(theme.say("tables.results.p_value", p=theme.p_letter))
+    if len(names := {name for _, name in tested}) > 1:
+        return _Filled(head, [PValueCell(p, detail=name) for p, name in tested])
+    note = theme.say("tables.outcomes.p_values_of", p=theme.p_letter, measure=names.pop())
+    return _Filled(head, [PValueCell(p) for p, _ in tested], [note])
+
+
+def _estimates(comparison: Comparison) -> list[Estimate]:
+    """Give results.json the numbers that only this table prints."""
+    statistics = (statistic for arm in comparison.arms for statistic in arm_data.arm_statistics(comparison, arm))
+    rows = comparison.with_keys(row for statistic in statistics for row in statistic.rows)
+    sizes = comparison.patients.allocated if comparison.patients else ()
+    return rows + [arm_data.RANDOMIZED.row(size, arm=arm.name) for arm, size in zip(comparison.arms, sizes, strict=False)]

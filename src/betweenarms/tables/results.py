@@ -1,15 +1,16 @@
 """Every measure of one comparison, beside its value in each arm."""
 
-import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from betweenarms.analysis.arm_data import number_needed
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.measures import EVENTS, MISSING, PATIENTS, Estimate, Measure
-from betweenarms.endpoints.survival.measures import AT_RISK, BAND, CURVES_END, FOLLOW_UP, MEDIAN
+from betweenarms.endpoints.survival.measures import AT_RISK, BAND, CURVES_END
 from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.style.theme import Theme
-from betweenarms.tables.cells import EMPTY, Cell, EffectCell, PointEstimateCell, PValueCell, TextCell
+from betweenarms.tables.arm_cells import ArmValueCell
+from betweenarms.tables.cells import EMPTY, Cell, EffectCell, PValueCell, TextCell
 from betweenarms.tables.table import Column, Row, Table
 
 _ONLY_DRAWN = (AT_RISK, BAND, CURVES_END)
@@ -33,6 +34,7 @@ def results_table(comparison: Comparison, *, theme: Theme) -> Table:
         formatter.say("tables.results.comparison"),
         theme.say("tables.results.p_value", p=theme.p_letter),
     ]
+    quoted = filter(formatter.number_needed, _estimates(comparison))
     return Table(
         [Column(heading) for heading in headings],
         list(_rows(formatter)),
@@ -40,6 +42,7 @@ def results_table(comparison: Comparison, *, theme: Theme) -> Table:
         footnotes=[theme.say("tables.results.primary"), theme.say("tables.results.direction")],
         theme=theme,
         arms=comparison.arms,
+        estimates=comparison.with_keys(map(number_needed, quoted)),
     )
 
 
@@ -103,18 +106,12 @@ def _contrast_label(formatter: ResultFormatter, contrast: Estimate, by_arm: Mapp
             label = formatter.say("tables.results.unadjusted", measure=label)
     else:
         label = capital(formatter.name(contrast))
+        if contrast in formatter.comparison.estimates[:-1] and not formatter.is_unadjusted(contrast):
+            label = capital(formatter.say("common.unadjusted", measure=formatter.name(contrast)))
     return formatter.say("tables.results.firth", measure=label) if contrast.penalized else label
 
 
 def _arm_cells(formatter: ResultFormatter, by_arm: Mapping[str, Estimate]) -> Iterator[Cell]:
     """Give the treatment's cell and then control's."""
-    pair = [by_arm.get(arm.name) for arm in reversed(formatter.comparison.arms)]
-    for estimate in pair:
-        if estimate is None:
-            yield EMPTY
-        elif not math.isnan(estimate.estimate):
-            yield PointEstimateCell(formatter.precise(estimate))
-        elif estimate.measure in (MEDIAN, FOLLOW_UP):
-            yield TextCell(formatter.say("tables.results.not_reached"))
-        else:
-            yield TextCell(formatter.say("tables.results.not_known"))
+    for arm in reversed(formatter.comparison.arms):
+        yield ArmValueCell(by_arm[arm.name], formatter) if arm.name in by_arm else EMPTY

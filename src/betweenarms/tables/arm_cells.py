@@ -1,0 +1,101 @@
+"""The cells that give an outcome's data in one arm."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from betweenarms.analysis.arm_data import ArmStatistic
+from betweenarms.endpoints.measures import Estimate
+from betweenarms.endpoints.survival.measures import FOLLOW_UP, MEDIAN
+from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.style.theme import Theme
+from betweenarms.tables.cells import Cell, Values
+
+
+@dataclass(frozen=True)
+class ArmValueCell(Cell):
+    """One measure in one arm. It has its limits only if the endpoint asks for `arm_intervals`."""
+
+    estimate: Estimate
+    formatter: ResultFormatter
+
+    @property
+    def _has_limits(self) -> bool:
+        wanted = getattr(self.formatter.comparison.endpoint, "arm_intervals", False)
+        return wanted and self.estimate.has_interval
+
+    def values(self) -> Values:
+        parts = ("estimate", "lower", "upper") if self._has_limits else ("estimate",)
+        return {part: getattr(self.estimate, part) for part in parts}
+
+    def display(self, theme: Theme) -> str:
+        row = self.estimate
+        key = "tables.results.not_reached" if row.measure in (MEDIAN, FOLLOW_UP) else "tables.results.not_known"
+        figures = ResultFormatter(self.formatter.comparison, theme).figures(row)
+        value, lower, upper = (
+            theme.say(key) if math.isnan(number) else text
+            for number, text in zip((row.estimate, row.lower, row.upper), figures, strict=True)
+        )
+        if not self._has_limits:
+            return value
+        return theme.say("common.estimate.brief", value=value, interval=theme.span(lower, upper))
+
+
+@dataclass(frozen=True)
+class ArmDataCell(Cell):
+    """All that the outcomes table says of one arm: the first statistic, and the others on lines below."""
+
+    statistics: Sequence[ArmStatistic]
+    formatter: ResultFormatter
+
+    def values(self) -> Values:
+        values: Values = {}
+        for form, rows in self.statistics:
+            for row in rows:
+                name = row.measure.name
+                if form == "value":
+                    place = "".join(f"_{part}" for part in (row.level, row.time and f"{row.time:g}") if part)
+                    for part, number in ArmValueCell(row, self.formatter).values().items():
+                        values[name + place + ("" if part == "estimate" else f"_{part}")] = number
+                else:
+                    values[name] = str(row.level) if form == "level" else row.estimate
+        return values
+
+    def display(self, theme: Theme) -> str:
+        formatter = ResultFormatter(self.formatter.comparison, theme)
+        return "\n".join(_printed(formatter, statistic) for statistic in self.statistics)
+
+    @property
+    def legend(self) -> str:
+        """What the lines hold, as in "mean (SD); adjusted mean"."""
+        names = (_name(self.formatter, statistic) for statistic in self.statistics)
+        return "; ".join(filter(None, names))
+
+
+def _printed(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
+    theme, (form, rows) = formatter.theme, statistic
+    if form == "value":
+        return ArmValueCell(rows[0], formatter).display(theme)
+    if form == "level":
+        median, lower, upper = (str(row.level) for row in rows)
+        return theme.say("tables.with_spread", value=median, spread=theme.span(lower, upper))
+    if form == "mean":
+        mean, sd = (formatter.figures(row)[0] for row in rows)
+        return theme.say("tables.with_spread", value=mean, spread=sd)
+    if form == "patients":
+        return theme.say("common.patients", count=int(rows[0].estimate))
+    fraction = theme.say("tables.outcomes.fraction", events=int(rows[0].estimate), patients=int(rows[1].estimate))
+    if form == "events":
+        return fraction
+    return theme.say("tables.share", number=fraction, percent=formatter.figures(rows[2])[0])
+
+
+def _name(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
+    form, (row, *_) = statistic
+    if form == "patients":
+        return ""
+    name = formatter.name(row) if form == "value" else formatter.say(f"tables.outcomes.statistic.{form}")
+    if form == "value" and "lower" in ArmValueCell(row, formatter).values():
+        name = formatter.say("common.with_note", label=name, note=formatter.ci)
+    unit = formatter.unit(row.measure)
+    return formatter.say("tables.outcomes.in_unit", statistic=name, unit=unit) if unit else name
