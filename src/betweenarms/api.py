@@ -61,6 +61,7 @@ from betweenarms.style.options import CurveOptions, End, ForestOptions, Mark, Tr
 from betweenarms.style.theme import Theme
 from betweenarms.tables.baseline import baseline_table
 from betweenarms.tables.harms import harms_table
+from betweenarms.tables.options import BaselineOptions, HarmsOptions, OutcomesOptions, VariableOptions
 from betweenarms.tables.outcomes import outcomes_table
 from betweenarms.tables.table import Table
 
@@ -85,6 +86,7 @@ __all__ = [  # noqa: RUF022
     "shares",
     # Tables
     "baseline_table", "outcomes_table", "harms_table",
+    "BaselineOptions", "VariableOptions", "OutcomesOptions", "HarmsOptions",
     # Reports, and errors
     "findings", "Report", "Table", "OwnSection", "ExhibitOptions", "InputError", "LayoutError",
 ]  # fmt: skip

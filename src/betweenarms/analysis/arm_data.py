@@ -1,4 +1,4 @@
-"""What a paper reports of one outcome in each arm. It asks only the summary, so any type of outcome will do."""
+"""What a paper reports of one outcome in each arm. It asks only the summary, so any type will do."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -31,8 +31,10 @@ class ArmStatistic(NamedTuple):
     rows: Sequence[Estimate]
 
 
-def arm_statistics(comparison: Comparison, arm: Arm, further: Sequence[str] = ()) -> Iterator[ArmStatistic]:
-    """Give an arm's own data, then what the effects compare, and then the measures that `further` names."""
+def arm_statistics(
+    comparison: Comparison, arm: Arm, named: Sequence[str] | None = None
+) -> Iterator[ArmStatistic]:
+    """Give an arm's own data, and then the measures that are `named`, or else those that are compared."""
     rows = [row for row in comparison.summary.rows if row.arm == arm.name]
     counts = comparison.arm_counts[comparison.arms.index(arm)] if comparison.arm_counts else None
     patients = PATIENTS.row(counts.patients if counts else math.nan, arm=arm.name)
@@ -51,10 +53,12 @@ def arm_statistics(comparison: Comparison, arm: Arm, further: Sequence[str] = ()
         said.append(MEAN)
     if shares := [row for row in rows if row.measure == PROPORTION]:
         yield ArmStatistic("level", list(_quartile_levels(shares)))
-    contrasts = filter(None, [comparison.effect, comparison.summary.absolute])
-    compared = [row for contrast in contrasts for row in values_in_arms(comparison, contrast) if row in rows]
-    wanted = [row for row in compared if row.measure not in said]
-    wanted += [row for name in further for row in rows if row.measure.name == name]
+    if named is None:
+        contrasts = filter(None, [comparison.effect, comparison.summary.absolute])
+        compared = (row for contrast in contrasts for row in values_in_arms(comparison, contrast))
+        wanted = [row for row in compared if row.arm == arm.name and row.measure not in said]
+    else:
+        wanted = [row for name in named for row in rows if row.measure.name == name]
     for row in {id(row): row for row in wanted}.values():
         yield ArmStatistic("value", [row])
     if counts and counts.events is None:
@@ -84,7 +88,7 @@ def effects(comparison: Comparison) -> tuple[Estimate | None, Estimate | None]:
 
 
 def number_needed(difference: Estimate) -> Estimate:
-    """Return the reciprocal of a risk difference, unrounded, with those of its limits and with their signs."""
+    """Return the reciprocals of a risk difference and of its limits, unrounded and with their signs."""
     limits = (difference.estimate, difference.upper, difference.lower)
     return NUMBER_NEEDED.row(*(1 / value if value else math.inf for value in limits), time=difference.time)
 

@@ -164,7 +164,9 @@ def _numbers(values: Floats, rule: QuartileRule) -> list[float]:
     """Work out the `PARTS`, in their order. R's rule is Hyndman and Fan's seventh, and SAS's their second."""
     if not len(values):
         return [math.nan] * sum(map(len, PARTS.values()))
-    quartiles = np.quantile(values, [0.5, 0.25, 0.75], method="linear" if rule == "r" else "averaged_inverted_cdf")
+    quartiles = np.quantile(
+        values, [0.5, 0.25, 0.75], method="linear" if rule == "r" else "averaged_inverted_cdf"
+    )
     sd = values.std(ddof=1) if len(values) > 1 else math.nan
     return [*quartiles, values.mean(), sd, values.min(), values.max()]
 

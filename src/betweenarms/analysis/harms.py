@@ -218,7 +218,9 @@ class Harms(Spec):
             (name, file.matching(rule, "harms.kinds", may_be_none=True)[chosen])
             for name, rule in self.kinds.items()
         ]
-        overall = [replace(count.any(rows), name=name) for name, rows in [(ANY_EVENT, chosen[chosen]), *kinds]]
+        overall = [
+            replace(count.any(rows), name=name) for name, rows in [(ANY_EVENT, chosen[chosen]), *kinds]
+        ]
         outside = len(np.unique(patient[~assessed[patient]]))
         return Safety(
             self,
@@ -239,7 +241,13 @@ class Harms(Spec):
         if len(file.frame.columns):
             return file
         rules = (self.where, *self.kinds.values())
-        names = [id, self.term, self.system or id, self.grade or id, *(name for rule in rules for name in rule)]
+        names = [
+            id,
+            self.term,
+            self.system or id,
+            self.grade or id,
+            *(name for rule in rules for name in rule),
+        ]
         return replace(file, frame=pd.DataFrame(columns=list(dict.fromkeys(names))))
 
     def _assessed(self, trial: Trial) -> Bools:
@@ -281,7 +289,10 @@ class Harms(Spec):
         column.refuse(unlisted, "this is not among `grades`. Add it, correct it, or list it under `missing`.")
         names = [column.names.get(spelled(grade), spelled(grade)) for grade in grades]
         labels = (Phrase("tables.harms.grade", grade=name) if name.isdecimal() else name for name in names)
-        return np.nan_to_num(column.ranks(grades) + 1).astype(int), (Phrase("tables.harms.not_graded"), *labels)
+        return np.nan_to_num(column.ranks(grades) + 1).astype(int), (
+            Phrase("tables.harms.not_graded"),
+            *labels,
+        )
 
     def _years(self, trial: Trial, arm: Ints) -> tuple[float, ...]:
         if self.exposure is None or self.exposure_unit is None:
@@ -304,7 +315,9 @@ class Harms(Spec):
         for pair, harm in count.by_code(systems * len(names) + terms).items():
             members.setdefault(pair // len(names), []).append(replace(harm, name=names[pair % len(names)]))
         by_system = count.by_code(systems).items()
-        return _commonest([replace(harm, name=headings[k], terms=_commonest(members[k])) for k, harm in by_system])
+        return _commonest(
+            [replace(harm, name=headings[k], terms=_commonest(members[k])) for k, harm in by_system]
+        )
 
 
 def _pooled(harm: Harm) -> Harm:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from betweenarms.errors import ErrorCollector
 from betweenarms.planning.design.design import Design
+from betweenarms.analysis.harms import Harms
+from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.report import provenance
 from betweenarms.report.plan import Presentation
 from betweenarms.report.sections import endpoint, patients
@@ -76,6 +77,8 @@ def analyse(plan: LoadedPlan, progress: Progress = no_progress) -> Results:
         study.theme.require_arms([arm.name for arm in arms])
     with faults.catch():
         Templates(plan.presentation.templates)
+    with faults.catch():
+        _require_tables(plan)
     for kind, part in _requests(plan):
         name = kind.name(part)
         progress(name)
@@ -84,6 +87,19 @@ def analyse(plan: LoadedPlan, progress: Progress = no_progress) -> Results:
     # A file that cannot be read has a fault already, and has no checksum.
     inputs = [] if faults.found else provenance.inputs(plan.path, study.trial, plan.specs)
     return Results(plan, sections, inputs, provenance.record(study.trial, inputs), faults)
+
+
+def _require_tables(plan: LoadedPlan) -> None:
+    """Refuse the options of a table that the report does not have."""
+    study = plan.study
+    sources = {
+        "baseline_table": ("`data`", study.trial),
+        "outcomes_table": ("an endpoint", study.endpoints or study.planned),
+        "harms_table": ("`harms`", any(isinstance(part, Harms) for part in plan.parts)),
+    }
+    for key, (needed, source) in sources.items():
+        if getattr(study.tables, key).given and not source:
+            raise InputError(f"{key}: the report has no such table. Add {needed}, or remove these options.")
 
 
 def _requests(plan: LoadedPlan) -> Iterator[tuple[SectionKind[Any, Any], object]]:

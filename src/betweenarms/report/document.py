@@ -344,4 +344,9 @@ class Document:
 
     @property
     def rows(self) -> list[Estimate]:
-        return [row for _, section in self.outline for row in section.rows]
+        """The sections' rows of results.json, and then those that only a table gives."""
+        rows = [row for _, section in self.outline for row in section.rows]
+        given = {tuple(row.identity.items()) for row in rows}
+        tables = (block.table for block in self.exhibits if isinstance(block, TableBlock))
+        printed = (row for table in tables for row in table.estimates)
+        return rows + [row for row in printed if tuple(row.identity.items()) not in given]

@@ -25,6 +25,14 @@ from betweenarms.report.submission import Submission
 from betweenarms.spec import Spec
 from betweenarms.style.theme import Theme
 from betweenarms.tables.table import FORMATS as TABLE_FORMATS
+from betweenarms.tables.options import (
+    BaselineKeywords,
+    BaselineOptions,
+    HarmsKeywords,
+    HarmsOptions,
+    OutcomesKeywords,
+    OutcomesOptions,
+)
 
 Part = Endpoint | Comparison | Sequence[Comparison] | Spec
 
@@ -52,6 +60,8 @@ class Report:
         A folder of your own logo, cover, footer or styles.
     exhibits
         Your own `number`, `caption` or `place` for any table or figure, by the name that its file has.
+    baseline_table, outcomes_table, harms_table
+        Each table's options, which are the keywords of the function of that name.
 
     Examples
     --------
@@ -71,6 +81,9 @@ class Report:
         paper: Literal["a4", "letter"] = "a4",
         templates: str | Path | None = None,
         exhibits: Mapping[str, ExhibitOptions | Mapping[str, Any]] | None = None,
+        baseline_table: BaselineOptions | BaselineKeywords | None = None,
+        outcomes_table: OutcomesOptions | OutcomesKeywords | None = None,
+        harms_table: HarmsOptions | HarmsKeywords | None = None,
     ) -> None:
         keys: dict[str, Any] = {
             "subtitle": subtitle,
@@ -80,6 +93,9 @@ class Report:
             "paper": paper,
             "templates": templates,
             "exhibits": {} if exhibits is None else exhibits,
+            "baseline_table": baseline_table or {},
+            "outcomes_table": outcomes_table or {},
+            "harms_table": harms_table or {},
         }
         self.presentation = Presentation(title, **keys)
         self.trial = trial
@@ -255,7 +271,14 @@ class Report:
 
     def _plan(self, *, simulates: bool = True) -> LoadedPlan:
         is_blinded = self.trial is not None and self.trial.blinded
-        study = Study(self.theme, self.trial, [] if is_blinded else self._endpoints, self._planned, simulates)
+        study = Study(
+            self.theme,
+            self.trial,
+            [] if is_blinded else self._endpoints,
+            self._planned,
+            simulates,
+            self.presentation,
+        )
         return LoadedPlan(self.presentation, study, self._parts, self._plan_path)
 
     def _add_endpoint(self, endpoint: Endpoint) -> None:

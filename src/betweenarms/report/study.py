@@ -1,7 +1,7 @@
 """What every section of a report is built from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 from betweenarms.analysis.comparison import Comparison
@@ -10,6 +10,7 @@ from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.errors import InputError, nearest
 from betweenarms.report.document import TALLEST, TEXT_WIDTH
 from betweenarms.style.theme import Theme
+from betweenarms.tables.options import ReportTables
 
 _LARGEST_TYPE = 9.5  # In points, as is the text around it.
 _RANKS = {"primary": 0, None: 1, "secondary": 2, "exploratory": 3}
@@ -35,6 +36,7 @@ class Study:
     """The endpoints that are measured on the patients, even if the trial is blinded."""
     simulates: bool = True
     """A check sets this to False, since a simulation is slow and finds no fault."""
+    tables: ReportTables = field(default_factory=ReportTables)
 
     @property
     def primary(self) -> Endpoint | None:

@@ -30,7 +30,9 @@ class ArmValueCell(Cell):
 
     def display(self, theme: Theme) -> str:
         row = self.estimate
-        key = "tables.results.not_reached" if row.measure in (MEDIAN, FOLLOW_UP) else "tables.results.not_known"
+        key = (
+            "tables.results.not_reached" if row.measure in (MEDIAN, FOLLOW_UP) else "tables.results.not_known"
+        )
         figures = ResultFormatter(self.formatter.comparison, theme).figures(row)
         value, lower, upper = (
             theme.say(key) if math.isnan(number) else text
@@ -84,7 +86,9 @@ def _printed(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
         return theme.say("tables.with_spread", value=mean, spread=sd)
     if form == "patients":
         return theme.say("common.patients", count=int(rows[0].estimate))
-    fraction = theme.say("tables.outcomes.fraction", events=int(rows[0].estimate), patients=int(rows[1].estimate))
+    fraction = theme.say(
+        "tables.outcomes.fraction", events=int(rows[0].estimate), patients=int(rows[1].estimate)
+    )
     if form == "events":
         return fraction
     return theme.say("tables.share", number=fraction, percent=formatter.figures(rows[2])[0])

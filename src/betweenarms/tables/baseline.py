@@ -40,28 +40,28 @@ def baseline_table(
         The columns or terms to describe. They default to the trial's `baseline`.
     theme
         A theme, or the name or path of one.
-    summary
-        How numbers and dates are described: "median", "mean", "range", or several of these.
-    variables
-        For single variables: their own `summary`, their `decimals`, or the one `level` to count.
-    groups
-        Headings, each with the variables under it.
-    total
-        Whether to add a column for all the arms together.
-    standardized_differences
-        Whether to add each treatment's standardized difference from control.
-    quartiles
-        The rule for quartiles: that of "r" or of "sas".
-    decimals
-        The decimals of means, medians and ranges.
-    percent_decimals
-        The decimals of percentages.
     control_first
-        Whether the control arm stands before the treatments.
+        Put the control arm before the treatments.
     caption
         The caption, in place of the usual one.
     footnotes
         Sentences of your own, which follow the usual footnotes.
+    summary
+        How numbers and dates are described: median (quartiles), mean (SD), range, or several of these.
+    variables
+        Options for single variables, such as age = { summary = "mean", decimals = 1 }.
+    groups
+        Headings, each with the variables under it. These need not be listed in `baseline` too.
+    total
+        Add a column for all the arms together.
+    standardized_differences
+        Add each treatment's standardized difference from control.
+    quartiles
+        Interpolate quartiles as R does by default, or average at jumps as SAS does.
+    decimals
+        The decimals of means, medians and ranges. By default they suit each variable.
+    percent_decimals
+        The decimals of percentages.
 
     Returns
     -------
@@ -107,7 +107,12 @@ def _described(trial: Trial, names: Sequence[str], options: BaselineOptions) -> 
             asked = options.variables.get(name, VariableOptions())
             with errors.catch():
                 variables[name] = baseline.describe(
-                    trial, name, asked.summary, usual=options.summary, level=asked.level, quartiles=options.quartiles
+                    trial,
+                    name,
+                    asked.summary,
+                    usual=options.summary,
+                    level=asked.level,
+                    quartiles=options.quartiles,
                 )
     return variables
 
@@ -133,7 +138,9 @@ class QuantityCell(Cell):
             if not self.variable.is_date:
                 return style.fixed(value, self.decimals)
             if part == "sd":
-                return theme.say("common.time.plural", time=theme.count(value), unit=theme.say("common.unit.days"))
+                return theme.say(
+                    "common.time.plural", time=theme.count(value), unit=theme.say("common.unit.days")
+                )
             return str(np.datetime64(math.floor(value), "D"))
 
         first, *rest = (printed(part, value) for part, value in self._numbers.items())
@@ -163,7 +170,9 @@ class _Layout:
     @property
     def arms(self) -> list[Arm]:
         control, *treatments = self.trial.arms
-        return self.options.in_order(control, treatments) + ([TOTAL] if self.options.total and treatments else [])
+        return self.options.in_order(control, treatments) + (
+            [TOTAL] if self.options.total and treatments else []
+        )
 
     @property
     def compared(self) -> Sequence[Arm]:
@@ -194,13 +203,18 @@ class _Layout:
         if isinstance(variable, Quantity):
             yield from self._quantity(variable, self.options.decimals if decimals is None else decimals)
         elif isinstance(variable, Categories):
-            yield from self._categories(variable, self.options.percent_decimals if decimals is None else decimals)
+            yield from self._categories(
+                variable, self.options.percent_decimals if decimals is None else decimals
+            )
         if variable.missing.any():
             counts = [CountCell(int(variable.missing[arm.place])) for arm in self.arms]
             yield Row(self.theme.say("tables.baseline.missing"), [*counts, *[EMPTY] * len(self.compared)], 1)
 
     def footnotes(self) -> Iterator[str]:
-        theme, counted = self.theme, [variable for variable in self.variables if isinstance(variable, Categories)]
+        theme, counted = (
+            self.theme,
+            [variable for variable in self.variables if isinstance(variable, Categories)],
+        )
         kinds = [*self.summaries, *(["count"] if counted else [])]
         names = (theme.say(f"tables.baseline.summary.{kind}") for kind in kinds)
         yield theme.say("tables.baseline.values", summaries=theme.listed(names, "or"))
@@ -220,7 +234,9 @@ class _Layout:
             for variable in self.variables:
                 yield from variable.rows(arm.place, name)
                 yield baseline.MISSING.row(variable.missing[arm.place], arm=name, variable=variable.name)
-        yield from (row for arm in self.compared for variable in self.variables for row in variable.differences(arm))
+        yield from (
+            row for arm in self.compared for variable in self.variables for row in variable.differences(arm)
+        )
 
     def _quantity(self, variable: Quantity, decimals: int | None) -> Iterator[Row]:
         """Name the summary in the row, unless all the table's quantities have the same one."""
@@ -235,7 +251,10 @@ class _Layout:
             if not is_one_row:
                 yield Row(capital(name), cells, depth=1)
             elif len(self.summaries) > 1:
-                yield Row(self.theme.say("tables.baseline.with_summary", variable=variable.label, summary=name), cells)
+                yield Row(
+                    self.theme.say("tables.baseline.with_summary", variable=variable.label, summary=name),
+                    cells,
+                )
             else:
                 yield Row(variable.label, cells)
             differences = [EMPTY] * len(self.compared)
@@ -252,7 +271,9 @@ class _Layout:
             if variable.is_yes_or_no:
                 yield Row(variable.label, cells)
             elif len(variable.levels) == 1:
-                yield Row(self.theme.say("tables.baseline.with_level", variable=variable.label, level=level), cells)
+                yield Row(
+                    self.theme.say("tables.baseline.with_level", variable=variable.label, level=level), cells
+                )
             else:
                 yield Row(level, cells, depth=1)
 

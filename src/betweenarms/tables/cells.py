@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints.measures import Estimate
-from betweenarms.prose.formatter import ResultFormatter, brief, figures_of
+from betweenarms.prose.formatter import ResultFormatter, brief
 from betweenarms.style.theme import Theme
 
 Values = dict[str, float | str]
@@ -104,7 +104,9 @@ class ShareCell(Cell):
     def display(self, theme: Theme) -> str:
         if not self.total:
             return theme.count(self.count)
-        return theme.say("tables.share", number=self.count, percent=theme.percent(self.count / self.total, self.decimals))
+        return theme.say(
+            "tables.share", number=self.count, percent=theme.percent(self.count / self.total, self.decimals)
+        )
 
 
 @dataclass(frozen=True)
@@ -134,19 +136,6 @@ class EffectCell(Cell):
 
     def display(self, theme: Theme) -> str:
         return ResultFormatter(self.formatter.comparison, theme).brief(self.estimate)
-
-
-@dataclass(frozen=True)
-class PointEstimateCell(Cell):
-    """An estimate without its interval."""
-
-    estimate: Estimate
-
-    def values(self) -> Values:
-        return {"estimate": self.estimate.estimate}
-
-    def display(self, theme: Theme) -> str:
-        return figures_of(theme, self.estimate)[0]
 
 
 @dataclass(frozen=True)

@@ -32,24 +32,24 @@ def harms_table(
         What `Harms.of` returns. Its `grade` adds the worst grades, and its `exposure` the rates.
     theme
         A theme, or the name or path of one.
-    threshold
-        The risk that an event must reach in some arm to be listed.
-    events
-        Whether to count the events beside the patients.
-    term_grades
-        Whether each term has its worst grades under it, as the rows for any event do.
-    differences
-        Whether to give each treatment's risk difference from control.
-    total
-        Whether to add a column for all the arms together.
-    percent_decimals
-        The decimals of percentages and of their differences.
     control_first
-        Whether the control arm stands before the treatments.
+        Put the control arm before the treatments.
     caption
         The caption, in place of the usual one.
     footnotes
         Sentences of your own, which follow the usual footnotes.
+    threshold
+        List only the events with at least this risk in some arm. A footnote counts the rest.
+    events
+        Count the events beside the patients. They are always counted where there is an `exposure`.
+    term_grades
+        Where there is a `grade`, give the worst under each term. False gives it only for any event.
+    differences
+        Give each treatment's risk difference from control, with its interval.
+    total
+        Add a column for all the arms together.
+    percent_decimals
+        The decimals of percentages and of their differences.
 
     Returns
     -------
@@ -65,7 +65,9 @@ def harms_table(
     return harms_of_some_arms(safety, safety.arms[1:], HarmsOptions(**options), Theme.of(theme))
 
 
-def harms_of_some_arms(safety: Safety, treatments: Sequence[Arm], options: HarmsOptions, theme: Theme) -> Table:
+def harms_of_some_arms(
+    safety: Safety, treatments: Sequence[Arm], options: HarmsOptions, theme: Theme
+) -> Table:
     """Make the table for some of the treatments and for control. A blinded trial has no treatments."""
     if "term_grades" in options.given and not safety.plan.grade:
         raise InputError("harms_table: `term_grades` needs the events' grades. Name that column as `grade`.")
@@ -140,7 +142,9 @@ class _Layout:
             yield Column.of_arm(theme, arm, int(_in_arm(safety.patients, arm)))
             if safety.years:
                 years = theme.fixed(_in_arm(safety.years, arm), int(max(safety.years) < 100))
-                yield Column(theme.say("tables.harms.events_and_rate"), theme.say("tables.harms.years", years=years))
+                yield Column(
+                    theme.say("tables.harms.events_and_rate"), theme.say("tables.harms.years", years=years)
+                )
             elif self.has_events:
                 yield Column(theme.say("tables.harms.events"), theme.name(arm))
         ci = theme.say("common.ci", level=theme.level(safety.level))
@@ -178,14 +182,18 @@ class _Layout:
 
     def _grades(self, harm: Harm, depth: int) -> Iterator[Row]:
         for grade in harm.worst:
-            yield Row(self.theme.text(grade.name), [*self._counts(grade), *[EMPTY] * len(self.compared)], depth)
+            yield Row(
+                self.theme.text(grade.name), [*self._counts(grade), *[EMPTY] * len(self.compared)], depth
+            )
 
     def _row(self, harm: Harm, depth: int, *, bold: bool = False) -> Row:
         decimals = self.options.percent_decimals
         if decimals is None:
             decimals = 1 if max(self.safety.patients) < _LARGE_ARM else 2
         differences = (replace(self.safety.difference(harm, arm), decimals=decimals) for arm in self.compared)
-        return Row(self.theme.text(harm.name), [*self._counts(harm), *map(EstimateCell, differences)], depth, bold)
+        return Row(
+            self.theme.text(harm.name), [*self._counts(harm), *map(EstimateCell, differences)], depth, bold
+        )
 
     def _counts(self, harm: Harm) -> Iterator[Cell]:
         safety, decimals = self.safety, self.options.percent_decimals

@@ -92,8 +92,8 @@ class OutcomesOptions(TableOptions):
     """Show the relative effects."""
     absolute: bool = True
     """Show the absolute effects."""
-    arm_measures: Several[str] = ()
-    """Further measures to give for each arm, such as "median", by their names in results.json."""
+    arm_measures: Several[str] | None = None
+    """Measures, such as "median", to give under each arm's data, in place of those that are compared."""
 
 
 class OutcomesKeywords(TableKeywords, total=False):
@@ -103,7 +103,7 @@ class OutcomesKeywords(TableKeywords, total=False):
     tests: Sequence[str] | str
     relative: bool
     absolute: bool
-    arm_measures: Sequence[str] | str
+    arm_measures: Sequence[str] | str | None
 
 
 class HarmsOptions(TableOptions):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple, Unpack, get_args
 
@@ -36,22 +37,22 @@ def outcomes_table(
         Results of any types, each from `compare`, or as a list from `compare_each`.
     theme
         A theme, or the name or path of one.
-    p_value
-        Whether to add the P value of each outcome's main effect.
-    tests
-        Tests, such as "log_rank" or "fisher", whose P value replaces it for the outcomes that have them.
-    relative
-        Whether to show the relative effects.
-    absolute
-        Whether to show the absolute effects.
-    arm_measures
-        Further measures to give for each arm, such as "median", by their names in results.json.
     control_first
-        Whether the control arm stands before the treatment.
+        Put the control arm before the treatments.
     caption
         The caption, in place of the usual one.
     footnotes
         Sentences of your own, which follow the usual footnotes.
+    p_value
+        Add the P value of each outcome's main effect.
+    tests
+        Tests, such as "log_rank" or "fisher", whose P value replaces it for the outcomes that have them.
+    relative
+        Show the relative effects.
+    absolute
+        Show the absolute effects.
+    arm_measures
+        Measures, such as "median", to give under each arm's data, in place of those that are compared.
 
     Returns
     -------
@@ -68,8 +69,10 @@ def outcomes_table(
     formatters = [ResultFormatter(comparison, theme) for comparison in comparisons]
     treatment, control = (_arm_column(formatters, side, chosen) for side in (1, 0))
     columns = [control, treatment] if chosen.control_first else [treatment, control]
-    columns += [_effect_column(formatters, k) for k, shown in enumerate((chosen.relative, chosen.absolute)) if shown]
-    columns += [_p_column(formatters, chosen.tests)] if chosen.p_value or chosen.tests else []
+    columns += [
+        _effect_column(formatters, k) for k, shown in enumerate((chosen.relative, chosen.absolute)) if shown
+    ]
+    columns += [_p_column(formatters, chosen)] if chosen.p_value or chosen.tests else []
     columns = [column for column in columns if any(cell.values() for cell in column.cells)]
     rows = [
         _Outcome(formatter, _legend(treatment.cells[k]), [column.cells[k] for column in columns])
@@ -138,7 +141,7 @@ def _require_measures(comparisons: Sequence[Comparison], options: OutcomesOption
         "arm_measures": {row.measure.name for row in rows if row.arm},
     }
     for key, names in available.items():
-        for name in set(getattr(options, key)) - names:
+        for name in sorted(set(getattr(options, key) or ()) - names):
             remedy = nearest(name, sorted(names)) if names else "Ask an endpoint for it, or remove it."
             raise InputError(f'outcomes_table: no outcome has "{name}", which is under `{key}`. {remedy}')
     if options.tests and "p_value" in options.given and not options.p_value:
@@ -146,7 +149,7 @@ def _require_measures(comparisons: Sequence[Comparison], options: OutcomesOption
 
 
 def _rows(outcomes: Sequence[_Outcome], theme: Theme) -> Iterator[Row]:
-    """Head each role's outcomes. Where the arms differ between rows, each outcome heads a row for each pair."""
+    """Head each role's outcomes. Where the rows' arms differ, each outcome heads a row for each pair."""
     comparisons = [outcome.formatter.comparison for outcome in outcomes]
     has_groups = any(_group(comparison) != "other" for comparison in comparisons)
     controls, treatments = ({comparison.arms[side].name for comparison in comparisons} for side in (0, 1))
@@ -179,7 +182,9 @@ def _arm_column(formatters: Sequence[ResultFormatter], side: int, options: Outco
         cells.append(ArmDataCell(statistics, formatter) if statistics else EMPTY)
     arms = [comparison.arms[side] for comparison in comparisons]
     if len({arm.name for arm in arms}) > 1:
-        return _Filled(Column(theme.say("tables.outcomes.treatment" if side else "tables.outcomes.control")), cells)
+        return _Filled(
+            Column(theme.say("tables.outcomes.treatment" if side else "tables.outcomes.control")), cells
+        )
     sizes = {comparison.patients.allocated[side] for comparison in comparisons if comparison.patients}
     detail = theme.say("tables.outcomes.randomized", number=sizes.pop()) if len(sizes) == 1 else ""
     return _Filled(Column(theme.name(arms[0]), detail), cells)
@@ -199,12 +204,16 @@ def _effect_column(formatters: Sequence[ResultFormatter], kind: int) -> _Filled:
     def cell(formatter: ResultFormatter, row: Estimate) -> Cell:
         details = [_effect_name(formatter, row)] if len(names) > 1 else []
         details += [formatter.ci] if len(levels) > 1 else []
-        alike = (other.precise(peer) for other, peer in known if _scale(other, peer) == _scale(formatter, row))
+        alike = (
+            other.precise(peer) for other, peer in known if _scale(other, peer) == _scale(formatter, row)
+        )
         decimals = max(peer.decimals or 0 for peer in alike)
         return EstimateCell(replace(row, decimals=decimals), detail=", ".join(details))
 
     cells = [cell(formatter, row) if row else _Absent() for formatter, row in effects]
-    return _Filled(Column(theme.say("common.with_note", label=heading, note=ci)), cells, [_direction(formatters)])
+    return _Filled(
+        Column(theme.say("common.with_note", label=heading, note=ci)), cells, [_direction(formatters)]
+    )
 
 
 def _effect_name(formatter: ResultFormatter, row: Estimate) -> str:
@@ -229,24 +238,35 @@ def _direction(formatters: Sequence[ResultFormatter]) -> str:
     return first.say("tables.outcomes.direction.named" if is_one else "tables.outcomes.direction.each")
 
 
-def _p_column(formatters: Sequence[ResultFormatter], tests: Sequence[str]) -> _Filled:
-    """Fill the column of P values, and say what each one tests."""
-    theme, tested = formatters[0].theme, []
+def _p_column(formatters: Sequence[ResultFormatter], options: OutcomesOptions) -> _Filled:
+    """Fill the column of P values. One footnote says what they test if it can, and otherwise each cell."""
+    theme, tested, is_leftmost = formatters[0].theme, [], True
     for formatter in formatters:
-        rows = formatter.comparison.summary.rows
-        chosen = (row for name in tests for row in rows if row.measure.name == name)
-        row = next(chosen, formatter.comparison.effect)
+        comparison = formatter.comparison
+        chosen = (
+            row for name in options.tests for row in comparison.summary.rows if row.measure.name == name
+        )
+        row = next(chosen, comparison.effect)
         tested.append((row.p, formatter.label(row.measure)))
+        shown = compress(arm_data.effects(comparison), (options.relative, options.absolute))
+        is_leftmost &= row is next(filter(None, shown), None)
     head = Column(theme.say("tables.results.p_value", p=theme.p_letter))
-    if len(names := {name for _, name in tested}) > 1:
+    if len(names := {name for _, name in tested}) == 1:
+        note = theme.say("tables.outcomes.p_values_of", p=theme.p_letter, measure=names.pop())
+    elif is_leftmost:
+        note = theme.say("tables.outcomes.p_values_of_first", p=theme.p_letter)
+    else:
         return _Filled(head, [PValueCell(p, detail=name) for p, name in tested])
-    note = theme.say("tables.outcomes.p_values_of", p=theme.p_letter, measure=names.pop())
     return _Filled(head, [PValueCell(p) for p, _ in tested], [note])
 
 
 def _estimates(comparison: Comparison) -> list[Estimate]:
     """Give results.json the numbers that only this table prints."""
-    statistics = (statistic for arm in comparison.arms for statistic in arm_data.arm_statistics(comparison, arm))
+    statistics = (
+        statistic for arm in comparison.arms for statistic in arm_data.arm_statistics(comparison, arm)
+    )
     rows = comparison.with_keys(row for statistic in statistics for row in statistic.rows)
     sizes = comparison.patients.allocated if comparison.patients else ()
-    return rows + [arm_data.RANDOMIZED.row(size, arm=arm.name) for arm, size in zip(comparison.arms, sizes, strict=False)]
+    return rows + [
+        arm_data.RANDOMIZED.row(size, arm=arm.name) for arm, size in zip(comparison.arms, sizes, strict=False)
+    ]

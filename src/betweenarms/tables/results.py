@@ -39,11 +39,29 @@ def results_table(comparison: Comparison, *, theme: Theme) -> Table:
         [Column(heading) for heading in headings],
         list(_rows(formatter)),
         caption=formatter.say("tables.results.caption"),
-        footnotes=[theme.say("tables.results.primary"), theme.say("tables.results.direction")],
+        footnotes=list(_footnotes(formatter)),
         theme=theme,
         arms=comparison.arms,
         estimates=comparison.with_keys(map(number_needed, quoted)),
     )
+
+
+def _footnotes(formatter: ResultFormatter) -> Iterator[str]:
+    comparison = formatter.comparison
+    yield formatter.say("tables.results.primary")
+    for row in comparison.estimates:
+        if row.measure.of and comparison.per_arm(row.measure.of, row):
+            contrast, measure = _main_name(formatter, row), formatter.label(row.measure.of)
+            yield formatter.say("tables.results.beside", contrast=contrast, measure=measure)
+    yield formatter.say("tables.results.direction")
+
+
+def _main_name(formatter: ResultFormatter, row: Estimate) -> str:
+    """Name a row. The main measure says that it is unadjusted, where an adjusted one follows it."""
+    name = formatter.name(row)
+    if row in formatter.comparison.estimates[:-1] and not formatter.is_unadjusted(row):
+        return formatter.say("common.unadjusted", measure=name)
+    return name
 
 
 def _estimates(comparison: Comparison) -> list[Estimate]:
@@ -105,9 +123,7 @@ def _contrast_label(formatter: ResultFormatter, contrast: Estimate, by_arm: Mapp
         if formatter.is_unadjusted(contrast):
             label = formatter.say("tables.results.unadjusted", measure=label)
     else:
-        label = capital(formatter.name(contrast))
-        if contrast in formatter.comparison.estimates[:-1] and not formatter.is_unadjusted(contrast):
-            label = capital(formatter.say("common.unadjusted", measure=formatter.name(contrast)))
+        label = capital(_main_name(formatter, contrast))
     return formatter.say("tables.results.firth", measure=label) if contrast.penalized else label
 
 

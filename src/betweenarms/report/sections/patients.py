@@ -36,7 +36,8 @@ def analyse(trial: Trial, study: Study) -> PatientsResults:
     selected, in_no_arm = len(trial.patients), int(np.sum(arms_of_left_out == NO_ARM))
     sizes = {arm: int(np.sum(trial.allocation == arm.place)) for arm in (*trial.arms[1:], trial.arms[0])}
     randomized = selected + len(arms_of_left_out) - in_no_arm
-    return PatientsResults(randomized, selected, in_no_arm, sizes, baseline_table(trial, theme=study.theme))
+    baseline = baseline_table(trial, theme=study.theme, **study.tables.baseline_table.given)
+    return PatientsResults(randomized, selected, in_no_arm, sizes, baseline)
 
 
 def compose(results: PatientsResults, study: Study) -> Section:
