@@ -107,6 +107,10 @@ __all__ = [
     "baseline_table",
     "outcomes_table",
     "harms_table",
+    "BaselineOptions",
+    "VariableOptions",
+    "OutcomesOptions",
+    "HarmsOptions",
     "findings",
     "Report",
     "Table",
@@ -1729,8 +1733,15 @@ class Harms(api.Harms):
         Further "any event" rows, such as serious events: each maps columns to a value or a list of
         values.
     threshold : float
-        The figure shows events with at least this risk in some arm, and counts the rest. The table has
-        all.
+        The figure shows events with at least this risk in some arm, and counts the rest.
+    grade : str | None
+        The column of each event's severity. The table then counts patients by their worst grade.
+    grades : str | bool | int | float | Iterable[str | bool | int | float]
+        That column's values, from the mildest to the worst. They are not needed if they are numbers.
+    exposure : str | None
+        The trial's column of each patient's time at risk. The table then gives rates of events.
+    exposure_unit : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
+        The unit of that column.
 
     Examples
     --------
@@ -1750,6 +1761,10 @@ class Harms(api.Harms):
         population: str | None = None,
         kinds: Mapping[str, Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
         threshold: float = 0.05,
+        grade: str | None = None,
+        grades: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        exposure: str | None = None,
+        exposure_unit: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
     ) -> None: ...
 
 class Assertion(api.Assertion):
@@ -2120,6 +2135,148 @@ class Theme(api.Theme):
         arm_names: Mapping[str, str] = ...,
         language: str = 'en-GB',
         wording: Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class BaselineOptions(api.BaselineOptions):
+    r"""Options of `baseline_table`.
+
+    Parameters
+    ----------
+    control_first : bool
+        Put the control arm before the treatments.
+    caption : str | None
+        The caption, in place of the usual one.
+    footnotes : str | Iterable[str]
+        Sentences of your own, which follow the usual footnotes.
+    summary : Literal['median', 'mean', 'range'] | Iterable[Literal['median', 'mean', 'range']]
+        How numbers and dates are described: median (quartiles), mean (SD), range, or several of these.
+    variables : Mapping[str, VariableOptions | Mapping[str, Any]]
+        Options for single variables, such as age = { summary = "mean", decimals = 1 }.
+    groups : Mapping[str, str | Iterable[str]]
+        Headings, each with the variables under it. These need not be listed in `baseline` too.
+    total : bool
+        Add a column for all the arms together.
+    standardized_differences : bool
+        Add each treatment's standardized difference from control.
+    quartiles : Literal['r', 'sas']
+        Interpolate quartiles as R does by default, or average at jumps as SAS does.
+    decimals : int | None
+        The decimals of means, medians and ranges. By default they suit each variable.
+    percent_decimals : int
+        The decimals of percentages.
+    """
+
+    def __init__(
+        self,
+        *,
+        control_first: bool = False,
+        caption: str | None = None,
+        footnotes: str | Iterable[str] = ...,
+        summary: Literal['median', 'mean', 'range'] | Iterable[Literal['median', 'mean', 'range']] = ...,
+        variables: Mapping[str, api.VariableOptions | Mapping[str, Any]] = ...,
+        groups: Mapping[str, str | Iterable[str]] = ...,
+        total: bool = False,
+        standardized_differences: bool = False,
+        quartiles: Literal['r', 'sas'] = 'r',
+        decimals: int | None = None,
+        percent_decimals: int = 1,
+    ) -> None: ...
+
+class VariableOptions(api.VariableOptions):
+    r"""How the baseline table shows one variable.
+
+    Parameters
+    ----------
+    summary : Literal['median', 'mean', 'range', 'count'] | Iterable[Literal['median', 'mean', 'range', 'count']] | None
+        Any of "median", "mean" and "range" for a number, or "count" for a row for each value.
+    level : str | bool | int | float | None
+        The one level to count, on one row, such as "Female".
+    decimals : int | None
+        The decimals of its numbers, or of its percentages.
+    """
+
+    def __init__(
+        self,
+        *,
+        summary: Literal['median', 'mean', 'range', 'count'] | Iterable[Literal['median', 'mean', 'range', 'count']] | None = None,
+        level: str | bool | int | float | None = None,
+        decimals: int | None = None,
+    ) -> None: ...
+
+class OutcomesOptions(api.OutcomesOptions):
+    r"""Options of `outcomes_table`.
+
+    Parameters
+    ----------
+    control_first : bool
+        Put the control arm before the treatments.
+    caption : str | None
+        The caption, in place of the usual one.
+    footnotes : str | Iterable[str]
+        Sentences of your own, which follow the usual footnotes.
+    p_value : bool
+        Add the P value of each outcome's main effect.
+    tests : str | Iterable[str]
+        Tests, such as "log_rank" or "fisher", whose P value replaces it for the outcomes that have
+        them.
+    relative : bool
+        Show the relative effects.
+    absolute : bool
+        Show the absolute effects.
+    arm_measures : str | Iterable[str] | None
+        Measures, such as "median", to give under each arm's data, in place of those that are compared.
+    """
+
+    def __init__(
+        self,
+        *,
+        control_first: bool = False,
+        caption: str | None = None,
+        footnotes: str | Iterable[str] = ...,
+        p_value: bool = False,
+        tests: str | Iterable[str] = ...,
+        relative: bool = True,
+        absolute: bool = True,
+        arm_measures: str | Iterable[str] | None = None,
+    ) -> None: ...
+
+class HarmsOptions(api.HarmsOptions):
+    r"""Options of `harms_table`.
+
+    Parameters
+    ----------
+    control_first : bool
+        Put the control arm before the treatments.
+    caption : str | None
+        The caption, in place of the usual one.
+    footnotes : str | Iterable[str]
+        Sentences of your own, which follow the usual footnotes.
+    threshold : float
+        List only the events with at least this risk in some arm. A footnote counts the rest.
+    events : bool
+        Count the events beside the patients. They are always counted where there is an `exposure`.
+    term_grades : bool
+        Where there is a `grade`, give the worst under each term. False gives it only for any event.
+    differences : bool
+        Give each treatment's risk difference from control, with its interval.
+    total : bool
+        Add a column for all the arms together.
+    percent_decimals : int | None
+        The decimals of percentages and of their differences.
+    """
+
+    def __init__(
+        self,
+        *,
+        control_first: bool = False,
+        caption: str | None = None,
+        footnotes: str | Iterable[str] = ...,
+        threshold: float = 0,
+        events: bool = False,
+        term_grades: bool = True,
+        differences: bool = True,
+        total: bool = False,
+        percent_decimals: int | None = None,
     ) -> None: ...
 
 class OwnSection(api.OwnSection):

@@ -129,7 +129,7 @@ class Safety(Tabular):
             if self.years:
                 yield HARM_RATE.row(rate_of(events, self.years[arm.place]), arm=arm.name, **keys)
         for grade in harm.worst:
-            graded = keys | {"grade": str(grade.name)}
+            graded: dict[str, Any] = keys | {"grade": str(grade.name)}
             for arm, affected, risk in zip(self.arms, grade.affected, self.risks(grade), strict=True):
                 yield WORST.row(affected, arm=arm.name, **graded)
                 yield WORST_RISK.row(risk, arm=arm.name, **graded)
@@ -214,7 +214,7 @@ class Harms(Spec):
         arm = self._arms(trial, assessed)
         require_one_treatment(trial, events, patient, self.term, self.received, arm >= 0)
         count = HarmCounter(patient, arm, len(trial.arms), *self._grades(trial, events))
-        kinds = [
+        kinds: list[tuple[Text, Bools]] = [
             (name, file.matching(rule, "harms.kinds", may_be_none=True)[chosen])
             for name, rule in self.kinds.items()
         ]

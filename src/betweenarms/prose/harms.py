@@ -1,6 +1,7 @@
 """Words for adverse events."""
 
-from betweenarms.analysis.harms import Harm, Safety
+from betweenarms.analysis.harm_counts import Harm
+from betweenarms.analysis.harms import Safety
 from betweenarms.prose.flow import control_last
 from betweenarms.prose.formatter import Caption, sentences
 from betweenarms.style.theme import Theme
