@@ -13,7 +13,7 @@ report.table = "Tabelle {number}:"
 report.figure = "Abbildung {number}:"
 report.summary.heading = "Zusammenfassung"
 report.status.interim = "Zwischenbericht."
-tables.summary.caption = "Hauptergebnisse."
+tables.outcomes.caption = "Hauptergebnisse."
 readout.prompt = "Auf die Kurven zeigen."
 """
 

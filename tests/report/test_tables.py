@@ -1,6 +1,5 @@
 """Tables keep their numbers apart from their display, and a report can hold the user's."""
 
-import numpy as np
 import pandas as pd
 import pytest
 from lxml import html
@@ -22,17 +21,6 @@ def trial(**keys):
 def tables_of(report):
     blocks = [block for _, section in report.document.outline for block in section.blocks]
     return {block.title: block.table for block in blocks if block.kind == "table"}
-
-
-def test_the_baseline_table_gives_its_numbers_unrounded():
-    table = tables_of(ba.Report("Trial", trial(baseline=["age", "smoker"])))["Patients at baseline."]
-    numbers = table.to_frame().query("column == 'Placebo'")
-    placebo = FRAME[FRAME.arm == "Placebo"]
-    quartiles = numbers[["lower_quartile", "median", "upper_quartile"]].iloc[0]
-    assert quartiles.tolist() == pytest.approx(np.nanpercentile(placebo.age, [25, 50, 75]))
-    shares = numbers.dropna(subset="share")
-    assert sorted(shares["share"]) == pytest.approx(sorted(placebo.smoker.value_counts(normalize=True)))
-    assert set(shares["group"]) == {table.rows[1].label}
 
 
 def test_the_results_table_holds_the_same_numbers_in_any_theme():

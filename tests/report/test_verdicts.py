@@ -218,7 +218,7 @@ def test_a_harm_threshold_that_was_passed_opens_page_one(read):
     data = trial(days=days, died=1, entry="2020-01-01")
     death = ba.TimeToEvent("Death", time="days", event="died", unit="days", better="lower")
     text = read(death, ba.Monitoring(entry="entry", looks=["2020-06-01"], harm=0.95), trial=data)
-    assert text.index("Threshold for harm passed") < text.index("Main results")
+    assert text.index("Threshold for harm passed") < text.index("Outcomes.")
     assert "Posterior median Hazard ratio" in text
 
 

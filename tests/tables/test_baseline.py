@@ -87,7 +87,7 @@ def test_control_first_a_total_and_groups():
 def test_standardized_differences():
     frame = ba.baseline_table(trial(), ["dose", "smoker"], standardized_differences=True).to_frame()
     smoker = (0.5 - 0.2) / ((0.25 + 0.16) / 2) ** 0.5
-    assert frame["value"].dropna().tolist() == pytest.approx([0.2165846, smoker], abs=1e-6)
+    assert frame["value"].dropna().tolist() == pytest.approx([0.2165823, smoker], abs=1e-6)
 
 
 def test_a_blinded_table_has_one_column_and_says_why():

@@ -73,7 +73,7 @@ def test_outcomes_of_every_type_give_each_arms_data():
 
 def test_a_model_over_visits_gives_the_means_that_its_effect_compares():
     result = TWO.compare(VISITS)
-    low, placebo = ba.outcomes_table(result).to_frame().filter(like="adjusted_mean").iloc[:2, 0]
+    low, placebo = ba.outcomes_table(result).to_frame().filter(like="mean").iloc[:2, 0]
     assert low - placebo == pytest.approx(result.effect.estimate)
 
 
@@ -155,7 +155,7 @@ def test_every_number_in_a_table_is_in_results_json(tmp_path):
         exact = (
             block.table.to_frame().select_dtypes("number").drop(columns=["total", "share"], errors="ignore")
         )
-        for value in exact.melt()["value"].dropna():
+        for value in exact.stack().dropna():
             assert np.isclose(value, [0, *values], rtol=1e-9, atol=0).any(), (block.title, value)
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from betweenarms.analysis.harms import HARM_DIFFERENCE, Harm, Safety
+from betweenarms.analysis.harm_counts import Harm
+from betweenarms.analysis.harms import HARM_DIFFERENCE, Safety
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike

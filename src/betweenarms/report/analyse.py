@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from betweenarms.planning.design.design import Design
 from betweenarms.analysis.harms import Harms
 from betweenarms.errors import ErrorCollector, InputError
+from betweenarms.planning.design.design import Design
 from betweenarms.report import provenance
 from betweenarms.report.plan import Presentation
 from betweenarms.report.sections import endpoint, patients

@@ -24,7 +24,6 @@ from betweenarms.report.study import Study
 from betweenarms.report.submission import Submission
 from betweenarms.spec import Spec
 from betweenarms.style.theme import Theme
-from betweenarms.tables.table import FORMATS as TABLE_FORMATS
 from betweenarms.tables.options import (
     BaselineKeywords,
     BaselineOptions,
@@ -33,6 +32,7 @@ from betweenarms.tables.options import (
     OutcomesKeywords,
     OutcomesOptions,
 )
+from betweenarms.tables.table import FORMATS as TABLE_FORMATS
 
 Part = Endpoint | Comparison | Sequence[Comparison] | Spec
 

@@ -74,7 +74,7 @@ def baseline_table(
     """
     if not isinstance(trial, Trial):
         raise InputError(f"A baseline table describes a Trial, not a {type(trial).__name__}. Give the trial.")
-    chosen = BaselineOptions(**options)
+    chosen = BaselineOptions().but(**options)
     listed = trial.baseline if columns is None else [columns] if isinstance(columns, str) else columns
     grouped = {name for names in chosen.groups.values() for name in names}
     groups = {"": [name for name in listed if name not in grouped], **chosen.groups}

@@ -62,7 +62,7 @@ def harms_table(
     """
     if not isinstance(safety, Safety):
         raise InputError(f"A harms table lists what `Harms.of` returns, not a {type(safety).__name__}.")
-    return harms_of_some_arms(safety, safety.arms[1:], HarmsOptions(**options), Theme.of(theme))
+    return harms_of_some_arms(safety, safety.arms[1:], HarmsOptions().but(**options), Theme.of(theme))
 
 
 def harms_of_some_arms(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple, Unpack, get_args
+from typing import Any, NamedTuple, Unpack, get_args
 
 from betweenarms.analysis import arm_data
 from betweenarms.analysis.comparison import Comparison
@@ -63,7 +63,7 @@ def outcomes_table(
     --------
     >>> outcomes_table([trial.compare(death), trial.compare(pain)], p_value=True).save("table-2.docx")
     """
-    chosen, theme = OutcomesOptions(**options), Theme.of(theme)
+    chosen, theme = OutcomesOptions().but(**options), Theme.of(theme)
     comparisons = _in_order(results)
     _require_measures(comparisons, chosen)
     formatters = [ResultFormatter(comparison, theme) for comparison in comparisons]
@@ -116,10 +116,12 @@ class _Absent(Cell):
         return DASH
 
 
-def _in_order(results: object) -> list[Comparison]:
+def _in_order(results: Any) -> list[Comparison]:
     """Group the comparisons by role and then by endpoint, and otherwise keep their order."""
     parts = results if isinstance(results, list | tuple) else [results]
-    comparisons = [item for part in parts for item in (part if isinstance(part, list | tuple) else [part])]
+    comparisons: list[Any] = [
+        item for part in parts for item in (part if isinstance(part, list | tuple) else [part])
+    ]
     if not comparisons or not all(isinstance(item, Comparison) for item in comparisons):
         raise InputError("An outcomes table needs results. Give what `compare` or `compare_each` returns.")
     names = list(dict.fromkeys(_outcome_of(item) for item in comparisons))

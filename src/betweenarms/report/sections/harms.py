@@ -26,7 +26,11 @@ def compose(safety: Safety, study: Study) -> Section:
     ]
     for first in range(1, max(len(safety.arms), 2), _TREATMENTS_IN_A_TABLE):
         treatments = safety.arms[first : first + _TREATMENTS_IN_A_TABLE]
-        blocks.append(TableBlock.of(harms_of_some_arms(safety, treatments, study.tables.harms_table, theme), "harms", is_main=True))
+        blocks.append(
+            TableBlock.of(
+                harms_of_some_arms(safety, treatments, study.tables.harms_table, theme), "harms", is_main=True
+            )
+        )
     heading = theme.say("report.harms.heading")
     return Section(heading, blocks, rows=safety.rows(), methods=[prose.method(theme, safety)], is_main=True)
 

@@ -71,7 +71,8 @@ def _overview(study: Study) -> Picture | None:
 
 def _outcomes(study: Study) -> TableBlock:
     """Make the outcomes table, in which each endpoint's name leads to its section."""
-    block = TableBlock.of(outcomes_table(study.prespecified, theme=study.theme), "outcomes", is_main=True)
+    table = outcomes_table(study.prespecified, theme=study.theme, **study.tables.outcomes_table.given)
+    block = TableBlock.of(table, "outcomes", is_main=True)
     anchors = {ResultFormatter(item, study.theme).endpoint: study.anchor(item) for item in study.prespecified}
     labels = (line.cells[0].partition("\n")[0].strip() for line in block.lines)
     return replace(block, links={k: anchors[label] for k, label in enumerate(labels) if label in anchors})
