@@ -438,8 +438,8 @@ class TimeToEvent(api.TimeToEvent):
     censored : str | None
         In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring.
     survival : bool
-        Call what the curves show "survival", as when the event is death, and not "freedom from the
-        event".
+        Whether `name` is what the curves show, as "Overall survival" is, and not the event, as "Death"
+        is.
     unit : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
         The unit of `time`.
     show_in : Literal['hours', 'days', 'weeks', 'months', 'years'] | None

@@ -57,9 +57,17 @@ def test_every_key_in_the_source_is_in_the_catalogue():
 
 
 def test_every_key_in_the_catalogue_is_in_the_source():
-    names = {name for node in NODES for name in strings(node) if is_dotted(name)}
+    names = {name for node in NODES for name in strings(node) if is_dotted(name)} - {"good_outcome.*"}
     used = {key for name in names if name.partition(".")[0] in TOPICS for key in keys_under(name)}
+    used |= {f"good_outcome.{key}" for key in used}
     assert KEYS - used == set()
+
+
+def test_a_good_outcome_s_sentence_has_only_the_slots_of_the_one_it_replaces():
+    replacements = [key for key in KEYS if key.startswith("good_outcome.")]
+    assert replacements
+    for key in replacements:
+        assert SLOTS[key] <= SLOTS[key.removeprefix("good_outcome.")], key
 
 
 def test_every_call_fills_the_slots_of_its_sentence():

@@ -100,6 +100,13 @@ class PrimaryEffect(Tabular):
         return 0 if self.contradictions else self.endpoint.toward_benefit
 
     @property
+    def direction_source(self) -> str | None:
+        """The key that showed which way is good, where `better` did not."""
+        if self.endpoint.better != "neither" or not self.endpoint.toward_benefit:
+            return None
+        return "thresholds" if self.endpoint.margin is None else "margin"
+
+    @property
     def margin_direction(self) -> int:
         """The sign of benefit that a margin on another measure shows, or 0 if there is no such margin."""
         if not isinstance(margin := self.endpoint.margin, Margin):

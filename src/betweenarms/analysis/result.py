@@ -51,6 +51,8 @@ class Result(Comparison):
     """How many the trial randomized to control and to treatment, before any selection."""
     replication: Replication | None = field(default=None, kw_only=True)
     """A wrapper that repeats every analysis on other samples and combines the results."""
+    directed_by: str | None = field(default=None, kw_only=True)
+    """The key from which `directed` took the direction of benefit."""
 
     @property
     def endpoint(self) -> Endpoint:
@@ -185,12 +187,16 @@ class Result(Comparison):
         names = () if self.population else dict.fromkeys(self.endpoint.populations)
         return [self.within(name) for name in names]
 
-    def directed(self, toward_benefit: int) -> "Result":
+    @property
+    def direction_source(self) -> str | None:
+        return self.directed_by or super().direction_source
+
+    def directed(self, toward_benefit: int, source: str) -> "Result":
         """The same comparison with this direction of benefit, unless its endpoint has one already."""
         if self.endpoint.toward_benefit or not toward_benefit:
             return self
         endpoint = self.endpoint.but(better=direction(toward_benefit))
-        return replace(self, randomized=replace(self.randomized, endpoint=endpoint))
+        return replace(self, randomized=replace(self.randomized, endpoint=endpoint), directed_by=source)
 
     def within(self, population: str) -> "Result":
         """Repeat the comparison among those in one of the trial's populations.

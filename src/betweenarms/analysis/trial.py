@@ -334,7 +334,7 @@ class Trial(Setup):
             require_outcomes_overlap(sample.outcome, treated.astype(int))
         allocated = self.randomized[0], self.randomized[arm.place]
         result = Result(sample, self.populations, interim=self.interim, allocated=allocated)
-        result = result.directed(result.margin_direction)
+        result = result.directed(result.margin_direction, "margin")
         # Fit at once, so that a fault is raised by the call that caused it.
         _ = result.effect, result.against_margin, result.populations
         return result

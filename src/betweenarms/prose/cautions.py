@@ -36,8 +36,6 @@ def cautions(formatter: ResultFormatter) -> Iterator[str]:
         yield broken
     yield from endpoint_text(formatter).cautions
     yield from map(theme.text, comparison.summary.cautions)
-    if left_out := findings.left_out(formatter):
-        yield left_out
     if checks.few_events is not None:
         yield say("cautions.few_events", count=checks.few_events)
     if not comparison.has_standard_error:

@@ -8,6 +8,7 @@ from betweenarms.planning.design.characteristics import OperatingCharacteristics
 from betweenarms.planning.design.power import Power, Precision
 from betweenarms.planning.design.settings import DesignSettings
 from betweenarms.prose.formatter import Caption, figures_of, sentences
+from betweenarms.prose.methods import inferred_direction
 from betweenarms.prose.monitoring import conclusion_name, conditions, with_article
 from betweenarms.prose.priors import prior_name, prior_statement
 from betweenarms.style.numbers import decimals_for
@@ -178,9 +179,12 @@ def caption(theme: Theme, characteristics: OperatingCharacteristics) -> Caption:
 
 def methods(theme: Theme, design: DesignSettings) -> str:
     """Write the paragraph for the methods section."""
+    sign = design.toward_benefit
+    is_inferred = sign and design.better not in ("lower", "higher")
     power = "design.methods.textbook_power" if design.textbook else "design.methods.power"
     return sentences(
         theme.say("design.methods.no_data"),
+        inferred_direction(theme, sign, design.main.quantity, "worthwhile") if is_inferred else None,
         theme.say(f"{power}.{design.type}") if design.size else None,
         theme.say("design.methods.precision") if design.within else None,
         _simulation_methods(theme, design) if design.is_sequential else None,

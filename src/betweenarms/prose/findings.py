@@ -8,16 +8,24 @@ from betweenarms.analysis.posteriors import PosteriorSummary
 from betweenarms.analysis.verdicts import side, within
 from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
 from betweenarms.endpoints.measures import Estimate, Verdict
+from betweenarms.endpoints.survival.measures import EVENT_FREE, SURVIVAL
 from betweenarms.errors import InputError
 from betweenarms.prose.endpoint_text import endpoint_text
-from betweenarms.prose.formatter import ResultFormatter, capital, sentences
+from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.prose.priors import prior_name
 from betweenarms.style.theme import Theme
-from betweenarms.wording.phrase import Phrase
+from betweenarms.wording.phrase import Phrase, Text
 
 _WORTH_SAYING = 0.005  # The share of outcomes missing. Fewer are still counted in the tables.
-_SIDES = {-1: ("benefit", "harm"), 0: ("fall", "rise"), 1: ("harm", "benefit")}
+_SIDES = {-1: ("benefit", "harm"), 0: ("reduction", "increase"), 1: ("harm", "benefit")}
 """What lies below no effect and what lies above it, by the sign of a benefit."""
+_SUBJECTS = {
+    RISK.label: "events",
+    STANDARDIZED_RISK.label: "adjusted_proportion",
+    SURVIVAL.label: "survival",
+    EVENT_FREE.label: "event_free",
+}
+"""The measures whose values in each arm have a sentence of their own."""
 
 
 def findings(result: Comparison, *, theme: Theme | str | Path | None = None) -> str:
@@ -59,12 +67,12 @@ def headline(formatter: ResultFormatter) -> str:
         row, key = effect, f"findings.headline.{effect.verdict or Verdict.NONE}"
     else:
         row, key = effect, "findings.headline.not-estimable"
-    estimate = formatter.full(row, p=row is effect)
+    estimate = formatter.full(row, p=row is effect and bool(effect.verdict))
     return say(key, measure=formatter.name(row), estimate=estimate, quantity=row.measure.quantity, **slots)
 
 
 def _subject(formatter: ResultFormatter) -> str:
-    is_primary = getattr(formatter.comparison.endpoint, "role", None) == "primary"
+    is_primary = formatter.comparison.endpoint.role == "primary"
     return formatter.say(
         "findings.headline.subject.primary" if is_primary else "findings.headline.subject.any"
     )
@@ -84,15 +92,17 @@ def _margin(formatter: ResultFormatter, tested: Estimate) -> str:
 
 
 def finding(formatter: ResultFormatter) -> str:
-    """Give the relative and the absolute effect, the verdict, and the probability of benefit."""
+    """Give the outcome in each arm, then the primary effect with its verdict, and what qualifies them."""
+    comparison = formatter.comparison
+    effects = [_in_each_arm(formatter), sentences(relative(formatter), non_inferiority(formatter))]
     return sentences(
-        relative(formatter),
-        non_inferiority(formatter),
-        left_out(formatter),
-        absolute(formatter),
+        *(reversed(effects) if comparison.contradictions else effects),
+        _other_absolute(formatter),
+        _number_needed(formatter),
         endpoint_text(formatter).further,
-        over_time(formatter) if formatter.comparison.contradictions else None,
+        over_time(formatter) if comparison.contradictions else None,
         probability(formatter),
+        left_out(formatter),
     )
 
 
@@ -124,12 +134,14 @@ def _conclusion(formatter: ResultFormatter) -> str:
             return _without_direction(formatter, say(key, quantity=effect.measure.quantity, **result))
         case Verdict.EQUIVALENT:
             return say("findings.equivalent", limits=limits, **result)
+        case None if comparison.endpoint.is_supporting and not comparison.is_interim:
+            return say("findings.no_verdict.supporting", measure=measure, estimate=formatter.full(effect))
         case None:
             return say(
                 "findings.no_verdict.selected" if comparison.gives_verdict else "findings.no_verdict.nominal",
                 **result,
             )
-    return sentences(say("findings.inconclusive", **result), _ruled_out(formatter, effect))
+    return sentences(say("findings.inconclusive", **result), _compatible(formatter, effect))
 
 
 def _without_direction(formatter: ResultFormatter, claim: str) -> str:
@@ -141,19 +153,29 @@ def _without_direction(formatter: ResultFormatter, claim: str) -> str:
         say("findings.mixed.measure", measure=formatter.name(row), estimate=formatter.full(row))
         for row in contradictions
     )
-    return sentences(say("findings.mixed.opening"), claim, say("findings.mixed.against", measures=opposed))
+    opening = say("findings.mixed.opening") if formatter.comparison.effect.verdict == Verdict.MIXED else None
+    return sentences(opening, claim, say("findings.mixed.against", measures=opposed))
 
 
-def _ruled_out(formatter: ResultFormatter, effect: Estimate) -> str:
-    """Say what an inconclusive interval does exclude."""
-    sign = formatter.comparison.toward_benefit
-    (below, above), (_, lower, upper) = _SIDES[sign], formatter.figures(effect)
-    if effect.upper == effect.measure.null:
-        return formatter.say(f"findings.ruled_out.only.{below}", limit=lower)
-    if effect.lower == effect.measure.null:
-        return formatter.say(f"findings.ruled_out.only.{above}", limit=upper)
-    key = "findings.ruled_out.benefit_and_harm" if sign else "findings.ruled_out.fall_and_rise"
-    return formatter.say(key, **{below: lower, above: upper})
+def _compatible(formatter: ResultFormatter, effect: Estimate) -> str:
+    """Say in plain terms which effects an inconclusive interval leaves open."""
+    measure, say = effect.measure, formatter.say
+    below, above = _SIDES[0 if measure.is_ratio else formatter.comparison.toward_benefit]
+
+    def change(kind: str, limit: float) -> str:
+        if limit == measure.null:
+            return say("findings.compatible.no_effect")
+        if not measure.is_ratio:
+            size = formatter.figures(measure.row(0, abs(limit), abs(limit)))[1]
+            return say(f"findings.compatible.{kind}", size=formatter.with_unit(size, measure))
+        if limit >= 2:
+            return say("findings.compatible.multiple", factor=formatter.figures(effect)[2])
+        share = abs(limit - 1)
+        return say(f"findings.compatible.{kind}", size=formatter.theme.percent(share, int(share < 0.01)))
+
+    ends = {"least": change(below, effect.lower), "most": change(above, effect.upper)}
+    key = "findings.compatible.ratio" if measure.is_ratio else "findings.compatible.difference"
+    return say(key, quantity=measure.quantity, **ends)
 
 
 def _why_not(formatter: ResultFormatter) -> str:
@@ -242,31 +264,57 @@ def _lacks_outcomes(formatter: ResultFormatter) -> bool:
     return patients is not None and sum(patients.missing) >= _WORTH_SAYING * sum(patients.selected)
 
 
-def absolute(formatter: ResultFormatter) -> str | None:
-    """Give the outcome in each arm, their difference, and the number needed to treat."""
+def absolute(formatter: ResultFormatter) -> str:
+    """Give the outcome in each arm and their difference, or else the measure that stands for them."""
+    return sentences(_in_each_arm(formatter), _other_absolute(formatter))
+
+
+def _absolute_rows(comparison: Comparison) -> tuple[Estimate, list[Estimate]]:
+    """Return the absolute effect, or else the primary one, with the two arms' values that it compares."""
+    row = comparison.summary.absolute or comparison.estimates[-1]
+    return row, comparison.per_arm(row.measure.of, row) if row.measure.of else []
+
+
+def _in_each_arm(formatter: ResultFormatter) -> str | None:
     if particular := endpoint_text(formatter).absolute:
         return particular
     comparison, say = formatter.comparison, formatter.say
-    row = comparison.summary.absolute or comparison.estimates[-1]
-    is_primary = row is comparison.estimates[-1]
-    arms = comparison.per_arm(row.measure.of, row) if row.measure.of else []
-    if math.isnan(row.estimate) or (len(arms) != 2 and is_primary):
+    row, arms = _absolute_rows(comparison)
+    if math.isnan(row.estimate) or len(arms) != 2:
         return None
-    if len(arms) != 2:
-        return say("findings.other_measure", measure=formatter.name(row), estimate=formatter.full(row))
-    # A risk is a bad thing, and the event may be a good one, so these two have sentences of their own.
-    subject = {RISK: "risk", STANDARDIZED_RISK: "adjusted_risk"}.get(arms[0].measure, "measure")
-    control, treatment = map(formatter.value, arms)
-    slots = {"measure": formatter.name(arms[0]), "in_treatment": treatment, "in_control": control}
-    if is_primary:
-        return capital(say(f"findings.absolute.{subject}.arms", **slots))
+    slots: dict[str, Text | int] = {
+        "name": comparison.endpoint.name,
+        "measure": formatter.name(arms[0]),
+        "time": "" if row.time is None else formatter.time(row.time),
+        "in_control": formatter.value(arms[0]),
+        "in_treatment": formatter.value(arms[1]),
+    }
+    subject = _SUBJECTS.get(arms[0].measure.label, "measure")
+    for arm, counts in zip(("control", "treatment"), comparison.arm_counts or (), strict=False):
+        slots |= {f"{arm}_events": counts.events or 0, f"{arm}_patients": counts.patients}
+    outcome = say(f"findings.absolute.{subject}", **slots)
+    if row is comparison.estimates[-1]:
+        return say("findings.absolute.alone", outcome=outcome)
     form = "unadjusted_difference" if formatter.is_unadjusted(row) else "difference"
-    needed, qualification = formatter.number_needed(row), comparison.summary.qualification
+    qualification = comparison.summary.qualification
     return sentences(
-        capital(say(f"findings.absolute.{subject}.{form}", difference=formatter.full(row), **slots)),
-        say("findings.number_needed", **needed._asdict()) if needed else None,
-        formatter.theme.text(qualification) if qualification else None,
+        say(f"findings.absolute.{form}", outcome=outcome, difference=formatter.full(row)),
+        formatter.text(qualification) if qualification else None,
     )
+
+
+def _other_absolute(formatter: ResultFormatter) -> str | None:
+    """Give an absolute effect that has no value in each arm, such as the concordance."""
+    row, arms = _absolute_rows(formatter.comparison)
+    is_told = arms or row is formatter.comparison.estimates[-1] or endpoint_text(formatter).absolute
+    if is_told or math.isnan(row.estimate):
+        return None
+    return formatter.say("findings.other_measure", measure=formatter.name(row), estimate=formatter.full(row))
+
+
+def _number_needed(formatter: ResultFormatter) -> str | None:
+    needed = formatter.number_needed(_absolute_rows(formatter.comparison)[0])
+    return formatter.say("findings.number_needed", **needed._asdict()) if needed else None
 
 
 def over_time(formatter: ResultFormatter) -> str | None:

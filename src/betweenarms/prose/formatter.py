@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.verdicts import side
-from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
 from betweenarms.endpoints.measures import Estimate, Measure, Verdict
 from betweenarms.prose.precision import IN_HUNDREDTHS, decimals_alone, decimals_of
+from betweenarms.prose.vocabulary import suited
 from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase, Text
 
@@ -112,7 +112,11 @@ class ResultFormatter:
     def say(self, key: str, /, **slots: Text | int) -> str:
         """Write a sentence. The slots `endpoint`, `treatment`, `control` and `ci` are already filled."""
         names = {"endpoint": self.endpoint, "treatment": self.treatment, "control": self.control}
-        return self.theme.say(key, **(names | {"ci": self.ci} | slots))
+        return self.text(Phrase(key, **(names | {"ci": self.ci} | slots)))
+
+    def text(self, text: Text) -> str:
+        """Write a phrase in the words that suit this endpoint."""
+        return self.theme.text(suited(text, self.comparison))
 
     @cached_property
     def endpoint(self) -> str:
@@ -134,7 +138,7 @@ class ResultFormatter:
 
     @property
     def versus(self) -> str:
-        """The two arms, as in "Aspirin against Placebo"."""
+        """The two arms, as in "Aspirin versus Placebo"."""
         return self.say("common.versus")
 
     @cached_property
@@ -163,7 +167,7 @@ class ResultFormatter:
 
     def label(self, measure: Measure | None = None) -> str:
         """Name a measure, by default the primary effect's, as in "adjusted hazard ratio"."""
-        return self.theme.text((measure or self.comparison.effect.measure).label)
+        return self.text((measure or self.comparison.effect.measure).label)
 
     def verdict_name(self, verdict: str | None) -> str:
         """Name a verdict as a heading or a table's cell does."""
@@ -188,8 +192,8 @@ class ResultFormatter:
             return self.theme.say("common.time.plural", time=number, unit=time_unit(unit))
         if unit in _TIME_UNITS:
             return self.theme.say(f"common.time.singular.{unit}")
-        # A plan gives a unit of its own, such as "cycles", only in the plural.
-        return self.theme.say("common.time.singular.custom", unit=unit.removesuffix("s"))
+        # A plan gives its own unit only in the plural, which is right after a decimal: "1.0 cycles".
+        return self.theme.say("common.time.plural", time=self.theme.fixed(1, 1), unit=unit)
 
     def name(self, row: Estimate) -> str:
         """Name a row, as in "difference in survival at 5 years"."""
@@ -259,30 +263,24 @@ class ResultFormatter:
         return self.theme.say("common.estimate.full", **slots)
 
     def number_needed(self, row: Estimate) -> NumberNeeded | None:
-        """Give the reciprocal of a risk difference, with its interval (after Altman, 1998)."""
+        """Give the reciprocal of a difference in risk, unless its interval would pass through infinity."""
         comparison, sign = self.comparison, self.comparison.toward_benefit
-        is_quoted = row.measure.of in (RISK, STANDARDIZED_RISK) and row is (
-            comparison.summary.absolute or row
+        is_quoted = (
+            row.measure.has_number_needed and row.identity == (comparison.summary.absolute or row).identity
         )
-        if not (is_quoted and row.has_interval and comparison.gives_verdict and sign):
+        if not (is_quoted and side(row) and comparison.gives_verdict and sign):
             return None
         # Near no effect two intervals can disagree, and a reciprocal would make much of that.
         if side(row) != side(comparison.effect) or self.is_unadjusted(row):
             return None
-        gain, (least, most) = sign * row.estimate, sorted((sign * row.lower, sign * row.upper))
 
         def patients(difference: float) -> str:
-            return self.theme.count(math.ceil(1 / abs(difference) - 1e-9)) if abs(difference) > 1e-12 else "∞"
+            return self.theme.count(math.ceil(1 / abs(difference) - 1e-9))
 
-        if least < 0 < most:
-            interval = self.theme.say(
-                "common.number_needed.through_infinity", benefit=patients(most), harm=patients(least)
-            )
-        else:
-            near, far = (most, least) if gain > 0 else (least, most)
-            interval = self.theme.span(patients(near), patients(far))
-        name = self.theme.say("common.number_needed.benefit" if gain >= 0 else "common.number_needed.harm")
-        return NumberNeeded(name, patients(gain), interval)
+        most, least = sorted((row.lower, row.upper), key=abs, reverse=True)
+        key = "common.number_needed.benefit" if side(row) == sign else "common.number_needed.harm"
+        interval = self.theme.span(patients(most), patients(least))
+        return NumberNeeded(self.theme.say(key), patients(row.estimate), interval)
 
     def _timed_label(self, row: Estimate) -> str:
         label = self.label(row.measure)

@@ -1,32 +1,52 @@
 """The methods section, written from what was run."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from betweenarms.analysis.description import Adjustment, ModelDescription
 from betweenarms.data.factor import Factor
 from betweenarms.data.terms import Term
 from betweenarms.prose import subgroups
 from betweenarms.prose.formatter import ResultFormatter, sentences
+from betweenarms.style.theme import Theme
+from betweenarms.wording.phrase import Phrase, Text
 
 
-def of_endpoint(formatter: ResultFormatter) -> list[str]:
-    """Give one endpoint's paragraphs. Posteriors have their own, so that others can share the first."""
-    likelihood = _likelihood(formatter) if formatter.comparison.model_description else None
-    return [_estimation(formatter), *filter(None, [likelihood])]
+def of_measures(formatter: ResultFormatter) -> list[str]:
+    """Say how each of an endpoint's further measures is computed."""
+    rows = formatter.comparison.summary.every_row
+    return list(dict.fromkeys(formatter.text(row.measure.method) for row in rows))
 
 
-def _estimation(formatter: ResultFormatter) -> str:
-    """Say how one endpoint's effect and its other measures were estimated."""
+def of_endpoint(formatter: ResultFormatter, told: Container[str] = ()) -> str:
+    """Say how one endpoint's effect was estimated, and any other measure that has not been `told` of."""
     comparison, summary = formatter.comparison, formatter.comparison.summary
-    rows = [*summary.rows, *filter(None, [summary.assumption])]
-    methods = dict.fromkeys(formatter.theme.text(row.measure.method) for row in rows)
-    measures = [*map(formatter.theme.text, summary.remarks), *methods]
+    methods = [method for method in of_measures(formatter) if method not in told]
+    measures = [*map(formatter.text, summary.remarks), *methods, direction(formatter)]
     if model := comparison.model_description:
         return sentences(*_model(formatter, model), *measures)
     if comparison.arm_counts:
         return sentences(formatter.say("methods.published.counts", measure=formatter.label()), *measures)
     is_ratio = comparison.effect.measure.is_ratio
-    return formatter.say("methods.published.ratio" if is_ratio else "methods.published.difference")
+    source = formatter.say("methods.published.ratio" if is_ratio else "methods.published.difference")
+    return sentences(source, direction(formatter))
+
+
+def direction(formatter: ResultFormatter) -> str | None:
+    """Say which way was taken to be better, if the endpoint's `better` did not say."""
+    endpoint, source = formatter.comparison.endpoint, formatter.comparison.direction_source
+    return (
+        inferred_direction(
+            formatter.theme, endpoint.toward_benefit, formatter.text(endpoint.main.quantity), source
+        )
+        if source
+        else None
+    )
+
+
+def inferred_direction(theme: Theme, sign: int, quantity: Text, source: str) -> str:
+    """Say that a benefit has this sign because of a key: "margin", "thresholds" or "worthwhile"."""
+    key = "direction.lower" if sign < 0 else "direction.higher"
+    return theme.say(key, quantity=quantity, source=Phrase(f"direction.{source}"))
 
 
 def in_common(formatter: ResultFormatter) -> Iterator[str]:
@@ -37,9 +57,12 @@ def in_common(formatter: ResultFormatter) -> Iterator[str]:
         yield say("methods.comparisons")
     if comparison.gives_verdict:
         yield say("methods.verdicts" if comparison.endpoint.toward_benefit else "methods.undirected_verdicts")
-        yield say("methods.multiplicity")
     else:
         yield say("methods.interim" if comparison.is_interim else "methods.supporting")
+    if not comparison.is_interim:
+        yield say("methods.multiplicity")
+    if formatter.number_needed(comparison.summary.absolute or comparison.effect):
+        yield say("methods.number_needed")
     if comparison.subgroups().variables and comparison.endpoint.shows("subgroups"):
         yield from subgroups.methods(formatter, comparison.subgroups())
     if comparison.posterior().beliefs and comparison.endpoint.shows("posteriors"):
@@ -82,9 +105,14 @@ def _covariate(formatter: ResultFormatter, term: Term) -> str:
     return formatter.say("methods.covariate.linear", name=term.label)
 
 
-def _likelihood(formatter: ResultFormatter) -> str | None:
+def of_posteriors(formatter: ResultFormatter) -> str | None:
+    """Name the likelihood behind the posteriors of a model that was fitted here."""
     comparison = formatter.comparison
-    if not (comparison.posterior().beliefs and comparison.endpoint.shows("posteriors")):
+    if not (
+        comparison.model_description
+        and comparison.posterior().beliefs
+        and comparison.endpoint.shows("posteriors")
+    ):
         return None
     is_wald = comparison.likelihood == comparison.wald
     return formatter.say("methods.posteriors.wald" if is_wald else "methods.posteriors.profile")

@@ -14,6 +14,7 @@ from betweenarms.endpoints.ordinal import COMMON_ODDS_RATIO
 from betweenarms.planning.monitoring.looks import InterimLook, Looks
 from betweenarms.planning.rules import StoppingRule
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
+from betweenarms.prose.methods import direction
 from betweenarms.prose.priors import prior_name, prior_statement
 from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase
@@ -126,6 +127,7 @@ def methods(theme: Theme, looks: Looks) -> str:
         theme.say("monitoring.methods.refitted", endpoint=looks.result.endpoint.name),
         theme.say(f"monitoring.methods.{timing}", days=theme.exact(lag), count=count),
         theme.say("monitoring.methods.rebuilt"),
+        direction(ResultFormatter(looks.result, theme)) if looks.result.directed_by == "worthwhile" else None,
         theme.say("monitoring.methods.no_adjustment"),
     )
 

@@ -44,7 +44,7 @@ def reading(formatter: ResultFormatter, posteriors: Posteriors) -> str:
         )
     if chances:
         parts.append(say("posteriors.probability", claim=claim, probabilities=theme.listed(chances)))
-        if comparison.contradictions:
+        if comparison.contradictions and comparison.endpoint.toward_benefit:
             parts.append(say("posteriors.mixed"))
     if posteriors.improper:
         parts.append(say("posteriors.improper", priors=theme.listed(map(prior_name, posteriors.improper))))

@@ -204,6 +204,6 @@ def overview_caption(formatters: Sequence[ResultFormatter], label: str) -> Capti
     )
     return Caption(
         capital(say("captions.overview.title", measure=label)),
-        say("captions.overview.text", measure=label),
+        say("captions.overview.text"),
         say("captions.overview.alt", results=results),
     )

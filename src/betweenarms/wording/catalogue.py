@@ -36,6 +36,11 @@ def template(key: str, is_one: bool, overrides: Mapping[str, str], language: str
     return american(built_in[key]) if language == "en-US" else built_in[key]
 
 
+def has_sentence(key: str) -> bool:
+    """Say whether the catalogue has this key."""
+    return key in _topic_of(key).sentences
+
+
 def english() -> dict[str, str]:
     """Return every built-in sentence by its key."""
     topics = (_topic(path.stem) for path in sorted(_ENGLISH.glob("*.toml")))

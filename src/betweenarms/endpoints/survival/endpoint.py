@@ -54,7 +54,7 @@ class TimeToEvent(Endpoint):
     censored: str | None = None
     """In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring."""
     survival: bool = False
-    """Call what the curves show "survival", as when the event is death, and not "freedom from the event"."""
+    """Whether `name` is what the curves show, as "Overall survival" is, and not the event, as "Death" is."""
     unit: Unit | None = None
     """The unit of `time`."""
     show_in: Unit | None = None

@@ -90,7 +90,9 @@ def stated_effect(formatter: ResultFormatter) -> str:
     """State the primary effect, as in "Hazard ratio 0.69 (95% CI 0.55 to 0.87)"."""
     effect = formatter.comparison.effect
     return capital(
-        formatter.theme.say("figures.effect", measure=effect.measure.label, value=formatter.full(effect))
+        formatter.theme.say(
+            "figures.effect", measure=formatter.label(effect.measure), value=formatter.full(effect)
+        )
     )
 
 

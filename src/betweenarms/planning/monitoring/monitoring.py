@@ -52,7 +52,7 @@ class Monitoring(MonitoringSettings):
         """
         if not isinstance(result, Result):
             raise InputError("Monitoring needs patients' dates. Give it the result of `Trial.compare`.")
-        result = result.directed(self.direction(result.endpoint.main))
+        result = result.directed(self.direction(result.endpoint.main), "worthwhile")
         endpoint = result.endpoint
         endpoint.require_direction("Monitoring")
         if self.endpoint not in (None, endpoint.name):

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from betweenarms.prose.formatter import ResultFormatter
-from betweenarms.prose.methods import of_endpoint
+from betweenarms.prose.formatter import ResultFormatter, sentences
+from betweenarms.prose.methods import of_endpoint, of_measures, of_posteriors
 from betweenarms.report.document import Paragraph, Section, Span
 from betweenarms.report.provenance import Input
 from betweenarms.report.study import Study
@@ -13,15 +13,18 @@ from betweenarms.style.theme import Theme
 def methods(study: Study, sections: Sequence[Section]) -> Section:
     """Describe each endpoint's analysis, once for all that are alike, and then the sections' methods."""
     theme = study.theme
-    endpoints_by_text: dict[str, list[str]] = {}
+    endpoints_by_text: dict[str, list[ResultFormatter]] = {}
     for comparisons in study.endpoints:
         formatter = ResultFormatter(comparisons[0], theme)
-        for text in of_endpoint(formatter):
-            endpoints_by_text.setdefault(text, []).append(formatter.endpoint)
+        endpoints_by_text.setdefault(of_endpoint(formatter), []).append(formatter)
     paragraphs = []
-    for text, endpoints in endpoints_by_text.items():
-        lead = theme.say("report.methods.endpoints", endpoints=theme.listed(endpoints))
+    told: set[str] = set()
+    for alike in endpoints_by_text.values():
+        names = theme.listed(formatter.endpoint for formatter in alike)
+        lead = theme.say("report.methods.endpoints", endpoints=names)
+        text = sentences(of_endpoint(alike[0], told), *dict.fromkeys(map(of_posteriors, alike)))
         paragraphs.append(Paragraph([Span(f"{lead} ", bold=True), Span(text)]))
+        told.update(of_measures(alike[0]))
     shared = (text for section in sections for _, part in section.walk() for text in part.methods)
     paragraphs += map(Paragraph, dict.fromkeys(shared))
     return Section(theme.say("report.methods.heading"), paragraphs, place="methods", is_main=True)

@@ -1,0 +1,30 @@
+"""The words that suit one endpoint: a response is not a risk, and a survival curve has a name."""
+
+from betweenarms.analysis.comparison import Comparison
+from betweenarms.endpoints.survival.measures import SURVIVAL
+from betweenarms.wording.catalogue import has_sentence
+from betweenarms.wording.phrase import Phrase, Text
+
+_IN_SURVIVAL = SURVIVAL.difference().label
+
+
+def suited(text: Text, comparison: Comparison) -> Text:
+    """Return a phrase, and each phrase in its slots, in the form that suits the comparison's endpoint."""
+    if isinstance(text, str):
+        return text
+    if text == SURVIVAL.label:
+        return comparison.endpoint.name
+    if text == _IN_SURVIVAL:  # An endpoint's name has its capital, and so cannot stand within a label.
+        return Phrase("measures.absolute_difference")
+    key = f"good_outcome.{text.key}"
+    if not (has_sentence(key) and _is_good_outcome(comparison)):
+        key = text.key
+    slots = {
+        name: suited(slot, comparison) if isinstance(slot, Phrase) else slot for name, slot in text.slots
+    }
+    return Phrase(key, **slots)
+
+
+def _is_good_outcome(comparison: Comparison) -> bool:
+    """A published result keeps the name that its paper gave the measure."""
+    return comparison.endpoint.toward_benefit > 0 and comparison.patients is not None
