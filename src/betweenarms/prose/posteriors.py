@@ -1,5 +1,6 @@
 """Words for priors, posteriors and compatibility."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from betweenarms.analysis.posteriors import Posteriors, PosteriorSummary
@@ -32,18 +33,9 @@ def description(formatter: ResultFormatter, belief: PosteriorSummary) -> str:
 def reading(formatter: ResultFormatter, posteriors: Posteriors) -> str:
     """Say how the probability of the leading claim moves with the prior."""
     comparison, theme, say = posteriors.comparison, formatter.theme, formatter.say
-    parts, chances = [], []
-    for belief in posteriors.beliefs:
-        claim, chance = findings.leading_claim(formatter, belief)
-        chances.append(
-            say(
-                "posteriors.under_prior",
-                probability=theme.probability(chance),
-                prior=prior_name(belief.prior),
-            )
-        )
-    if chances:
-        parts.append(say("posteriors.probability", claim=claim, probabilities=theme.listed(chances)))
+    parts = []
+    if posteriors.beliefs:
+        parts.append(_probabilities(formatter, posteriors.beliefs))
         if comparison.contradictions and comparison.endpoint.toward_benefit:
             parts.append(say("posteriors.mixed"))
     if posteriors.improper:
@@ -52,6 +44,22 @@ def reading(formatter: ResultFormatter, posteriors: Posteriors) -> str:
         level, interval = theme.level(comparison.endpoint.level), formatter.span(posteriors.overturning)
         parts.append(say("posteriors.overturning", level=level, interval=interval))
     return sentences(*parts)
+
+
+def _probabilities(formatter: ResultFormatter, beliefs: Sequence[PosteriorSummary]) -> str:
+    theme, say = formatter.theme, formatter.say
+    claim = findings.leading_claim(formatter, beliefs[0])[0]
+    chances = [theme.probability(findings.leading_claim(formatter, belief)[1]) for belief in beliefs]
+    priors = [prior_name(belief.prior) for belief in beliefs]
+    if len(priors) > 1 and len(set(chances)) == 1:
+        return say(
+            "posteriors.same_probability", claim=claim, probability=chances[0], priors=theme.listed(priors)
+        )
+    each = (
+        say("posteriors.under_prior", probability=chance, prior=prior)
+        for chance, prior in zip(chances, priors, strict=True)
+    )
+    return say("posteriors.probability", claim=claim, probabilities=theme.listed(each))
 
 
 def regions(formatter: ResultFormatter) -> list[Region]:
