@@ -201,7 +201,7 @@ def _correlation(results: Sequence[Result]) -> Floats:
     """From each patient's pull on each estimate. One who lacks an outcome has no pull on it."""
     pulls = np.zeros((len(results), len(results[0].randomized.table)))
     for row, result in zip(pulls, results, strict=True):
-        row[result.sample.rows] = result.influence
+        row[result.modelled.analysed().rows] = result.influence
     pulls /= np.linalg.norm(pulls, axis=1, keepdims=True)
     return np.asarray(np.clip(pulls @ pulls.T, -1, 1))
 

@@ -36,9 +36,11 @@ class ModelDescription(NamedTuple):
     """Its terms, with the values of the patients who were analysed."""
     strata_role: Text
     """How strata enter the model, such as "as strata"."""
-    standard_errors: Text
-    """The kind of standard errors, such as "model-based"."""
+    standard_errors: Text | None
+    """The kind of standard errors, such as "model-based". Firth's estimate has none."""
     is_penalized: bool
     """Whether some effect is Firth's."""
     alternatives: Mapping[str, Adjustment]
     """The other adjustments of the sensitivity analysis, by name."""
+    has_all_arms: bool = False
+    """Whether one model has all the trial's arms, and not the two that are compared alone."""

@@ -42,9 +42,9 @@ class Diagnostics:
 
     @property
     def few_events(self) -> int | None:
-        """The smaller arm's events, if too few for Wald's approximation."""
+        """The smaller arm's events, if too few to tell the size of the effect."""
         sample = self.sample
-        if sample.outcome.events is None or not self.comparison.has_standard_error:
+        if sample.outcome.events is None or not self.comparison.effect.has_interval:
             return None
         arms = [sample.outcome.take(rows) for _, rows in self._fitted.groups]
         fewest = int(min(arm.effective_size() for arm in arms))
@@ -92,12 +92,12 @@ class Diagnostics:
     @cached_property
     def residuals(self) -> Histogram | None:
         """The residuals in each arm, if the estimator has any."""
-        residuals, treated = self._fitted.estimates.residuals(), self.sample.treated
-        return None if residuals is None else Histogram.of(residuals, ~treated, treated)
+        residuals, sample = self._fitted.estimates.residuals(), self.sample
+        return None if residuals is None else Histogram.of(residuals, sample.control, sample.treated)
 
     @cached_property
     def influence(self) -> Histogram:
         """Each patient's pull on the effect, in standard errors."""
         fitted = self._fitted
         pulls = np.nan_to_num(fitted.influence / self.comparison.wald.se)  # No estimate, so no pull on it.
-        return Histogram.of(pulls, ~fitted.treated, fitted.treated)
+        return Histogram.of(pulls, self.sample.control, fitted.treated)

@@ -1,7 +1,7 @@
 """Models in which the treatment effect varies with a patient's characteristics."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +9,13 @@ import numpy as np
 from betweenarms.analysis.covariates import Spline, require_printable
 from betweenarms.analysis.sample import MOST_TERMS, Sample, design_of, size_of
 from betweenarms.analysis.subgroups import EffectRow, Variable
-from betweenarms.arrays import Bools, Floats, Ints
+from betweenarms.arrays import Floats
 from betweenarms.data.factor import Factor
 from betweenarms.data.terms import Term
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError, nearest, quoted
-from betweenarms.models.design_matrix import Indicator, Regressor
+from betweenarms.models.design_matrix import Indicator
 from betweenarms.models.estimators.base import ModelDesign, NestedTest
 
 _FEWEST_FOR_A_CURVE = 10
@@ -95,7 +95,8 @@ def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, pr
     compared = [name for name in codes if all(tally.patients for tally in arm_counts[name])]
     if not compared:
         return replace(variable, levels=tuple(levels.values()))
-    effects = list(_in_treated((Indicator(factor.codes, codes[name]) for name in compared), sample.treated))
+    shared = factor.codes + 1
+    effects = [Indicator(shared, codes[name] + 1) for name in compared]
     strata = [*sample.strata(sample.endpoint.strata), term]
     design = sample.design(effects, sample.covariates(without=[term.column]), strata)
     estimates, common, p = _nested(sample, primary, design, np.ones((len(effects), 1)))
@@ -144,22 +145,10 @@ def _interacting(sample: Sample, primary: Fitted, terms: Sequence[Term]) -> Nest
 
 def _product_design(sample: Sample, terms: Sequence[Term]) -> ModelDesign:
     modifiers = design_of(terms)
-    effects = [sample.treated.astype(float), *_in_treated(modifiers.values(), sample.treated)]
+    effects = [np.ones(len(sample.rows)), *modifiers.values()]
     others = sample.covariates(without=[term.column for term in terms])
     return sample.design(effects, modifiers | others, sample.strata(sample.endpoint.strata))
 
 
 def _nested(sample: Sample, primary: Fitted, design: ModelDesign, held: Floats) -> NestedTest:
     return sample.estimator.nested_test(sample.outcome, design, held, near=primary.estimates)
-
-
-def _in_treated(rows: Iterable[Regressor], treated: Bools) -> Iterator[Regressor]:
-    """Multiply each row by treatment. A factor's indicators go on sharing their codes."""
-    shared: dict[int, Ints] = {}
-    for row in rows:
-        if not isinstance(row, Indicator):
-            yield row * treated
-            continue
-        if id(row.codes) not in shared:
-            shared[id(row.codes)] = (row.codes + 1) * treated
-        yield Indicator(shared[id(row.codes)], row.code + 1)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from betweenarms.analysis import interactions
+from betweenarms.analysis.all_arms import AllArms
 from betweenarms.analysis.benefit import IndividualBenefit
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.description import Adjustment, ModelDescription, PatientCounts
@@ -20,14 +21,14 @@ from betweenarms.analysis.sensitivity import Sensitivity, analyses_of
 from betweenarms.analysis.subgroups import INTERACTION, Subgroups, Variable
 from betweenarms.arrays import Floats
 from betweenarms.bayes.priors import AnyPrior
-from betweenarms.data.dataset import Rule
+from betweenarms.data.populations import Population, members
 from betweenarms.data.terms import Term
 from betweenarms.endpoints.effect_spec import direction
 from betweenarms.endpoints.endpoint import Alternative, Endpoint
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import MISSING, ArmCounts, Estimate, Verdict
 from betweenarms.endpoints.summary import Summary
-from betweenarms.errors import ErrorCollector, InputError, nearest
+from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.models.firth import Firth
 from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
 from betweenarms.models.threads import one_blas_thread
@@ -43,7 +44,7 @@ class Result(Comparison):
 
     randomized: Sample
     """Everyone in the two arms, with or without an outcome."""
-    rules: Mapping[str, Rule] = field(default_factory=dict)
+    rules: Mapping[str, Population] = field(default_factory=dict)
     """The trial's populations."""
     population: str | None = None
     interim: bool = False
@@ -53,6 +54,10 @@ class Result(Comparison):
     """A wrapper that repeats every analysis on other samples and combines the results."""
     directed_by: str | None = field(default=None, kw_only=True)
     """The key from which `directed` took the direction of benefit."""
+    whole: Sample | None = field(default=None, kw_only=True)
+    """The patients of every arm in the model, before any population is selected."""
+    all_arms: AllArms | None = field(default=None, kw_only=True)
+    """The trial's arms, where one model has them all."""
 
     @property
     def endpoint(self) -> Endpoint:
@@ -64,7 +69,7 @@ class Result(Comparison):
 
     @property
     def selection(self) -> str | None:
-        return self.population
+        return self.population or self.endpoint.population
 
     @property
     def is_post_hoc(self) -> bool:
@@ -83,10 +88,15 @@ class Result(Comparison):
         """The patients who were analysed."""
         return self.randomized.analysed()
 
+    @cached_property
+    def modelled(self) -> Sample:
+        """Those whom the model starts from: `randomized`, and the other arms if one model has them all."""
+        return self._members(self.selection) if self.all_arms else self.randomized
+
     @property
     def fitted(self) -> Fitted:
         """The primary model, before any replication."""
-        return self.sample.primary()
+        return self.modelled.analysed().primary()
 
     @cached_property
     def estimates(self) -> list[Estimate]:
@@ -106,7 +116,7 @@ class Result(Comparison):
 
     @property
     def influence(self) -> Floats:
-        """How far each patient of `sample` moves the primary effect. It is NaN where there is no estimate."""
+        """How far each analysed patient of `modelled` moves the primary effect, or NaN without an estimate."""
         if self.replication:
             raise InputError(
                 f'The correlation of "{self.endpoint.name}" with other endpoints cannot be rebuilt from '
@@ -114,7 +124,9 @@ class Result(Comparison):
             )
         if self.firth:
             return self.firth.model.influence(self.firth.fit)
-        return self.fitted.influence if self.has_standard_error else np.full(len(self.sample.rows), math.nan)
+        return (
+            self.fitted.influence if self.has_standard_error else np.full(len(self.fitted.treated), math.nan)
+        )
 
     @cached_property
     def wald(self) -> WaldLikelihood:
@@ -129,7 +141,7 @@ class Result(Comparison):
 
     @cached_property
     def summary(self) -> Summary:
-        summary = self._estimated(Sample.summary)
+        summary = self._estimated(self.all_arms.summary if self.all_arms else Sample.summary)
         refused = [row.measure for row in summary.every_row if row.refused]
         if self.replication and self.endpoint.subgroups:
             refused.append(INTERACTION)
@@ -148,7 +160,7 @@ class Result(Comparison):
     @property
     def is_of_everyone(self) -> bool:
         """Whether it starts from all who were randomized to its arms, with no population or `where`."""
-        return not self.population and len(self.randomized.rows) == sum(self.allocated)
+        return not self.selection and len(self.randomized.rows) == sum(self.allocated)
 
     @cached_property
     def patients(self) -> PatientCounts:
@@ -165,12 +177,13 @@ class Result(Comparison):
 
         alternatives = () if isinstance(endpoint.sensitivity, bool) else endpoint.sensitivity
         return ModelDescription(
-            endpoint.model_name,
+            endpoint.model_label,
             adjustment(endpoint),
             endpoint.strata_role,
-            endpoint.sandwich_name if endpoint.sandwich else Phrase("models.errors.model_based"),
+            None if self.firth else endpoint.errors_label,
             any(row.penalized for row in (*self.estimates, *self.summary.rows)),
             {other.name: adjustment(other.applied_to(endpoint)) for other in alternatives},
+            has_all_arms=self.all_arms is not None,
         )
 
     @property
@@ -179,7 +192,7 @@ class Result(Comparison):
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return Diagnostics(self, self.sample, is_replicated=self.replication is not None)
+        return Diagnostics(self, self.modelled.analysed(), is_replicated=self.replication is not None)
 
     @cached_property
     def populations(self) -> list["Result"]:
@@ -215,16 +228,23 @@ class Result(Comparison):
         --------
         >>> result.within("Per protocol").effect
         """
-        if population not in self.rules:
-            raise InputError(f'populations: "{population}" is not defined. {nearest(population, self.rules)}')
         if self.population:
             raise InputError(f'This result is already within "{self.population}". Start from the whole one.')
-        members = self.randomized.table.matching(self.rules[population], f'population "{population}"')
-        selected = self.randomized.take(members[self.randomized.rows])
-        result = replace(self, randomized=selected, population=population)
+        return replace(self.confined(population), population=population)
+
+    def confined(self, population: str) -> "Result":
+        """The same comparison, starting from one population's patients."""
+        result = replace(self, randomized=self._members(population).pair())
         with ErrorCollector() as errors, errors.catch(f'Population "{population}"'):
             _ = result.sample
         return result
+
+    def _members(self, population: str | None) -> Sample:
+        """Select a population from all the patients, so that it never lies within the main analysis's."""
+        whole = replace(self.whole or self.randomized, endpoint=self.endpoint)
+        if population is None:
+            return whole
+        return whole.take(members(whole.table, self.rules, population)[whole.rows])
 
     def subgroups(
         self,
@@ -304,7 +324,7 @@ class Result(Comparison):
         --------
         >>> result.individual_benefit(time=5).median
         """
-        return IndividualBenefit.of(self, self.sample, time)
+        return IndividualBenefit.of(self, self.modelled.analysed(), time)
 
     @cached_property
     def planned_benefit(self) -> IndividualBenefit | None:
@@ -337,7 +357,7 @@ class Result(Comparison):
 
     @cached_property
     def _subgroups(self) -> Subgroups:
-        sample, fitted, texts = self.sample, self.fitted, self.endpoint.subgroups
+        sample, fitted, texts = self.modelled.analysed(), self.fitted, self.endpoint.subgroups
         terms = [interactions.modifier(sample, text) for text in texts]
         if len({term.column for term in terms}) < len(terms):
             raise InputError("subgroups: a column is named twice. Keep one form of it, or copy the column.")
@@ -360,8 +380,8 @@ class Result(Comparison):
         return Subgroups.of(self, variables, scale, joint.result() if joint else None)
 
     def _sensitivity_to(self, alternatives: Sequence[Alternative] | bool) -> Sensitivity:
-        populations = {part.population or "": part.randomized for part in self.populations}
-        return Sensitivity.of(self, analyses_of(self.randomized, alternatives, populations), self.replication)
+        populations = {part.population or "": part.modelled for part in self.populations}
+        return Sensitivity.of(self, analyses_of(self.modelled, alternatives, populations), self.replication)
 
     def _estimated(self, statistic: Callable[[Sample], Statistic]) -> Statistic:
-        return estimated(statistic, self.randomized, self.replication)
+        return estimated(statistic, self.modelled, self.replication)

@@ -1,6 +1,6 @@
 """The patients of one comparison, and models fitted to them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -19,7 +19,7 @@ from betweenarms.endpoints.outcome import Outcome, Related
 from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix, Indicator, Regressor
-from betweenarms.models.estimators.base import Estimator, ModelDesign
+from betweenarms.models.estimators.base import Contrast, Estimator, ModelDesign
 from betweenarms.models.estimators.wrappers import FirthFallback, Sandwich
 from betweenarms.style.theme import Arm
 
@@ -39,11 +39,22 @@ class Sample:
     treated: Bools
     reserved: Mapping[str, str] = field(default_factory=dict)
     """Columns that cannot be covariates, each with the reason."""
+    places: Ints | None = None
+    """In a model of all arms, each patient's place among the trial's arms."""
     _read: dict[tuple[str, bool], Term] = field(default_factory=dict, init=False, repr=False)
 
     def take(self, rows: Ints | Bools) -> Self:
         outcome, treated = self.outcome.take(rows), self.treated[rows]
-        return replace(self, rows=self.rows[rows], outcome=outcome, treated=treated)
+        places = None if self.places is None else self.places[rows]
+        return replace(self, rows=self.rows[rows], outcome=outcome, treated=treated, places=places)
+
+    @property
+    def control(self) -> Bools:
+        return ~self.treated if self.places is None else self.places == self.arms[0].place
+
+    def pair(self) -> Self:
+        """Return the patients of the two arms that are compared, without any others."""
+        return self if self.places is None else replace(self.take(self.control | self.treated), places=None)
 
     def analysed(self) -> Self:
         """Return those whose outcome is known, in the order that its model wants."""
@@ -64,7 +75,7 @@ class Sample:
         return known.take(known.outcome.order())
 
     def arm_counts(self, among: Bools | bool = True) -> tuple[ArmCounts, ArmCounts]:
-        return self.outcome.counts_among(~self.treated & among), self.outcome.counts_among(
+        return self.outcome.counts_among(self.control & among), self.outcome.counts_among(
             self.treated & among
         )
 
@@ -92,18 +103,31 @@ class Sample:
         }
 
     def design(
-        self, effects: Sequence[Regressor], covariates: Mapping[str, Regressor], strata: Sequence[Term]
+        self, modifiers: Sequence[Regressor], covariates: Mapping[str, Regressor], strata: Sequence[Term]
     ) -> ModelDesign:
-        """Lay out a model whose first terms are treatment effects."""
+        """Lay out a model whose first terms are treatment effects: each modifier, in the treated."""
+        effects, other_arms = list(_among(modifiers, self.treated)), self._other_arms(modifiers)
         factors = [term.values for term in strata if isinstance(term.values, Factor)]
         if not self.estimator.takes_strata(self.outcome):
             _require_few(size_of(strata))
             # Strata come first, so that a covariate that is aliased with them is the one to go.
             covariates, factors = {**design_of(strata), **covariates}, []
+        covariates = {**other_arms, **covariates}
         _require_few(len(effects) + len(covariates))
-        return ModelDesign(
-            DesignMatrix.of([*effects, *covariates.values()]), (*covariates,), crossed(factors)
-        )
+        matrix = DesignMatrix.of([*effects, *covariates.values()])
+        contrast = Contrast(self.control, self.treated, modifiers, len(other_arms))
+        return ModelDesign(matrix, (*covariates,), crossed(factors), contrast=contrast)
+
+    def _other_arms(self, modifiers: Sequence[Regressor]) -> dict[str, Regressor]:
+        """In a model of all arms, the other treatments have the same effects as this one."""
+        if self.places is None:
+            return {}
+        others = np.unique(self.places[~self.control & ~self.treated])
+        return {
+            f"arm {place}, effect {k}": row
+            for place in others
+            for k, row in enumerate(_among(modifiers, self.places == place))
+        }
 
     @property
     def estimator(self) -> Estimator:
@@ -116,7 +140,7 @@ class Sample:
         endpoint, terms = self.endpoint, self.terms(adjust)
         _require_few(size_of(terms))
         covariates = self.covariates() if adjust == endpoint.terms else design_of(terms)
-        design = self.design([self.treated.astype(float)], covariates, self.strata(strata))
+        design = self.design([np.ones(len(self.rows))], covariates, self.strata(strata))
         measure = endpoint.main.adjusted() if adjust or strata else endpoint.main
         estimates = self.estimator.estimate(self.outcome, design)
         return Fitted(measure, self.arms, self.treated, estimates, endpoint.level)
@@ -127,17 +151,23 @@ class Sample:
 
     def summary(self) -> Summary:
         """Compute the measures that are particular to the type of outcome."""
-        fitted = self.primary()
-        if related := [self._related_effect(other) for other in self.outcome.related()]:
-            fitted = replace(fitted, related=related)
-        return self.outcome.summarize(fitted)
+        pair, predicted = self.pair(), self.outcome.predicted(self.primary())
+        related = [self._related_effect(other) for other in self.outcome.related()]
+        strata = [
+            term.values for term in pair.strata(self.endpoint.strata) if isinstance(term.values, Factor)
+        ]
+        return pair.outcome.summarize(
+            replace(pair.primary(), related=related, predicted=predicted, strata=strata)
+        )
 
     def _related_effect(self, related: Related) -> Estimate:
         """Estimate the effect on another outcome of these patients, under the primary model's terms."""
-        endpoint = self.endpoint.but(sandwich=related.sandwich)
-        fitted = replace(self, endpoint=endpoint, outcome=related.outcome).analysed().primary()
-        measure = related.measure.adjusted() if fitted.adjusted else related.measure
-        return replace(fitted, measure=measure).effect()
+        endpoint = self.endpoint.conventional.model_copy(update={"sandwich": related.sandwich})
+        sample = replace(self, endpoint=endpoint, outcome=related.outcome)
+        measure = related.measure.adjusted() if self.primary().adjusted else related.measure
+        is_compared = all(counts.patients for counts in sample.arm_counts(related.outcome.observed))
+        row = replace(sample.analysed().primary(), measure=measure).effect() if is_compared else measure.row()
+        return replace(row, time=related.period[0], until=related.period[1]) if related.period else row
 
     @cached_property
     def _primary(self) -> Fitted:
@@ -173,6 +203,18 @@ def size_of(terms: Sequence[Term]) -> int:
     factors = [term.values for term in terms if isinstance(term.values, Factor)]
     numbers = [term for term in terms if not isinstance(term.values, Factor)]
     return sum(len(factor.levels) - 1 for factor in factors) + sum(max(term.knots - 1, 1) for term in numbers)
+
+
+def _among(rows: Iterable[Regressor], arm: Bools) -> Iterator[Regressor]:
+    """Set each row to 0 outside one arm. A factor's indicators go on sharing their codes."""
+    shared: dict[int, Ints] = {}
+    for row in rows:
+        if not isinstance(row, Indicator):
+            yield row * arm
+            continue
+        if id(row.codes) not in shared:
+            shared[id(row.codes)] = (row.codes + 1) * arm
+        yield Indicator(shared[id(row.codes)], row.code + 1)
 
 
 def _require_few(terms: int) -> None:

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from betweenarms.analysis.all_arms import AllArms
 from betweenarms.analysis.arms import NO_ARM, allocate, places_by
 from betweenarms.analysis.covariates import read_covariate
 from betweenarms.analysis.masking import directional, require_alike, require_outcomes_overlap
@@ -22,6 +23,7 @@ from betweenarms.data.conventions import names_treatment
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.files import read
 from betweenarms.data.patients import per_patient, require_a_patient_per_row
+from betweenarms.data.populations import Population, members
 from betweenarms.data.spelling import BLANKS, spelled
 from betweenarms.data.terms import Term
 from betweenarms.endpoints.effect_spec import ConfidenceLevel
@@ -34,7 +36,7 @@ from betweenarms.wording.phrase import Phrase
 
 MOST_ARMS = 30
 _COVARIATES = ("adjust", "strata", "subgroups")
-_INHERITED = ("level", "arm_intervals", *_COVARIATES, "subgroup_level", "trend")
+_INHERITED = ("level", "arm_intervals", "together", *_COVARIATES, "subgroup_level", "trend")
 _PRINTED = ("baseline", "subgroups")
 _OUTCOMES = ("time", "end", "event", "censored", "outcome")
 
@@ -68,10 +70,14 @@ class Setup(Spec):
     """The confidence level of every interval."""
     arm_intervals: bool = False
     """Give limits on each arm's own risk, survival, median or mean."""
+    together: bool = False
+    """Fit one model to all the arms, with a global test and contrasts between the treatments."""
+    doses: dict[Value, float] = Field(default_factory=dict)
+    """With `together`: each arm's dose, control's too, for a test of trend."""
     baseline: Several[str] = Field(default=(), max_length=300)
     """Columns of the baseline table."""
     adjust: Several[str] = ()
-    """Terms of each endpoint's primary model: a column, factor(x), cut(x, 65), spline(x) or spline(x, 3)."""
+    """Terms of each endpoint's primary model: a column, factor(x), log(x), cut(x, 65) or spline(x, 3)."""
     strata: Several[str] = ()
     """Strata of Cox models, and categorical terms elsewhere."""
     subgroups: Several[str] = ()
@@ -83,9 +89,9 @@ class Setup(Spec):
     labels: dict[str, Name] = Field(default_factory=dict)
     """Printed names for columns. They default to the file's own labels."""
     levels: dict[str, tuple[Value, ...] | dict[Value, Name]] = Field(default_factory=dict)
-    """Columns' levels in printed order: a list, or a table from each value to its printed name."""
-    populations: dict[str, dict[str, Several[Value]]] = Field(default_factory=dict)
-    """Named selections of patients: each maps columns to a value or a list of values."""
+    """Columns' levels in printed order: a list, or a table of each value's name. A shared name pools."""
+    populations: dict[str, Population] = Field(default_factory=dict)
+    """Named selections of patients: each maps columns to a value, a list, or a range like { below = 65 }."""
     interim: bool = False
     """The trial is still running, so nominal intervals give no verdicts. Needs `data_cut`."""
     data_cut: datetime.date | None = None
@@ -106,11 +112,11 @@ class Trial(Setup):
         _ = self.patients
         with ErrorCollector() as errors:
             with errors.catch():
-                _ = self.allocation
+                _ = self.allocation, self._doses
             self._check_covariates(self, ("baseline", *_COVARIATES), self.patients, errors)
-            for name, rule in self.populations.items():
+            for name in self.populations:
                 with errors.catch():
-                    self.patients.matching(rule, f'population "{name}"')
+                    members(self.patients, self.populations, name)
             for name in self._readable(self.labels):
                 with errors.catch():
                     self.records.column(name, "labels", unseal=True)
@@ -321,19 +327,37 @@ class Trial(Setup):
         table, outcome = self.outcomes(endpoint)
         with ErrorCollector() as errors:
             self._check_covariates(endpoint, _COVARIATES, table, errors)
-        return table, outcome.across(self.allocation)
+        selected = members(table, self.populations, endpoint.population) if endpoint.population else True
+        return table, outcome.across(np.where(selected, self.allocation, -1))
 
     def _result(self, endpoint: Endpoint, arm: Arm, table: Dataset, outcome: Outcome) -> Result:
-        rows = np.flatnonzero((self.allocation == 0) | (self.allocation == arm.place))
-        arms, treated = (self.arms[0], arm), self.allocation[rows] > 0
-        sample = Sample(
-            endpoint, arms, table, rows, outcome.take(rows), treated, self._reserved(endpoint, table)
+        all_arms = AllArms(self.arms, self._doses) if endpoint.together and len(self.arms) > 2 else None
+        rows = np.flatnonzero(self.allocation >= 0 if all_arms else np.isin(self.allocation, [0, arm.place]))
+        places, reserved = self.allocation[rows], self._reserved(endpoint, table)
+        whole = Sample(
+            endpoint,
+            (self.arms[0], arm),
+            table,
+            rows,
+            outcome.take(rows),
+            places == arm.place,
+            reserved,
+            places if all_arms else None,
         )
-        require_arms_to_overlap(sample)
-        if self.codes:
-            require_outcomes_overlap(sample.outcome, treated.astype(int))
         allocated = self.randomized[0], self.randomized[arm.place]
-        result = Result(sample, self.populations, interim=self.interim, allocated=allocated)
+        result = Result(
+            whole.pair(),
+            self.populations,
+            interim=self.interim,
+            allocated=allocated,
+            whole=whole,
+            all_arms=all_arms,
+        )
+        if endpoint.population:
+            result = result.confined(endpoint.population)
+        require_arms_to_overlap(sample := result.randomized)
+        if self.codes:
+            require_outcomes_overlap(sample.outcome, sample.treated.astype(int))
         result = result.directed(result.margin_direction, "margin")
         # Fit at once, so that a fault is raised by the call that caused it.
         _ = result.effect, result.against_margin, result.populations
@@ -357,6 +381,23 @@ class Trial(Setup):
                 f"from 2 to {MOST_ARMS}. Check `arm` and the data."
             )
         return allocate(column, self.control, self.treatments, self.codes)
+
+    @cached_property
+    def _doses(self) -> list[float]:
+        """The dose of each of `arms`, if the plan gives doses."""
+        if not self.doses or self.blinded:
+            return []
+        column = self.patients.column(self.arm or "", "arm", unseal=True)
+        doses = {column.factor.levels[column.place(name)]: dose for name, dose in self.doses.items()}
+        if lacking := [arm.name for arm in self.arms if arm.name not in doses]:
+            raise InputError(
+                f"doses: there is none for {quoted(lacking)}. Give every arm one, 0 for a placebo."
+            )
+        if len(self.arms) < 3 or len({doses[arm.name] for arm in self.arms}) < 2:
+            raise InputError(
+                "doses: a trend needs three arms, and doses that differ. Correct or remove them."
+            )
+        return [doses[arm.name] for arm in self.arms]
 
     def _holds_arms(self, column: str) -> bool:
         return column.casefold() == (self.arm or "").casefold() or names_treatment(column)
@@ -384,9 +425,10 @@ class Trial(Setup):
             yield "An interim report gives the date of its data. Add it, as in data_cut = 2026-03-31."
         if self.codes and (not self.interim or self.treatments):
             yield "`codes` hide which arm is which, so they need `interim = true` and no `treatments`."
-        for column, names in self.levels.items():
-            if isinstance(names, dict) and len(set(names.values())) < len(names):
-                yield f'levels: two values of "{column}" have one name. Give each its own.'
+        if self.doses and not self.together:
+            yield "`doses` are for a trend in one model of all the arms. Add `together = true`."
+        if self.doses and self.codes:
+            yield "`doses` would show which coded arm is which. Remove them, or the `codes`."
 
     def _check_covariates(
         self, owner: Spec, keys: Sequence[str], table: Dataset, errors: ErrorCollector

@@ -177,12 +177,13 @@ class Column:
     def categories(self) -> Factor:
         """The levels of a column of names, which enters no model and so may have many more than `factor`."""
         self._require_at_most(MOST_CATEGORIES)
-        places = {code: place for place, code in enumerate(self.names)}
+        levels = {name: place for place, name in enumerate(dict.fromkeys(self.names.values()))}
+        places = {code: levels[name] for code, name in self.names.items()}
         by_value = np.array(
             [places.get(code, -1) for code in self._codes], np.int16 if len(places) < 2**15 - 1 else int
         )
         is_ordered = bool(self.notes.order) or self._has_order or self._distinct.all_numbers
-        factor = Factor(self._distinct.spread(by_value, -1), tuple(self.names.values()), is_ordered)
+        factor = Factor(self._distinct.spread(by_value, -1), tuple(levels), is_ordered)
         if not self._has_order and (alike := lookalikes(factor.levels)):
             rarest = min(map(factor.levels.index, alike), key=factor.counts().__getitem__)
             self.refuse(
@@ -194,6 +195,7 @@ class Column:
 
     def place(self, value: Value) -> int:
         """Return the place among the levels of a value that a plan names, by its label or its code."""
+        self._require_whole_level(value)
         if (place := self.find(value)) is None:
             raise InputError(f"{self._lacks(value)} {nearest(spelled(value), self.categories.levels)}")
         return place
@@ -203,6 +205,8 @@ class Column:
 
         `beside` are further values that the plan names. A level that it names is not a misspelt one.
         """
+        for value in values:
+            self._require_whole_level(value)
         named = {self.find(value) for value in (*values, *beside)}
         others = [level for place, level in enumerate(self.categories.levels) if place not in named]
         places = {value: self.find(value) for value in values}
@@ -219,7 +223,19 @@ class Column:
             text, levels = text.lower(), [level.lower() for level in levels]
         elif self._distinct.all_numbers and not numerals.is_code(text) and text not in (*levels, *codes):
             text = spelled(numerals.number(text))
-        return next((names.index(text) for names in (levels, codes) if text in names), None)
+        if text in levels:
+            return levels.index(text)
+        return self.categories.levels.index(self.names[text]) if text in codes else None
+
+    def _require_whole_level(self, value: Value) -> None:
+        """Refuse to select by one of several pooled values, which would take in the others unseen."""
+        if (place := self.find(value)) is None or (level := self.categories.levels[place]) == spelled(value):
+            return
+        if level in self.notes.pooled:
+            raise InputError(
+                f'{self.title}: `levels` pools "{spelled(value)}" with other values, as "{level}". '
+                "Name that, or use a copy of the column."
+            )
 
     def places_among(self, other: "Column") -> Ints:
         """Return each cell's place among the levels of another column, or -1 if it is none of them."""

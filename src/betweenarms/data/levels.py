@@ -45,8 +45,8 @@ def named(codes: list[str], distinct: Distinct, *, keep_order: bool) -> dict[str
         if not np.isnan([numerals.number(code) for code in ordered]).any():
             ordered.sort(key=numerals.number)
     names = {code: distinct.notes.value_labels.get(code) or code for code in ordered}
-    uses = Counter(names.values())
-    return {code: name if uses[name] == 1 else f"{name} ({code})" for code, name in names.items()}
+    uses = Counter(name for name in names.values() if name not in distinct.notes.pooled)
+    return {code: name if uses[name] <= 1 else f"{name} ({code})" for code, name in names.items()}
 
 
 def in_order(names: dict[str, str], order: tuple[str, ...], column: str) -> dict[str, str]:
@@ -66,7 +66,9 @@ def as_planned(notes: Notes, levels: Levels) -> Notes:
     names = {spelled(value): spelled(name) for value, name in levels.items()}
     # The plan may name a value by the source's label for it.
     relabelled = {code: names.get(label, label) for code, label in notes.value_labels.items()}
-    return replace(notes, order=tuple(names.values()), value_labels=relabelled | names)
+    uses = Counter(names.values())
+    pooled = frozenset(name for name in uses if uses[name] > 1)
+    return replace(notes, order=tuple(uses), value_labels=relabelled | names, pooled=pooled)
 
 
 def lookalikes(levels: tuple[str, ...]) -> list[str]:

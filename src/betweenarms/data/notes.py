@@ -19,6 +19,8 @@ class Notes:
     """The label of each code, by the code's spelling."""
     order: tuple[str, ...] = ()
     """Its levels, in the order that the plan wants them printed."""
+    pooled: frozenset[str] = frozenset()
+    """The names that the plan gives to several values, which are then one level."""
     is_text: bool = False
     """The source has types, and declares this column to be text even if it holds digits."""
     has_order: bool = True

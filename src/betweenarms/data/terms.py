@@ -10,7 +10,7 @@ from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor, cut
 from betweenarms.errors import InputError
 
-_CALL = re.compile(r"(spline|factor|cut)\(\s*(.+?)\s*((?:,\s*(?:<=?|≤)?\s*-?\d+(?:\.\d+)?\s*)*)\)")
+_CALL = re.compile(r"(spline|factor|cut|log)\(\s*(.+?)\s*((?:,\s*(?:<=?|≤)?\s*-?\d+(?:\.\d+)?\s*)*)\)")
 _KNOT_QUANTILES = {3: (0.1, 0.5, 0.9), 4: (0.05, 0.35, 0.65, 0.95), 5: (0.05, 0.275, 0.5, 0.725, 0.95)}
 
 
@@ -23,6 +23,8 @@ class Term:
     values: Floats | Factor
     knots: int = 0
     """The number of knots of a restricted cubic spline, or 0 for a straight line."""
+    is_log: bool = False
+    """Whether the values are the logarithms of the column's."""
 
     @property
     def observed(self) -> Bools:
@@ -73,7 +75,7 @@ def read_term(table: Dataset, text: str, key: str, *, categorical: bool = False)
     if call is None and "(" in text and text not in table:
         raise InputError(
             f'{key}: "{text}" is neither a column of {table.source} nor a term. Write a column\'s name, '
-            "factor(x), cut(x, 65), cut(x, <=65), spline(x) or spline(x, 3)."
+            "factor(x), log(x), cut(x, 65), cut(x, <=65), spline(x) or spline(x, 3)."
         )
     kind, name, rest = call.groups() if call else ("", text, "")
     column, points = table.column(name, key), [point.strip() for point in rest.split(",")[1:]]
@@ -93,7 +95,12 @@ def read_term(table: Dataset, text: str, key: str, *, categorical: bool = False)
             raise InputError(f'{key}: "{text}" is not allowed. {remedy}')
         return Term(name, column.label, column.numbers, int(numbers[0]) if numbers else 4)
     if numbers:
-        raise InputError(f'{key}: "{text}" takes only a column. Write factor({name}).')
+        raise InputError(f'{key}: "{text}" takes only a column. Write {kind}({name}).')
+    if kind == "log":
+        if key != "adjust":
+            raise InputError(f'{key}: "{text}" is only for `adjust`. Write "{name}" here.')
+        column.refuse(column.numbers <= 0, "only a value above 0 has a logarithm. Correct it.")
+        return Term(name, column.label, np.log(column.numbers), is_log=True)
     # Dates go the way of numbers, to be refused there rather than become a level for each day.
     as_levels = kind or categorical or not (column.is_numeric or column.is_date)
     return Term(name, column.label, column.factor if as_levels else column.numbers)

@@ -1,7 +1,7 @@
 """An event that happens or does not."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
 
@@ -11,19 +11,46 @@ from pydantic import Field
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_events
+from betweenarms.endpoints.binary_tests import BinaryTest, rows_of
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, TESTED, Estimate, Measure
-from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.outcome import Outcome, Related
 from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
+from betweenarms.models import two_by_two
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.distributions import clopper_pearson, critical_value, expit, two_sided_p, wilson
+from betweenarms.models.distributions import clopper_pearson, critical_value
+from betweenarms.models.estimators.base import Estimator
+from betweenarms.models.estimators.maximum_likelihood import LikelihoodEstimates
+from betweenarms.models.estimators.standardization import Standardization, Standardized, predicted_risks
 from betweenarms.models.ordinal import ProportionalOdds
 from betweenarms.spec import Several, Value
 from betweenarms.wording.phrase import Phrase, Text
 
+_QUANTITY = Phrase("measures.quantity.risk")
 RISK = Measure("risk", Phrase("measures.risk"), "share")
+STANDARDIZED_RISK = Measure("standardized_risk", Phrase("measures.standardized_risk"), "share")
+STANDARDIZED = Measure(
+    "standardized_risk_difference",
+    Phrase("measures.standardized_risk_difference"),
+    "points",
+    INTERVAL,
+    Phrase("measures.method.standardized_risk_difference"),
+    STANDARDIZED_RISK,
+    quantity=_QUANTITY,
+    is_adjusted=True,
+    has_number_needed=True,
+)
+STANDARDIZED_RATIO = Measure(
+    "standardized_risk_ratio",
+    Phrase("papers.standardized_risk_ratio"),
+    "ratio",
+    TESTED,
+    Phrase("papers.method.standardized_risk_ratio"),
+    quantity=_QUANTITY,
+    is_adjusted=True,
+)
 RISK_DIFFERENCE = Measure(
     "risk_difference",
     Phrase("measures.risk_difference"),
@@ -31,7 +58,7 @@ RISK_DIFFERENCE = Measure(
     INTERVAL,
     Phrase("measures.method.risk_difference"),
     RISK,
-    quantity=Phrase("measures.quantity.risk"),
+    quantity=_QUANTITY,
     crude=True,
     has_number_needed=True,
 )
@@ -41,19 +68,17 @@ RISK_RATIO = Measure(
     "ratio",
     TESTED,
     Phrase("measures.method.risk_ratio"),
-    quantity=Phrase("measures.quantity.risk"),
+    quantity=_QUANTITY,
     crude=True,
+    when_adjusted=STANDARDIZED_RATIO,
 )
-STANDARDIZED_RISK = Measure("standardized_risk", Phrase("measures.standardized_risk"), "share")
-STANDARDIZED = Measure(
-    "standardized_risk_difference",
-    Phrase("measures.standardized_risk_difference"),
-    "points",
-    INTERVAL,
-    Phrase("measures.method.standardized_risk_difference"),
-    STANDARDIZED_RISK,
-    has_number_needed=True,
-)
+_PRIMARY = {
+    "odds_ratio": ODDS_RATIO,
+    "risk_ratio": RISK_RATIO,
+    "risk_difference": replace(
+        RISK_DIFFERENCE, holds=TESTED, when_adjusted=replace(STANDARDIZED, holds=TESTED)
+    ),
+}
 MEDIAN_INDIVIDUAL = Measure(
     "median_individual_risk_difference", Phrase("measures.median_individual_risk_difference"), "points"
 )
@@ -63,6 +88,7 @@ class Binary(Endpoint):
     """An event that happens or does not, compared by logistic regression and by the difference in risks."""
 
     model_name: ClassVar[Text] = Phrase("models.name.logistic")
+    can_model_all_arms: ClassVar[bool] = True
 
     type: Literal["binary"] = "binary"
     outcome: str
@@ -71,26 +97,58 @@ class Binary(Endpoint):
     """The values of that column that are the event. They are not needed for 0/1, true/false or yes/no."""
     no_event: Several[Value] = ()
     """The values of that column that are not the event. They are needed where there is more than one."""
+    measure: Literal["odds_ratio", "risk_ratio", "risk_difference"] = "odds_ratio"
+    """The primary effect. With covariates, a risk ratio or difference is standardized over the patients."""
+    tests: Several[BinaryTest] = ()
+    """Further tests. "cmh" is over `strata`, and brings Mantel and Haenszel's estimates with it."""
     arm_intervals: bool = False
     """Give Clopper and Pearson's limits on each arm's risk. It defaults to the trial's."""
 
     @property
     def main(self) -> Measure:
-        return ODDS_RATIO
+        return _PRIMARY[self.measure]
+
+    @property
+    def estimator(self) -> Estimator:
+        return super().estimator if self.measure == "odds_ratio" else Standardization(self.main.is_ratio)
+
+    @property
+    def conventional(self) -> Self:
+        return self.model_copy(update={"measure": "odds_ratio"})
+
+    @property
+    def model_label(self) -> Text:
+        if self.measure == "odds_ratio":
+            return self.model_name
+        return Phrase("papers.model.standardized" if self.adjust or self.strata else "papers.model.observed")
+
+    @property
+    def errors_label(self) -> Text:
+        return super().errors_label if self.measure == "odds_ratio" else Phrase("papers.model.delta_method")
 
     @property
     def shows_individual_benefit(self) -> bool:
-        return self.individual_benefit if "individual_benefit" in self.given else bool(self.adjust)
+        by_default = bool(self.adjust) and self.measure == "odds_ratio"
+        return self.individual_benefit if "individual_benefit" in self.given else by_default
+
+    def faults(self) -> Iterator[str]:
+        yield from super().faults()
+        limits = [*self.thresholds, *(self.equivalence or ()), self.margin]
+        if not self.main.is_ratio and any(isinstance(limit, float) and abs(limit) >= 1 for limit in limits):
+            yield "a risk difference is a proportion. Write a margin or limit of 5 percentage points as 0.05."
 
     def read(self, table: Dataset) -> Outcome:
         happened = read_events(table.column(self.outcome, "outcome"), self.event_value, self.no_event)
-        return Events(happened, self.arm_intervals)
+        return Events(happened, self.arm_intervals, self.tests, self.main, self.sandwich)
 
 
 @dataclass(frozen=True, eq=False)
 class Events(Outcome):
     happened: Floats
     arm_intervals: bool = False
+    tests: Sequence[BinaryTest] = ()
+    main: Measure = ODDS_RATIO
+    sandwich: bool = False
 
     @property
     def observed(self) -> Bools:
@@ -106,22 +164,55 @@ class Events(Outcome):
     def likelihood(self, design: DesignMatrix) -> ProportionalOdds:
         return ProportionalOdds(self.happened.astype(int), design)
 
+    def shrinkage_scale(self, fitted: Fitted) -> float:
+        """A difference gets what the usual scale of a log odds ratio comes to at the pooled risk."""
+        risk = float(self.happened.mean())
+        return super().shrinkage_scale(fitted) * (1 if self.main.is_ratio else max(risk * (1 - risk), 1e-3))
+
+    def related(self) -> Sequence[Related]:
+        return () if self.main == ODDS_RATIO else [Related(ODDS_RATIO, self, self.sandwich)]
+
+    def predicted(self, fitted: Fitted) -> list[Estimate]:
+        """Each arm's standardized risk, their difference, and the median of the patients' differences."""
+        if not fitted.adjusted or not fitted.has_likelihood:
+            return []
+        if math.isnan(fitted.coefficient()[0]):
+            return [STANDARDIZED.row(), MEDIAN_INDIVIDUAL.row()]
+        logistic = LikelihoodEstimates(fitted.estimates.design, fitted.model, fitted.fit)
+        risks, difference = (
+            predicted_risks(logistic, self.happened),
+            Standardized(logistic, self.happened, False),
+        )
+        return [
+            *(
+                STANDARDIZED_RISK.row(risk, arm=arm.name, treatment=fitted.arms[1].name)
+                for arm, risk in zip(fitted.arms, risks.mean(axis=1), strict=True)
+            ),
+            replace(fitted, measure=STANDARDIZED, estimates=difference).effect(),
+            MEDIAN_INDIVIDUAL.row(float(np.median(risks[1] - risks[0]))),
+        ]
+
     def summarize(self, fitted: Fitted) -> Summary:
         counts = [(self.happened[rows].sum(), rows.sum()) for _, rows in fitted.groups]
         rows = [self._risk(self.happened[patients], arm, fitted.level) for arm, patients in fitted.groups]
-        difference = risk_difference(counts, fitted.level)
-        rows += [difference, risk_ratio(counts, fitted.level)]
-        if not fitted.adjusted or not fitted.has_likelihood:
-            return Summary(rows, difference)
-        *risks, standardized, median = self._standardized(fitted)
-        absolute = standardized if standardized.has_interval else difference
-        return Summary([*rows, *risks, standardized, median], absolute)
+        rows += [risk_difference(counts, fitted.level), risk_ratio(counts, fitted.level), *fitted.predicted]
+        rows += [odds_ratio(counts, fitted.level)] if fitted.adjusted and fitted.related else []
+        differences = [row for row in rows if row.measure.has_number_needed and row.has_interval]
+        tests = [row for test in dict.fromkeys(self.tests) for row in rows_of(test, self.happened, fitted)]
+        primary = dict.fromkeys([self.main, fitted.measure])
+        return Summary(
+            [row for row in (*rows, *fitted.related, *tests) if row.measure not in primary],
+            absolute=differences[-1] if self.main.is_ratio else None,
+            remarks=[measure.method for measure in primary if measure.method],
+            test=tests[0] if tests else None,
+        )
 
     def risks(self, fitted: Fitted, time: float | None = None) -> Floats:
         if time is not None:
             raise InputError("A binary outcome has no time at which to take the risk. Remove `time`.")
-        slopes, cut = np.split(fitted.fit.coefficients, [-1])
-        return expit(slopes @ fitted.model.design - cut + fitted.counterfactual_offsets)
+        if self.main != ODDS_RATIO:
+            raise InputError("Individual benefit follows from the odds ratio. Leave it out, or `measure`.")
+        return predicted_risks(fitted.estimates, self.happened)
 
     def risk_under(self, ratio: float, risk: Floats) -> Floats:
         return np.asarray(ratio * risk / (1 - risk + ratio * risk))
@@ -151,23 +242,6 @@ class Events(Outcome):
     def _filled(self, happened: Bools) -> Self:
         return replace(self, happened=np.where(self.observed, self.happened, happened))
 
-    def _standardized(self, fitted: Fitted) -> list[Estimate]:
-        if math.isnan(fitted.coefficient()[0]):
-            return [STANDARDIZED.row(), MEDIAN_INDIVIDUAL.row()]
-        risks, arms = self.risks(fitted), np.array([~fitted.treated, fitted.treated])
-        influence = risks + arms / arms.mean(axis=1, keepdims=True) * (self.happened - risks)
-        df = len(self.happened) - fitted.fit.rank
-        se = np.std(influence[1] - influence[0], ddof=1) / math.sqrt(df) if df > 0 else math.nan
-        gains, treatment = risks[1] - risks[0], fitted.arms[1].name
-        return [
-            *(
-                STANDARDIZED_RISK.row(risk, arm=arm.name, treatment=treatment)
-                for arm, risk in zip(fitted.arms, risks.mean(axis=1), strict=True)
-            ),
-            STANDARDIZED.wald(gains.mean(), float(se), fitted.level, df),
-            MEDIAN_INDIVIDUAL.row(float(np.median(gains))),
-        ]
-
 
 TwoByTwo = Sequence[tuple[float, float]]
 """Events and patients, for control and then for treatment."""
@@ -176,33 +250,14 @@ TwoByTwo = Sequence[tuple[float, float]]
 def risk_difference(counts: TwoByTwo, level: float) -> Estimate:
     """Return the risk difference with Newcombe's interval, which joins the two arms' Wilson intervals."""
     events, total = np.transpose(counts)
-    row, se = (
-        _newcombe(counts, critical_value(level)),
-        math.sqrt(np.sum(events * (total - events) / total**3)),
-    )
-    return replace(row, working=RISK_DIFFERENCE.working(row.estimate, se))
+    difference, se = np.diff(events / total)[0], math.sqrt(np.sum(events * (total - events) / total**3))
+    limits = two_by_two.newcombe(events, total, critical_value(level))
+    return RISK_DIFFERENCE.row(difference, *limits, working=RISK_DIFFERENCE.working(difference, se))
 
 
 def newcombe_p(counts: TwoByTwo) -> float:
-    """Return the P value that matches that interval: 1 minus the level at which it just reaches 0."""
-    from scipy.optimize import brentq
-
-    def clearance(z: float) -> float:
-        row = _newcombe(counts, z)
-        return max(row.lower, -row.upper)
-
-    narrowest, widest = 1e-12, 40.0
-    if clearance(narrowest) <= 0:
-        return 1.0
-    return two_sided_p(widest if clearance(widest) > 0 else brentq(clearance, narrowest, widest, xtol=1e-13))
-
-
-def _newcombe(counts: TwoByTwo, z: float) -> Estimate:
-    events, total = np.transpose(counts)
-    risk, (low, high) = events / total, wilson(events, total, z)
-    down, up, difference = risk - low, high - risk, risk[1] - risk[0]
-    lower, upper = difference - math.hypot(down[1], up[0]), difference + math.hypot(up[1], down[0])
-    return RISK_DIFFERENCE.row(difference, max(lower, -1), min(upper, 1))
+    """Return the P value that matches that interval."""
+    return two_by_two.newcombe_p(*np.transpose(counts))
 
 
 def risk_ratio(counts: TwoByTwo, level: float) -> Estimate:

@@ -1,6 +1,5 @@
 """A measured outcome."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
@@ -10,7 +9,7 @@ from betweenarms.arrays import Bools, Floats
 from betweenarms.data.dataset import Dataset
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.fitted import Fitted
-from betweenarms.endpoints.measures import MEAN, MEAN_DIFFERENCE, Estimate, Measure
+from betweenarms.endpoints.measures import MEAN, MEAN_DIFFERENCE, TESTED, Estimate, Measure
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.wald import WaldEstimate
@@ -19,6 +18,15 @@ from betweenarms.models.linear import LeastSquares
 from betweenarms.wording.phrase import Phrase, Text
 
 SD = Measure("sd", Phrase("measures.sd"))
+GEOMETRIC_MEAN = Measure("geometric_mean", Phrase("papers.geometric_mean"))
+GEOMETRIC_MEAN_RATIO = Measure(
+    "geometric_mean_ratio",
+    Phrase("papers.geometric_mean_ratio"),
+    "ratio",
+    TESTED,
+    of=GEOMETRIC_MEAN,
+    quantity=GEOMETRIC_MEAN.label,
+)
 
 
 class Continuous(Endpoint):
@@ -26,6 +34,7 @@ class Continuous(Endpoint):
 
     model_name: ClassVar[Text] = Phrase("models.name.least_squares")
     sandwich_name: ClassVar[Text] = Phrase("models.errors.hc2")
+    can_model_all_arms: ClassVar[bool] = True
 
     type: Literal["continuous"] = "continuous"
     outcome: str
@@ -34,6 +43,8 @@ class Continuous(Endpoint):
     """The column of the same measurement before treatment, for which the model adjusts."""
     unit: str = ""
     """The unit that is printed with the outcome, such as "mmHg"."""
+    log: bool = False
+    """Analyse the logarithms of the outcome and its baseline, so that the effect is a geometric mean ratio."""
     sandwich: bool = True
     """Use HC2 errors, which hold when the arms vary unequally. False gives those of R's lm and of SAS."""
     arm_intervals: bool = False
@@ -41,7 +52,7 @@ class Continuous(Endpoint):
 
     @property
     def main(self) -> Measure:
-        return MEAN_DIFFERENCE
+        return GEOMETRIC_MEAN_RATIO if self.log else MEAN_DIFFERENCE
 
     @property
     def value_unit(self) -> str:
@@ -49,7 +60,14 @@ class Continuous(Endpoint):
 
     @property
     def terms(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([self.baseline, *self.adjust])) if self.baseline else self.adjust
+        if not self.baseline:
+            return self.adjust
+        others = [term for term in self.adjust if term != self.baseline]
+        return tuple(dict.fromkeys([f"log({self.baseline})" if self.log else self.baseline, *others]))
+
+    @property
+    def model_label(self) -> Text:
+        return Phrase("papers.model.logarithms") if self.log else self.model_name
 
     def load(self, records: Dataset, patients: Dataset, id: str | None) -> tuple[Dataset, Outcome]:
         table, outcome = super().load(records, patients, id)
@@ -58,7 +76,12 @@ class Continuous(Endpoint):
         return table, outcome
 
     def read(self, table: Dataset) -> Outcome:
-        return Measurements(table.column(self.outcome, "outcome").numbers, self.name, self.arm_intervals)
+        column = table.column(self.outcome, "outcome")
+        if self.log:
+            column.refuse(
+                column.numbers <= 0, "only a value above 0 has a logarithm. Correct it, or remove `log`."
+            )
+        return Measurements(column.numbers, self.name, self.arm_intervals, self.log)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,36 +89,52 @@ class Measurements(Outcome):
     value: Floats
     label: str
     arm_intervals: bool = False
+    log: bool = False
+
+    @property
+    def modelled(self) -> Floats:
+        """The values on the model's scale."""
+        return np.log(self.value) if self.log else self.value
 
     @property
     def observed(self) -> Bools:
         return ~np.isnan(self.value)
 
     def likelihood(self, design: DesignMatrix) -> LeastSquares:
-        return LeastSquares(self.value, design)
+        return LeastSquares(self.modelled, design)
 
     def shrinkage_scale(self, fitted: Fitted) -> float:
-        return (LeastSquares.residual_sd(fitted.fit) if fitted.has_likelihood else _sd(self.value)) / 4
+        return (LeastSquares.residual_sd(fitted.fit) if fitted.has_likelihood else _sd(self.modelled)) / 4
 
     def summarize(self, fitted: Fitted) -> SpreadSummary:
         arms = {arm: self.value[rows] for arm, rows in fitted.groups}
         means = [self._mean(MEAN, values, arm, fitted.level) for arm, values in arms.items()]
         spreads = [SD.row(_sd(values), arm=arm) for arm, values in arms.items()]
-        adjusted = list(self._adjusted_means(fitted)) if fitted.adjusted else []
-        return SpreadSummary.of(self.value, self.label, fitted, means + spreads + adjusted)
+        if self.log:
+            means += [self._mean(GEOMETRIC_MEAN, values, arm, fitted.level) for arm, values in arms.items()]
+        return SpreadSummary.of(self.value, self.label, fitted, [*means, *spreads, *fitted.predicted])
+
+    def predicted(self, fitted: Fitted) -> list[Estimate]:
+        """The mean prediction over all the patients analysed, under control and then under treatment."""
+        if not fitted.adjusted:
+            return []
+        means = fitted.measure.natural(self.modelled.mean() + fitted.counterfactual_offsets.mean(axis=1))
+        measure = (GEOMETRIC_MEAN if self.log else MEAN).adjusted()
+        return [
+            measure.row(mean, arm=arm.name, treatment=fitted.arms[1].name)
+            for arm, mean in zip(fitted.arms, means, strict=True)
+        ]
 
     def _mean(self, measure: Measure, values: Floats, arm: str, level: float) -> Estimate:
+        is_geometric = measure == GEOMETRIC_MEAN
+        values = np.log(values) if is_geometric else values
+        se = _sd(values) / np.sqrt(len(values))
+        working = WaldEstimate(values.mean(), se, len(values) - 1, "log" if is_geometric else "plain")
+        estimate, lower, upper = working.limits(level)
         if not self.arm_intervals:
-            return measure.row(values.mean(), arm=arm)
-        working = WaldEstimate(values.mean(), _sd(values) / np.sqrt(len(values)), len(values) - 1)
+            return measure.row(estimate, arm=arm)
         measure = replace(measure, method=Phrase("papers.method.mean_limits"))
-        return measure.with_limits(*working.limits(level), arm=arm, working=working)
-
-    def _adjusted_means(self, fitted: Fitted) -> Iterator[Estimate]:
-        """The mean prediction over all the patients analysed, under control and then under treatment."""
-        means = self.value.mean() + fitted.counterfactual_offsets.mean(axis=1)
-        for arm, mean in zip(fitted.arms, means, strict=True):
-            yield MEAN.adjusted().row(mean, arm=arm.name, treatment=fitted.arms[1].name)
+        return measure.with_limits(estimate, lower, upper, arm=arm, working=working)
 
 
 def _sd(values: Floats) -> float:

@@ -25,6 +25,7 @@ class Count(Endpoint):
 
     model_name: ClassVar[Text] = Phrase("models.name.negative_binomial")
     sandwich_name: ClassVar[Text] = Phrase("models.errors.hc3")
+    can_model_all_arms: ClassVar[bool] = True
 
     type: Literal["count"] = "count"
     outcome: str

@@ -1,8 +1,9 @@
 """The keys that every endpoint has, and what each type of endpoint must supply."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
@@ -53,6 +54,8 @@ class Endpoint(EffectSpec):
     """What the methods section calls its model."""
     strata_role: ClassVar[Text] = Phrase("models.strata.as_terms")
     sandwich_name: ClassVar[Text] = Phrase("models.errors.sandwich")
+    can_model_all_arms: ClassVar[bool] = False
+    """Whether its model has a row for each patient, so that other arms can join it as further terms."""
 
     adjust: Several[str] = Field(default=(), max_length=100)
     """The primary model's covariates. They default to the trial's; an empty list switches them off."""
@@ -64,6 +67,10 @@ class Endpoint(EffectSpec):
     """The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`."""
     trend: Several[str] = ()
     """Columns among the `subgroups` across whose ordered levels to test for a trend in the effect."""
+    population: str | None = None
+    """The name of the trial's population to which the main analysis is confined."""
+    together: bool = False
+    """Fit one model to all the arms, with a global test and further contrasts. It defaults to the trial's."""
     populations: Several[str] = ()
     """Names of the trial's populations in which to repeat the main analysis."""
     sensitivity: bool | tuple[Alternative, ...] = False
@@ -91,6 +98,28 @@ class Endpoint(EffectSpec):
     def estimator(self) -> Estimator:
         """How its models are estimated. The analysis adds Firth's fallback and, if asked, the sandwich."""
         return MaximumLikelihood()
+
+    @property
+    def model_label(self) -> Text:
+        """What the methods section calls the model behind its primary effect."""
+        return self.model_name
+
+    @property
+    def errors_label(self) -> Text:
+        """What the methods section calls that effect's standard errors."""
+        return self.sandwich_name if self.sandwich else Phrase("models.errors.model_based")
+
+    @property
+    def conventional(self) -> Self:
+        """The endpoint with its type's usual measure, for fitting that model beside the primary one."""
+        return self
+
+    def faults(self) -> Iterator[str]:
+        yield from super().faults()
+        if self.together and not self.can_model_all_arms:
+            yield "this type of endpoint compares two arms at a time. Set `together = false` on it."
+        if self.population in self.populations:
+            yield f'"{self.population}" is the main analysis\'s `population`. Remove it from `populations`.'
 
     @property
     def terms(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
+from betweenarms.data.factor import Factor
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.errors import InputError
 from betweenarms.models.estimators.base import Estimates
@@ -29,6 +30,10 @@ class Fitted:
     level: float
     related: Sequence[Estimate] = ()
     """The effects on the outcome's `related` ones."""
+    predicted: Sequence[Estimate] = ()
+    """The outcome's `predicted` rows."""
+    strata: Sequence[Factor] = ()
+    """The variables by which the model is stratified."""
 
     @property
     def adjusted(self) -> bool:
@@ -37,12 +42,15 @@ class Fitted:
     @property
     def groups(self) -> list[tuple[str, Bools]]:
         """Each arm's name and its patients, control first."""
-        return [(self.arms[0].name, ~self.treated), (self.arms[1].name, self.treated)]
+        return [
+            (self.arms[0].name, self.estimates.design.contrast.control),
+            (self.arms[1].name, self.treated),
+        ]
 
     @property
     def counterfactual_offsets(self) -> Floats:
         """What each patient's linear predictor would gain under control (row 0) and treatment (row 1)."""
-        return np.asarray(self.estimates.coefficients[0] * (np.array([[0.0], [1.0]]) - self.treated))
+        return self.estimates.design.counterfactual_offsets(self.estimates.coefficients)
 
     @cached_property
     def influence(self) -> Floats:
@@ -58,11 +66,14 @@ class Fitted:
         return self.estimates.df(np.eye(term + 1)[term:]) if self.estimates.estimable[term] else math.inf
 
     def effect(self, term: int = 0) -> Estimate:
-        """Return a treatment effect with Wald's interval, or with Firth's where that stands in."""
+        """Return a treatment effect with Wald's interval, unless a score interval or Firth's stands in."""
         if term == 0 and (firth := self.estimates.fallback):
             limits = self.measure.natural(np.array([firth.estimate, *firth.limits(self.level)]))
             return self.measure.row(*limits, p=firth.p, penalized=True)
-        return self.measure.wald(*self.coefficient(term), self.level, self.df(term))
+        row = self.measure.wald(*self.coefficient(term), self.level, self.df(term))
+        if row.has_interval and (score := self.estimates.score_interval(term, self.level)):
+            return replace(row, lower=score[0], upper=score[1], p=score[2])
+        return row
 
     @property
     def has_likelihood(self) -> bool:

@@ -79,13 +79,17 @@ class Measure:
     """True for a model's measure with covariates or strata in the model."""
     local_label: Text | None = None
     """Its name at a single cut or time, where that differs from `label`."""
+    when_adjusted: "Measure | None" = field(default=None, compare=False)
+    """What it becomes with covariates, where that is not simply the adjusted form of itself."""
+    is_test: bool = False
+    """True where it has only a P value, and its label names the test and not the hypothesis."""
     has_number_needed: bool = field(default=False, compare=False)
     """True for a difference in shares whose reciprocal is reported, as the number needed to treat."""
 
     @property
     def is_contrast(self) -> bool:
         """Whether it sets treatment against control, with an interval."""
-        return "lower" in self.holds and (self.is_ratio or self.of is not None)
+        return "lower" in self.holds and (self.scale in ("ratio", "points") or self.of is not None)
 
     @property
     def is_ratio(self) -> bool:
@@ -103,6 +107,8 @@ class Measure:
 
     def adjusted(self) -> "Measure":
         """Return the same measure from a model with covariates or strata."""
+        if self.when_adjusted:
+            return self.when_adjusted
         name, label = f"adjusted_{self.name}", Phrase("measures.adjusted", measure=self.label)
         of = self.of and self.of.adjusted()
         return replace(self, name=name, label=label, of=of, is_adjusted=True)
@@ -177,6 +183,8 @@ class Estimate:
     """True for Firth's estimate, which stands in where the usual one is infinite."""
     level_label: Text | None = None
     """What a reader sees in place of `level`, where that is in the library's words."""
+    until: float | None = None
+    """Where `time` starts a period, its end, which is infinite for the last."""
     working: WaldEstimate | None = field(default=None, compare=False)
     """The value and its standard error, from which a wrapper can rebuild the interval."""
     refused: bool = False

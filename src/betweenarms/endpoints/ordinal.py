@@ -55,6 +55,7 @@ class Ordinal(Endpoint):
     """Ordered levels, compared by the common odds ratio of a higher level."""
 
     model_name: ClassVar[Text] = Phrase("models.name.proportional_odds")
+    can_model_all_arms: ClassVar[bool] = True
 
     type: Literal["ordinal"] = "ordinal"
     outcome: str

@@ -9,7 +9,7 @@ import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.endpoints.fitted import Fitted
-from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Measure
+from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix
@@ -23,6 +23,8 @@ class Related(NamedTuple):
     measure: Measure
     outcome: "Outcome"
     sandwich: bool
+    period: tuple[float, float] | None = None
+    """The start and the end of the part of follow-up to which it is confined."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,13 @@ class Outcome(ABC):
 
     def related(self) -> Sequence[Related]:
         """The other outcomes whose effects `summarize` is given, as `Fitted.related`."""
+        return ()
+
+    def predicted(self, fitted: Fitted) -> Sequence[Estimate]:
+        """The rows that come from the model's predictions, which `summarize` is given as `Fitted.predicted`.
+
+        These patients are all that the model has, which may be more than the two arms that are summarized.
+        """
         return ()
 
     @property

@@ -1,8 +1,7 @@
 """Time to an event: its columns, and how they are read."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -15,17 +14,18 @@ from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.measures import HAZARD_RATIO, Measure
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.endpoints.summary import joined
-from betweenarms.endpoints.survival.measures import INCIDENCE, SURVIVAL
+from betweenarms.endpoints.survival.measures import CAUSE_SPECIFIC, INCIDENCE, SUBDISTRIBUTION, SURVIVAL
 from betweenarms.endpoints.survival.outcome import DAYS, Survival, SurvivalKeys, Unit
 from betweenarms.endpoints.survival.weighted_log_rank import Weighting
 from betweenarms.errors import InputError
+from betweenarms.models.estimators.base import Estimator
+from betweenarms.models.estimators.wrappers import Sandwich
 from betweenarms.models.risk_sets import without_near_ties
 from betweenarms.spec import Positive, Several, Value
 from betweenarms.wording.phrase import Phrase, Text
 
 _FARTHEST = 25
 _AT_MILESTONES = (SURVIVAL.difference().name, INCIDENCE.difference().name)
-_CAUSE_SPECIFIC = replace(HAZARD_RATIO, label=Phrase("measures.cause_specific_hazard_ratio"))
 
 
 class TimeToEvent(Endpoint):
@@ -33,6 +33,7 @@ class TimeToEvent(Endpoint):
 
     model_name: ClassVar[Text] = Phrase("models.name.cox")
     strata_role: ClassVar[Text] = Phrase("models.strata.as_strata")
+    can_model_all_arms: ClassVar[bool] = True
 
     type: Literal["time-to-event"] = "time-to-event"
     better: Direction = "neither"
@@ -51,6 +52,8 @@ class TimeToEvent(Endpoint):
     """The values of that column that are censoring. They are needed where there is more than one."""
     competing: Several[Value] = ()
     """The values of the `event` column that are competing events."""
+    measure: Literal["hazard_ratio", "subdistribution_hazard_ratio"] = "hazard_ratio"
+    """The primary effect. With competing events it is cause-specific, unless this names Fine and Gray's."""
     censored: str | None = None
     """In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring."""
     survival: bool = False
@@ -61,6 +64,8 @@ class TimeToEvent(Endpoint):
     """The unit for figures, milestones and the horizon."""
     milestones: Several[Annotated[float, Field(ge=0)]] = Field(default=(), max_length=50)
     """Times at which to compare the curves."""
+    periods: Several[Positive] = Field(default=(), max_length=20)
+    """Times that divide follow-up into periods, each with a hazard ratio among those at risk at its start."""
     horizon: Positive | None = None
     """The time up to which restricted means are compared."""
     weighted_log_rank: Several[Weighting] = ()
@@ -70,7 +75,32 @@ class TimeToEvent(Endpoint):
 
     @property
     def main(self) -> Measure:
-        return _CAUSE_SPECIFIC if self.competing else HAZARD_RATIO
+        if self._is_fine_gray:
+            return SUBDISTRIBUTION
+        return CAUSE_SPECIFIC if self.competing else HAZARD_RATIO
+
+    @property
+    def estimator(self) -> Estimator:
+        return Sandwich(super().estimator) if self._is_fine_gray else super().estimator
+
+    @property
+    def conventional(self) -> Self:
+        """Fine and Gray's model is a Cox model of other risk sets, so only its errors need carrying over."""
+        return self.model_copy(
+            update={"measure": "hazard_ratio", "sandwich": self.sandwich or self._is_fine_gray}
+        )
+
+    @property
+    def model_label(self) -> Text:
+        return Phrase("papers.model.fine_gray") if self._is_fine_gray else self.model_name
+
+    @property
+    def errors_label(self) -> Text:
+        return self.sandwich_name if self._is_fine_gray else super().errors_label
+
+    @property
+    def _is_fine_gray(self) -> bool:
+        return self.measure == SUBDISTRIBUTION.name
 
     @property
     def time_unit(self) -> str:
@@ -92,6 +122,10 @@ class TimeToEvent(Endpoint):
             yield "`event_value`, `no_event` and `competing` go with `event`, not with `censored`."
         if self.competing and not self.event_value:
             yield "`competing` needs `event_value`, to name the event of interest. Add it."
+        if self._is_fine_gray and not self.competing:
+            yield "a subdistribution hazard ratio needs `competing` events. Name them, or remove `measure`."
+        if self._is_fine_gray and self.given.get("sandwich") is False:
+            yield "a subdistribution hazard ratio has only sandwich errors. Remove `sandwich = false`."
         if self.show_in and not self._unit:
             yield "`show_in` needs `unit`, the unit of the time column. Add it."
         at_a_time = isinstance(self.margin, Margin) and self.margin.measure in _AT_MILESTONES
@@ -115,16 +149,21 @@ class TimeToEvent(Endpoint):
             self.weighted_log_rank,
             self.sandwich,
             self.arm_intervals,
+            sorted(set(self.periods)),
+            self._is_fine_gray,
         )
         return Survival(keys, time, codes, tuple(self._coding(table, cause)))
 
     def _require_within_reach(self, time: Floats) -> None:
         """A trial that is still running may fall far short of its milestones, but not this far."""
-        latest, longest = max([*self.milestones, self.horizon or 0]), np.nanmax(time, initial=0)
+        latest, longest = (
+            max([*self.milestones, *self.periods, self.horizon or 0]),
+            np.nanmax(time, initial=0),
+        )
         if self.show_in and self.show_in != self._unit and 0 < _FARTHEST * longest < latest:
             raise InputError(
-                f"`milestones` and `horizon` are in {self.show_in}, and follow-up ends at {longest:.3g}. "
-                f"Is {latest:g} in {self._unit}? Convert it."
+                f"`milestones`, `periods` and `horizon` are in {self.show_in}, and follow-up ends at "
+                f"{longest:.3g}. Is {latest:g} in {self._unit}? Convert it."
             )
 
     def _coding(self, table: Dataset, cause: Floats) -> Iterator[Text]:

@@ -1,6 +1,8 @@
 """The measures of time to an event."""
 
-from betweenarms.endpoints.measures import TESTED, Measure
+from dataclasses import replace
+
+from betweenarms.endpoints.measures import HAZARD_RATIO, TESTED, Measure
 from betweenarms.wording.phrase import Phrase
 
 AT_RISK = Measure("at_risk", Phrase("measures.at_risk"), "count")
@@ -24,6 +26,7 @@ SUBDISTRIBUTION = Measure(
     Phrase("measures.method.subdistribution_hazard_ratio"),
     quantity=Phrase("measures.quantity.cumulative_incidence"),
 )
+CAUSE_SPECIFIC = replace(HAZARD_RATIO, label=Phrase("measures.cause_specific_hazard_ratio"))
 COMPETING_HAZARD = Measure(
     "competing_hazard_ratio", Phrase("measures.competing_hazard_ratio"), "ratio", TESTED
 )
@@ -35,3 +38,12 @@ PROPORTIONAL_HAZARDS = Measure(
     holds=("p",),
     method=Phrase("measures.method.proportional_hazards"),
 )
+
+
+def within_period(ratio: Measure) -> Measure:
+    """Return the measure of a hazard ratio in one period. Its name is the same with covariates or without."""
+    plain, adjusted = (
+        replace(measure, name="period_hazard_ratio", method=Phrase("papers.method.periods"))
+        for measure in (ratio, ratio.adjusted())
+    )
+    return replace(plain, when_adjusted=adjusted)

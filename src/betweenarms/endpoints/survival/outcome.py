@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar, Literal, NamedTuple, Self, cast
 
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.endpoints.fitted import Fitted
-from betweenarms.endpoints.measures import CLEARLY, EffectCurve, Estimate, Measure
+from betweenarms.endpoints.measures import CLEARLY, HAZARD_RATIO, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.outcome import Outcome, Related
 from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.survival import arm_limits
@@ -18,6 +19,7 @@ from betweenarms.endpoints.survival.curves import Curves
 from betweenarms.endpoints.survival.measures import (
     AT_RISK,
     BAND,
+    CAUSE_SPECIFIC,
     COMPETING,
     COMPETING_HAZARD,
     EVENT_FREE,
@@ -28,6 +30,7 @@ from betweenarms.endpoints.survival.measures import (
     PROPORTIONAL_HAZARDS,
     SUBDISTRIBUTION,
     SURVIVAL,
+    within_period,
 )
 from betweenarms.endpoints.survival.weighted_log_rank import Weighting, weighted_log_rank
 from betweenarms.endpoints.wald import Combine
@@ -55,7 +58,7 @@ class SurvivalSummary(Summary):
     value: Measure = field(kw_only=True)
     """What the curves show."""
     related: Sequence[Estimate] = field(kw_only=True)
-    """With competing events: the subdistribution hazard ratio, then that of the competing event."""
+    """With competing events: the hazard ratio that is not the primary one, then that of the competing event."""
 
     def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
         """Rebuild the curves' difference too, and take the band's rows from it."""
@@ -78,6 +81,8 @@ class SurvivalKeys(NamedTuple):
     weighted_log_rank: Sequence[Weighting]
     sandwich: bool
     arm_intervals: bool = False
+    periods: Sequence[float] = ()
+    is_fine_gray: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,18 +123,37 @@ class Survival(Outcome):
         return replace(self, supported=float(min(ends, default=0)))
 
     def related(self) -> Sequence[Related]:
-        if not self.keys.competing:
-            return ()
-        other_cause = replace(self, cause=np.where(self.cause > 0, 3 - self.cause, 0))
-        return [
-            Related(SUBDISTRIBUTION, _Subdistribution(self.keys, self.time, self.cause), sandwich=True),
-            Related(COMPETING_HAZARD, other_cause, self.keys.sandwich),
+        """With competing events, the other two hazard ratios. Then the hazard ratio in each period."""
+        keys, related = self.keys, []
+        plain = replace(self, keys=keys._replace(is_fine_gray=False))
+        if keys.competing:
+            fine_gray = replace(self, keys=keys._replace(is_fine_gray=True))
+            other_cause = replace(plain, cause=np.where(self.cause > 0, 3 - self.cause, 0))
+            related += [
+                Related(CAUSE_SPECIFIC, plain, keys.sandwich)
+                if keys.is_fine_gray
+                else Related(SUBDISTRIBUTION, fine_gray, sandwich=True),
+                Related(COMPETING_HAZARD, other_cause, keys.sandwich),
+            ]
+        measure = within_period(CAUSE_SPECIFIC if keys.competing else HAZARD_RATIO)
+        periods = pairwise([0.0, *keys.periods, math.inf]) if keys.periods else ()
+        return related + [
+            Related(measure, plain.between(*period), keys.sandwich, period) for period in periods
         ]
+
+    def between(self, start: float, end: float) -> Self:
+        """The follow-up of those at risk after `start`, censored at `end`. The others have no outcome."""
+        later = self.time > end * (1 + ROUNDING)
+        at_risk = self.observed & ((self.time > start * (1 + ROUNDING)) | (start == 0))
+        cause = np.where(at_risk, np.where(later, 0, self.cause), -1)
+        return replace(self, time=np.where(later, end * (1 + ROUNDING), self.time), cause=cause)
 
     def likelihood(self, design: DesignMatrix) -> Cox:
         return self.model(design, None)
 
     def model(self, design: DesignMatrix, strata: Ints | None) -> Cox:
+        if self.keys.is_fine_gray:
+            return FineGray(self.time, self.cause, design, strata)
         return Cox(self.time, self.failed, design, strata)
 
     def summarize(self, fitted: Fitted) -> SurvivalSummary:
@@ -165,15 +189,16 @@ class Survival(Outcome):
         remarks = [_AALEN_JOHANSEN if curves.competing else _KAPLAN_MEIER]
         if not keys.milestones:
             remarks.append(_UNPLANNED)
+        related = [row for row in fitted.related if row.time is None]
         return SurvivalSummary(
             rows,
             absolute,
             trend,
             [*remarks, *self.coding],
             qualification=None if keys.milestones or keys.horizon else _NOT_PLANNED,
-            second_opinions=[*fitted.related[:1], *checks],
+            second_opinions=[*related[:1], *checks],
             test=tests[0] if tests else None,
-            related=fitted.related,
+            related=related,
             curves=curves,
             value=value,
         )
@@ -228,7 +253,10 @@ class Survival(Outcome):
 
     def _log_ranks(self, fitted: Fitted) -> Iterator[Estimate]:
         if fitted.has_likelihood:
-            chi_square = cast(Cox, fitted.model).log_rank_statistic()
+            design, cox = fitted.estimates.design, cast(Cox, fitted.model)
+            if self.keys.is_fine_gray:
+                cox = Cox(self.time, self.failed, design.matrix, design.strata)
+            chi_square = cox.log_rank_statistic()
             measure = (
                 replace(LOG_RANK, label=Phrase("measures.stratified_log_rank"))
                 if self.keys.is_stratified
@@ -246,13 +274,6 @@ class Survival(Outcome):
         cox = cast(Cox, fitted.model)
         clock = 1 - Curve.fit(self.time, self.failed).before(cox.sets.times)
         return PROPORTIONAL_HAZARDS.row(p=chi_square_tail(cox.trend_statistic(fitted.fit, clock), 1))
-
-
-class _Subdistribution(Survival):
-    """The same follow-up, for Fine and Gray's model."""
-
-    def model(self, design: DesignMatrix, strata: Ints | None) -> Cox:
-        return FineGray(self.time, self.cause, design, strata)
 
 
 def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> Iterator[Estimate]:

@@ -2,18 +2,30 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats, Ints
-from betweenarms.models.design_matrix import DesignMatrix
+from betweenarms.models.design_matrix import DesignMatrix, Regressor
 from betweenarms.models.distributions import chi_square_tail, f_tail
 from betweenarms.models.firth import Firth
 from betweenarms.models.likelihoods import Likelihood
 from betweenarms.models.matrices import invert
 from betweenarms.models.newton import Fit, Model
+
+
+class Contrast(NamedTuple):
+    """Whom a design's effects compare."""
+
+    control: Bools
+    treated: Bools
+    modifiers: Sequence[Regressor]
+    """Each effect's term is one of these times `treated`. A single effect has a row of ones."""
+    other_arm_terms: int = 0
+    """In a model of all arms, this many of the first covariates are the other treatments' effects."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +37,7 @@ class ModelDesign:
     """The names of the terms that follow the effects."""
     strata: Ints | None = None
     """Each patient's stratum, if the estimator `takes_strata`. Otherwise strata are among the covariates."""
+    contrast: Contrast = field(kw_only=True)
 
     @property
     def effects(self) -> int:
@@ -35,7 +48,16 @@ class ModelDesign:
         """Return a smaller design, with an effect for each column of weights on the present effects."""
         effects = [np.pad(weights, (0, len(self.covariates))) @ self.matrix for weights in combinations.T]
         covariates = map(self.matrix.row, range(self.effects, len(self.matrix)))
-        return replace(self, matrix=DesignMatrix.of([*effects, *covariates]))
+        modifiers = DesignMatrix.of(self.contrast.modifiers)
+        contrast = self.contrast._replace(modifiers=[weights @ modifiers for weights in combinations.T])
+        return replace(self, matrix=DesignMatrix.of([*effects, *covariates]), contrast=contrast)
+
+    def counterfactual_offsets(self, coefficients: Floats) -> Floats:
+        """What each patient's linear predictor would gain under control (row 0) and treatment (row 1)."""
+        terms = self.effects + self.contrast.other_arm_terms
+        received = np.pad(coefficients[:terms], (0, len(self.matrix) - terms)) @ self.matrix
+        effect = coefficients[: self.effects] @ DesignMatrix.of(self.contrast.modifiers)
+        return np.array([-received, effect - received])
 
 
 class Estimates(ABC):
@@ -73,6 +95,10 @@ class Estimates(ABC):
     def sandwich_df(self, contrasts: Floats) -> float:
         """Return the degrees of freedom that go with the sandwich."""
         return self.df(contrasts)
+
+    def score_interval(self, term: int, level: float) -> tuple[float, float, float] | None:
+        """Return one term's limits and P, if there are better ones than Wald's."""
+        return None
 
     def profile(self) -> Likelihood | None:
         """Return the likelihood of the first term, if there is a better one than Wald's interval implies."""

@@ -70,6 +70,9 @@ class WrappedEstimates(Estimates):
     def sandwich_df(self, contrasts: Floats) -> float:
         return self.inner.sandwich_df(contrasts)
 
+    def score_interval(self, term: int, level: float) -> tuple[float, float, float] | None:
+        return self.inner.score_interval(term, level)
+
     def profile(self) -> Likelihood | None:
         return self.inner.profile()
 
