@@ -155,11 +155,14 @@ class Trial(api.Trial):
         The confidence level of every interval.
     arm_intervals : bool
         Give limits on each arm's own risk, survival, median or mean.
+    together : bool
+        Fit one model to all the arms, with a global test and contrasts between the treatments.
+    doses : Mapping[Any, float]
+        With `together`: each arm's dose, control's too, for a test of trend.
     baseline : str | Iterable[str]
         Columns of the baseline table.
     adjust : str | Iterable[str]
-        Terms of each endpoint's primary model: a column, factor(x), cut(x, 65), spline(x) or spline(x,
-        3).
+        Terms of each endpoint's primary model: a column, factor(x), log(x), cut(x, 65) or spline(x, 3).
     strata : str | Iterable[str]
         Strata of Cox models, and categorical terms elsewhere.
     subgroups : str | Iterable[str]
@@ -171,9 +174,10 @@ class Trial(api.Trial):
     labels : Mapping[str, str]
         Printed names for columns. They default to the file's own labels.
     levels : Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]]
-        Columns' levels in printed order: a list, or a table from each value to its printed name.
-    populations : Mapping[str, Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]]
-        Named selections of patients: each maps columns to a value or a list of values.
+        Columns' levels in printed order: a list, or a table of each value's name. A shared name pools.
+    populations : Mapping[str, Mapping[str, Range | Mapping[str, Any] | str | bool | int | float | Iterable[str | bool | int | float]]]
+        Named selections of patients: each maps columns to a value, a list, or a range like { below = 65
+        }.
     interim : bool
         The trial is still running, so nominal intervals give no verdicts. Needs `data_cut`.
     data_cut : date | str | None
@@ -201,6 +205,8 @@ class Trial(api.Trial):
         treatments: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
         level: float = 0.95,
         arm_intervals: bool = False,
+        together: bool = False,
+        doses: Mapping[Any, float] = ...,
         baseline: str | Iterable[str] = ...,
         adjust: str | Iterable[str] = ...,
         strata: str | Iterable[str] = ...,
@@ -209,7 +215,7 @@ class Trial(api.Trial):
         trend: str | Iterable[str] = ...,
         labels: Mapping[str, str] = ...,
         levels: Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]] = ...,
-        populations: Mapping[str, Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
+        populations: Mapping[str, Mapping[str, Range | Mapping[str, Any] | str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
         interim: bool = False,
         data_cut: date | str | None = None,
         codes: Mapping[str, str] = ...,
@@ -397,6 +403,11 @@ class TimeToEvent(api.TimeToEvent):
         The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
     trend : str | Iterable[str]
         Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -435,6 +446,9 @@ class TimeToEvent(api.TimeToEvent):
         The values of that column that are censoring. They are needed where there is more than one.
     competing : str | bool | int | float | Iterable[str | bool | int | float]
         The values of the `event` column that are competing events.
+    measure : Literal['hazard_ratio', 'subdistribution_hazard_ratio']
+        The primary effect. With competing events it is cause-specific, unless this names Fine and
+        Gray's.
     censored : str | None
         In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring.
     survival : bool
@@ -446,6 +460,9 @@ class TimeToEvent(api.TimeToEvent):
         The unit for figures, milestones and the horizon.
     milestones : float | Iterable[float]
         Times at which to compare the curves.
+    periods : float | Iterable[float]
+        Times that divide follow-up into periods, each with a hazard ratio among those at risk at its
+        start.
     horizon : float | None
         The time up to which restricted means are compared.
     weighted_log_rank : Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float] | Iterable[Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float]]
@@ -481,6 +498,8 @@ class TimeToEvent(api.TimeToEvent):
         subgroups: str | Iterable[str] = ...,
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = False,
@@ -500,11 +519,13 @@ class TimeToEvent(api.TimeToEvent):
         event_value: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
         no_event: str | bool | int | float | Iterable[str | bool | int | float] = ...,
         competing: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        measure: Literal['hazard_ratio', 'subdistribution_hazard_ratio'] = 'hazard_ratio',
         censored: str | None = None,
         survival: bool = False,
         unit: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
         show_in: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
         milestones: float | Iterable[float] = ...,
+        periods: float | Iterable[float] = ...,
         horizon: float | None = None,
         weighted_log_rank: Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float] | Iterable[Literal['wilcoxon', 'tarone-ware', 'peto'] | Iterable[float]] = ...,
         arm_intervals: bool = False,
@@ -553,6 +574,11 @@ class Binary(api.Binary):
         The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
     trend : str | Iterable[str]
         Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -581,6 +607,11 @@ class Binary(api.Binary):
         The values of that column that are the event. They are not needed for 0/1, true/false or yes/no.
     no_event : str | bool | int | float | Iterable[str | bool | int | float]
         The values of that column that are not the event. They are needed where there is more than one.
+    measure : Literal['odds_ratio', 'risk_ratio', 'risk_difference']
+        The primary effect. With covariates, a risk ratio or difference is standardized over the
+        patients.
+    tests : Literal['fisher', 'chi-square', 'cmh', 'miettinen-nurminen'] | Iterable[Literal['fisher', 'chi-square', 'cmh', 'miettinen-nurminen']]
+        Further tests. "cmh" is over `strata`, and brings Mantel and Haenszel's estimates with it.
     arm_intervals : bool
         Give Clopper and Pearson's limits on each arm's risk. It defaults to the trial's.
     forest : ForestOptions | Mapping[str, Any]
@@ -611,6 +642,8 @@ class Binary(api.Binary):
         subgroups: str | Iterable[str] = ...,
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = False,
@@ -625,6 +658,8 @@ class Binary(api.Binary):
         type: Literal['binary'] = 'binary',
         event_value: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
         no_event: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        measure: Literal['odds_ratio', 'risk_ratio', 'risk_difference'] = 'odds_ratio',
+        tests: Literal['fisher', 'chi-square', 'cmh', 'miettinen-nurminen'] | Iterable[Literal['fisher', 'chi-square', 'cmh', 'miettinen-nurminen']] = ...,
         arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
     ) -> None: ...
@@ -672,6 +707,11 @@ class Ordinal(api.Ordinal):
         The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
     trend : str | Iterable[str]
         Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -725,6 +765,8 @@ class Ordinal(api.Ordinal):
         subgroups: str | Iterable[str] = ...,
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = False,
@@ -781,6 +823,11 @@ class Continuous(api.Continuous):
         The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
     trend : str | Iterable[str]
         Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -809,6 +856,8 @@ class Continuous(api.Continuous):
         The column of the same measurement before treatment, for which the model adjusts.
     unit : str
         The unit that is printed with the outcome, such as "mmHg".
+    log : bool
+        Analyse the logarithms of the outcome and its baseline, for a ratio of geometric means.
     arm_intervals : bool
         Give Student's limits on each arm's mean. It defaults to the trial's.
     forest : ForestOptions | Mapping[str, Any]
@@ -839,6 +888,8 @@ class Continuous(api.Continuous):
         subgroups: str | Iterable[str] = ...,
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = True,
@@ -853,6 +904,7 @@ class Continuous(api.Continuous):
         type: Literal['continuous'] = 'continuous',
         baseline: str | None = None,
         unit: str = '',
+        log: bool = False,
         arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
     ) -> None: ...
@@ -898,6 +950,11 @@ class Count(api.Count):
         The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
     trend : str | Iterable[str]
         Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -953,6 +1010,8 @@ class Count(api.Count):
         subgroups: str | Iterable[str] = ...,
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = True,
@@ -1014,6 +1073,11 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
     trend : str | Iterable[str]
         Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -1087,6 +1151,8 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         subgroups: str | Iterable[str] = ...,
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = True,
@@ -1150,6 +1216,11 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
     trend : str | Iterable[str]
         Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
     populations : str | Iterable[str]
         Names of the trial's populations in which to repeat the main analysis.
     sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
@@ -1229,6 +1300,8 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         subgroups: str | Iterable[str] = ...,
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
         populations: str | Iterable[str] = ...,
         sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
         sandwich: bool = True,

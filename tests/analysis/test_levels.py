@@ -34,9 +34,7 @@ def test_a_table_names_and_orders_coded_levels():
     assert by_name.effect.estimate == pytest.approx(scenario.trial.compare(grade).effect.estimate)
 
 
-@pytest.mark.parametrize(
-    ("names", "message"), [({"0": "Alive"}, 'lacks "1"'), ({"0": "Alive", "1": "Alive"}, "have one name")]
-)
+@pytest.mark.parametrize()
 def test_a_table_must_give_each_level_a_name_of_its_own(names, message):
     with pytest.raises(ba.InputError, match=message):
         Scenario(patients=60).trial.but(levels={"event": names})

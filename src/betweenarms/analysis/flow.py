@@ -290,8 +290,8 @@ class Flow(Spec):
 
 
 def _without_outcome(trial: Trial, endpoint: Endpoint) -> _Marked:
-    _, outcome = trial.outcomes(endpoint)
-    return _Marked.unexplained(~outcome.observed)
+    table, outcome = trial.outcomes(endpoint)
+    return _Marked.unexplained(~(outcome.observed & trial.selected_for(endpoint, table)))
 
 
 def _branch(arm: Arm, rows: Bools, stages: dict[str, _Marked | None]) -> Branch:

@@ -16,6 +16,7 @@ from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.trial import Trial
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.dataset import Dataset
+from betweenarms.data.populations import members
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints.binary import RISK, RISK_DIFFERENCE, risk_difference
 from betweenarms.endpoints.measures import Estimate, Measure
@@ -258,7 +259,7 @@ class Harms(Spec):
                 f'harms.population: "{self.population}" is not among the trial\'s `populations`. '
                 + nearest(self.population, trial.populations)
             )
-        return trial.patients.matching(trial.populations[self.population], "harms.population")
+        return members(trial.patients, trial.populations, self.population)
 
     def _arms(self, trial: Trial, assessed: Bools) -> Ints:
         """Return each patient's place among the arms, or -1 for one who is not assessed in any of them."""

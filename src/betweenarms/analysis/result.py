@@ -116,7 +116,7 @@ class Result(Comparison):
 
     @property
     def influence(self) -> Floats:
-        """How far each analysed patient of `modelled` moves the primary effect, or NaN without an estimate."""
+        """How far each analysed patient of `modelled` moves the primary effect, or NaN if there is none."""
         if self.replication:
             raise InputError(
                 f'The correlation of "{self.endpoint.name}" with other endpoints cannot be rebuilt from '

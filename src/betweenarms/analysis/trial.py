@@ -250,6 +250,12 @@ class Trial(Setup):
         records = records.filtered(records.matching(endpoint.where, "where"))
         return endpoint.load(records, self.patients, self.id)
 
+    def selected_for(self, endpoint: Endpoint, table: Dataset) -> Bools:
+        """Mark the patients who are in an endpoint's `population`, given its table from `outcomes`."""
+        if endpoint.population is None:
+            return np.ones(len(table), bool)
+        return members(table, self.populations, endpoint.population)
+
     def compare(self, endpoint: Endpoint, treatment: Value | None = None, **changes: Any) -> Result:
         """Compare one treatment with control on one endpoint.
 
@@ -327,8 +333,7 @@ class Trial(Setup):
         table, outcome = self.outcomes(endpoint)
         with ErrorCollector() as errors:
             self._check_covariates(endpoint, _COVARIATES, table, errors)
-        selected = members(table, self.populations, endpoint.population) if endpoint.population else True
-        return table, outcome.across(np.where(selected, self.allocation, -1))
+        return table, outcome.across(np.where(self.selected_for(endpoint, table), self.allocation, -1))
 
     def _result(self, endpoint: Endpoint, arm: Arm, table: Dataset, outcome: Outcome) -> Result:
         all_arms = AllArms(self.arms, self._doses) if endpoint.together and len(self.arms) > 2 else None

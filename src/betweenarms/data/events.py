@@ -100,9 +100,11 @@ def _unaided(column: Column) -> list[float]:
             f"{column.title} is named like a flag of censoring, in which 1 is not the event. Give it as "
             "`censored` in a time-to-event endpoint, or name the event with `event_value`."
         )
+    spellings = {name: [name] for name in column.categories.levels}
+    for code, name in column.names.items():
+        spellings[name] += [] if name in column.notes.pooled else [code]
     meanings = [
-        {YES_NO[text.lower()] for text in spellings if text.lower() in YES_NO}
-        for spellings in column.names.items()
+        {YES_NO[text.lower()] for text in texts if text.lower() in YES_NO} for texts in spellings.values()
     ]
     if any(len(meaning) != 1 for meaning in meanings):
         raise InputError(

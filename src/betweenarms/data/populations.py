@@ -32,7 +32,8 @@ class Range(Spec):
         return {key: limit for key, limit in self.given.items() if limit is not None}
 
     def holds(self, numbers: Floats) -> Bools:
-        return np.all([_COMPARISONS[key](numbers, limit) for key, limit in self.limits.items()], axis=0)
+        passed = [_COMPARISONS[key](numbers, limit) for key, limit in self.limits.items()]
+        return np.asarray(np.all(passed, axis=0))
 
     @model_validator(mode="after")
     def _limited(self) -> Self:

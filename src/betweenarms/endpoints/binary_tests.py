@@ -73,4 +73,4 @@ def _tables(happened: Floats, fitted: Fitted, strata: Ints | None) -> Tables:
     events, patients = (np.bincount(cells, weights, size).reshape(-1, 2).T for weights in (happened, None))
     if not (kept := patients.all(axis=0)).any():
         raise InputError("tests: no combination of the `strata` holds patients of both arms. Use fewer.")
-    return Tables(events[:, kept], patients[:, kept].astype(float))
+    return Tables(events[:, kept].astype(float), patients[:, kept].astype(float))

@@ -44,7 +44,7 @@ class Continuous(Endpoint):
     unit: str = ""
     """The unit that is printed with the outcome, such as "mmHg"."""
     log: bool = False
-    """Analyse the logarithms of the outcome and its baseline, so that the effect is a geometric mean ratio."""
+    """Analyse the logarithms of the outcome and its baseline, for a ratio of geometric means."""
     sandwich: bool = True
     """Use HC2 errors, which hold when the arms vary unequally. False gives those of R's lm and of SAS."""
     arm_intervals: bool = False
@@ -92,7 +92,7 @@ class Measurements(Outcome):
     log: bool = False
 
     @property
-    def modelled(self) -> Floats:
+    def transformed(self) -> Floats:
         """The values on the model's scale."""
         return np.log(self.value) if self.log else self.value
 
@@ -101,10 +101,10 @@ class Measurements(Outcome):
         return ~np.isnan(self.value)
 
     def likelihood(self, design: DesignMatrix) -> LeastSquares:
-        return LeastSquares(self.modelled, design)
+        return LeastSquares(self.transformed, design)
 
     def shrinkage_scale(self, fitted: Fitted) -> float:
-        return (LeastSquares.residual_sd(fitted.fit) if fitted.has_likelihood else _sd(self.modelled)) / 4
+        return (LeastSquares.residual_sd(fitted.fit) if fitted.has_likelihood else _sd(self.transformed)) / 4
 
     def summarize(self, fitted: Fitted) -> SpreadSummary:
         arms = {arm: self.value[rows] for arm, rows in fitted.groups}
@@ -118,7 +118,7 @@ class Measurements(Outcome):
         """The mean prediction over all the patients analysed, under control and then under treatment."""
         if not fitted.adjusted:
             return []
-        means = fitted.measure.natural(self.modelled.mean() + fitted.counterfactual_offsets.mean(axis=1))
+        means = fitted.measure.natural(self.transformed.mean() + fitted.counterfactual_offsets.mean(axis=1))
         measure = (GEOMETRIC_MEAN if self.log else MEAN).adjusted()
         return [
             measure.row(mean, arm=arm.name, treatment=fitted.arms[1].name)

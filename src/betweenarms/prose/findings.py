@@ -7,7 +7,7 @@ from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.posteriors import PosteriorSummary
 from betweenarms.analysis.verdicts import side, within
 from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
-from betweenarms.endpoints.measures import Estimate, Verdict
+from betweenarms.endpoints.measures import RATE_RATIO, ArmCounts, Estimate, Verdict
 from betweenarms.endpoints.survival.measures import EVENT_FREE, SURVIVAL
 from betweenarms.errors import InputError
 from betweenarms.prose.endpoint_text import endpoint_text
@@ -184,16 +184,22 @@ def _why_not(formatter: ResultFormatter) -> str:
     if not arm_counts or arm_counts[0].events is None:
         return formatter.say("findings.reason.no_variation")
     control, treatment = arm_counts
-    counts = {
-        "in_treatment": formatter.theme.fraction(treatment.events or 0, treatment.patients),
-        "in_control": formatter.theme.fraction(control.events or 0, control.patients),
-    }
+    counts = {"in_treatment": _events(formatter, treatment), "in_control": _events(formatter, control)}
     if control.events and treatment.events:
         return formatter.say("findings.reason.unbounded", **counts)
     if not control.events and not treatment.events:
         return formatter.say("findings.reason.no_events", **counts)
     arm = formatter.treatment if control.events else formatter.control
     return formatter.say("findings.reason.no_events_in_arm", arm=arm, **counts)
+
+
+def _events(formatter: ResultFormatter, counts: ArmCounts) -> str:
+    """Print an arm's events. Those that can recur are not a fraction of the patients."""
+    theme, events = formatter.theme, counts.events or 0
+    if formatter.comparison.endpoint.main != RATE_RATIO:
+        return theme.fraction(events, counts.patients)
+    patients = theme.say("common.patients", count=counts.patients)
+    return theme.say("papers.events_in", events=theme.say("common.events", count=events), patients=patients)
 
 
 def non_inferiority(formatter: ResultFormatter) -> str | None:

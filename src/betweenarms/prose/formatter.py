@@ -271,7 +271,7 @@ class ResultFormatter:
         if not (is_quoted and side(row) and comparison.gives_verdict and sign):
             return None
         # Near no effect two intervals can disagree, and a reciprocal would make much of that.
-        if side(row) != side(comparison.effect) or self.is_unadjusted(row):
+        if side(row) != side(comparison.effect) or (self.is_unadjusted(row) and row.time is None):
             return None
 
         def patients(difference: float) -> str:
@@ -288,6 +288,10 @@ class ResultFormatter:
             label = self.theme.say("common.unadjusted", measure=label)
         if row.time is None:
             return label
+        if row.until is not None:
+            key = "papers.period.last" if math.isinf(row.until) else "papers.period.ended"
+            end = "" if math.isinf(row.until) else self.time(row.until)
+            return self.theme.say(key, measure=label, start=self.time(row.time), end=end)
         return self.theme.say("common.at_time", measure=label, at=row.measure.when, time=self.time(row.time))
 
     def _with_notes(self, label: str, *notes: Text) -> str:

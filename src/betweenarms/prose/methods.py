@@ -54,7 +54,8 @@ def in_common(formatter: ResultFormatter) -> Iterator[str]:
     comparison, say = formatter.comparison, formatter.say
     is_from_patients = comparison.patients is not None
     if is_from_patients:
-        yield say("methods.comparisons")
+        has_all_arms = comparison.model_description and comparison.model_description.has_all_arms
+        yield say("papers.comparisons" if has_all_arms else "methods.comparisons")
     if comparison.gives_verdict:
         yield say("methods.verdicts" if comparison.endpoint.toward_benefit else "methods.undirected_verdicts")
     else:
@@ -85,7 +86,8 @@ def _model(formatter: ResultFormatter, model: ModelDescription) -> Iterator[str]
     terms = (*model.adjustment.covariates, *model.adjustment.strata)
     if incomplete := [term.label for term in terms if not term.observed.all()]:
         yield say("methods.missing_covariates", covariates=listed(incomplete, "or"))
-    yield say("methods.standard_errors", kind=model.standard_errors)
+    if model.standard_errors:
+        yield say("methods.standard_errors", kind=model.standard_errors)
     for name, adjustment in model.alternatives.items():
         yield adjusted("sensitivity", adjustment, name=name)
 
@@ -100,6 +102,8 @@ def _form(adjustment: Adjustment) -> str:
 def _covariate(formatter: ResultFormatter, term: Term) -> str:
     if isinstance(term.values, Factor):
         return term.label
+    if term.is_log:
+        return formatter.say("papers.log_term", name=term.label)
     if term.knots:
         return formatter.say("methods.covariate.spline", name=term.label, knots=term.knots)
     return formatter.say("methods.covariate.linear", name=term.label)

@@ -116,7 +116,7 @@ def _contrast_rows(
 
 def _contrast_label(formatter: ResultFormatter, contrast: Estimate, by_arm: Mapping[str, Estimate]) -> str:
     """Name the row for what stands under the arms, unless it is the main measure or a test."""
-    if contrast.measure.holds == ("p",):
+    if contrast.measure.holds == ("p",) and not contrast.measure.is_test:
         label = formatter.say("tables.results.test", hypothesis=contrast.measure.label)
     elif by_arm and contrast not in formatter.comparison.estimates:
         label = formatter.row_title(next(iter(by_arm.values())))

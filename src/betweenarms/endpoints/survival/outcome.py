@@ -58,7 +58,7 @@ class SurvivalSummary(Summary):
     value: Measure = field(kw_only=True)
     """What the curves show."""
     related: Sequence[Estimate] = field(kw_only=True)
-    """With competing events: the hazard ratio that is not the primary one, then that of the competing event."""
+    """With competing events: the other hazard ratio of the event, then that of the competing event."""
 
     def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
         """Rebuild the curves' difference too, and take the band's rows from it."""
