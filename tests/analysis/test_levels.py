@@ -34,7 +34,6 @@ def test_a_table_names_and_orders_coded_levels():
     assert by_name.effect.estimate == pytest.approx(scenario.trial.compare(grade).effect.estimate)
 
 
-@pytest.mark.parametrize()
-def test_a_table_must_give_each_level_a_name_of_its_own(names, message):
-    with pytest.raises(ba.InputError, match=message):
-        Scenario(patients=60).trial.but(levels={"event": names})
+def test_a_table_must_name_each_level():
+    with pytest.raises(ba.InputError, match='lacks "1"'):
+        Scenario(patients=60).trial.but(levels={"event": {"0": "Alive"}})
