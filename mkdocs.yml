@@ -40,6 +40,7 @@ nav:
       - design.md
   - Output:
       - figures.md
+      - tables.md
       - themes.md
       - wording.md
       - reports.md

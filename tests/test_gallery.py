@@ -8,7 +8,8 @@ from matplotlib import style
 from matplotlib.testing.compare import compare_images
 
 GALLERY = Path(__file__).parents[1] / "gallery"
-SCRIPTS = sorted(GALLERY.glob("*.py"))
+TABLES = sorted(GALLERY.glob("*_table.py"))
+SCRIPTS = sorted(set(GALLERY.glob("*.py")) - set(TABLES))
 # One changed digit moves a picture by an RMS of about 1. The rest is room for other processors' rounding.
 COMPARISON = {
     "tolerance": 0.3,
@@ -47,6 +48,13 @@ def test_the_comparison_fails_without_the_band_or_the_zone(name, part, tmp_path,
     (artist,) = figure.findobj(lambda own: own.get_label() == part)
     artist.remove()
     assert difference() is not None
+
+
+@pytest.mark.parametrize("script", TABLES, ids=lambda script: script.stem)
+def test_the_page_shows_what_a_table_s_script_makes(script, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (markdown,) = runpy.run_path(str(script))["table"].files("table.md").values()
+    assert f"{markdown.decode()}\n[`{script.name}`]" in (GALLERY / "README.md").read_text(encoding="utf-8")
 
 
 def test_the_gallery_s_page_shows_every_script():

@@ -51,6 +51,13 @@ def test_word_repeats_the_header_indents_levels_and_keeps_an_interval_whole():
     assert level.cells[1].text == "−3.7 (−8.4\xa0to\xa01.0)"
 
 
+def test_no_date_breaks_at_its_hyphens():
+    dated = ba.Table.from_frame(pd.DataFrame({"Site": ["Leeds"], "Opened": ["2020-03-01"]}))
+    cell = docx.Document(io.BytesIO(content("docx", dated))).tables[0].cell(1, 1)
+    assert (cell.text, len(cell._tc.xpath(".//w:noBreakHyphen"))) == ("2020-03-01", 2)
+    assert rb"2020\_03\_01" in content("rtf", dated)
+
+
 def test_a_wide_table_turns_the_page():
     wide = ba.Table.from_frame(pd.DataFrame([["1,234 (56.7%)"] * 14]))
     pages = [docx.Document(io.BytesIO(content("docx", table))).sections[0] for table in (TABLE, wide)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from betweenarms.analysis.arm_data import ArmStatistic
+from betweenarms.endpoints.binary import RISK
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.endpoints.survival.measures import FOLLOW_UP, MEDIAN
 from betweenarms.prose.formatter import ResultFormatter
@@ -99,6 +100,9 @@ def _name(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
     if form == "patients":
         return ""
     name = formatter.name(row) if form == "value" else formatter.say(f"tables.outcomes.statistic.{form}")
+    if form == "share" and not formatter.comparison.per_arm(RISK):
+        # An outcome such as survival may be named for the absence of the events that are counted.
+        name = formatter.say("tables.outcomes.statistic.share_with_event")
     if form == "value" and "lower" in ArmValueCell(row, formatter).values():
         name = formatter.say("common.with_note", label=name, note=formatter.ci)
     unit = formatter.unit(row.measure)

@@ -18,6 +18,7 @@ _CONTENT_TYPES = (
     f'<Override PartName="/word/document.xml" ContentType="{_KIND}.document.main+xml"/>'
     f'<Override PartName="/word/styles.xml" ContentType="{_KIND}.styles+xml"/></Types>'
 )
+_TEXT = '<w:t xml:space="preserve">'
 _KEEP_WITH_NEXT = "<w:keepNext/>"
 
 
@@ -114,5 +115,6 @@ def _paragraph(runs: str, setting: str) -> str:
 
 def _run(text: str, *, bold: bool = False, small: bool = False) -> str:
     look = ("<w:b/>" if bold else "") + (f'<w:sz w:val="{2 * layout.SMALL_TYPE}"/>' if small else "")
-    lines = (f'<w:t xml:space="preserve">{line}</w:t>' for line in escape(layout.printable(text)).split("\n"))
-    return f"<w:r><w:rPr>{look}</w:rPr>{'<w:br/>'.join(lines)}</w:r>"
+    content = layout.dates_unbroken(escape(layout.printable(text)), f"</w:t><w:noBreakHyphen/>{_TEXT}")
+    content = content.replace("\n", f"</w:t><w:br/>{_TEXT}")
+    return f"<w:r><w:rPr>{look}</w:rPr>{_TEXT}{content}</w:t></w:r>"

@@ -1,23 +1,28 @@
 """What the writers of pages share: where a line may break, and how wide each column and the page are."""
 
+import math
 import re
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import Self
 from unicodedata import east_asian_width
+
+import numpy as np
 
 from betweenarms.style.theme import Theme
 from betweenarms.tables.printed import Line, PrintedTable
 
 TYPE, SMALL_TYPE = 9, 8
 """Sizes of type in points: of the table, and of second lines and footnotes."""
-PADDING, INDENT, MARGIN = 4, 9, 57
+PADDING, INDENT, MARGIN = 4, 9, 50
 """Lengths in points: on each side of a cell, before a level's label, and around the page."""
 
 _A4 = 595, 842
-_LONGEST_WORD, _NARROWEST_LABELS, _WIDEST_LABELS = 150, 100, 260
-_HELD_TOGETHER = re.compile(r"\((?=[^()]*\d)[^()]{1,30}\)|\d \d")
+_LONGEST_WORD, _NARROWEST_LABELS, _WIDEST_LABELS = 150, 110, 220
+_BOLDER = 1.12
+_HELD_TOGETHER = re.compile(r"\((?=[^()]*\d)[^()]{1,22}\)|\d \d")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -40,6 +45,11 @@ def unbroken(table: PrintedTable) -> PrintedTable:
     return replace(table, header=of_line(Line(table.header)).cells, lines=list(map(of_line, table.lines)))
 
 
+def dates_unbroken(text: str, hyphen: str) -> str:
+    """Write the dates in a text with a format's own hyphen at which no line may break."""
+    return _DATE.sub(lambda date: date[0].replace("-", hyphen), text)
+
+
 def office_font(theme: Theme) -> str:
     """Name the theme's font for an office program. Arial has the bundled font's widths."""
     return theme.font.replace("Liberation Sans", "Arial")
@@ -55,16 +65,14 @@ class Page:
 
     @classmethod
     def fitting(cls, table: PrintedTable) -> Self:
-        """Choose A4, upright or else on its side. A table that fits neither gets a wider page."""
-        least, wanted = zip(*(_needs(table, k) for k in range(len(table.header))), strict=True)
-        width, height = _A4
-        if sum(least) > width - 2 * MARGIN:
-            width, height = max(height, round(sum(least)) + 2 * MARGIN), width
-        spare, lacking = width - 2 * MARGIN - sum(least), sum(wanted) - sum(least)
-        granted = min(1, max(spare, 0) / lacking) if lacking else 0
-        columns = [low + granted * (high - low) for low, high in zip(least, wanted, strict=True)]
-        extra = (width - 2 * MARGIN - sum(columns)) / len(columns)
-        return cls([column + extra for column in columns], width, height)
+        """Choose A4, on its side if numbers would wrap otherwise. It grows only so that no word breaks."""
+        needs = np.transpose([_needs(table, column) for column in range(len(table.header))])
+        totals, (width, height) = needs.sum(axis=1), _A4
+        if totals[1] > width - 2 * MARGIN:
+            width, height = max(height, math.ceil(totals[0]) + 2 * MARGIN), width
+        room = width - 2 * MARGIN
+        columns = np.array([np.interp(room, totals, widths) for widths in needs.T])
+        return cls((columns + (room - columns.sum()) / len(columns)).tolist(), width, height)
 
     @property
     def is_landscape(self) -> bool:
@@ -81,26 +89,33 @@ def twips(points: float) -> int:
     return round(20 * points)
 
 
-def _needs(table: PrintedTable, column: int) -> tuple[float, float]:
-    """Return two widths of a column: that at which no word breaks, and that at which no cell wraps."""
-    texts = {line.cells[column] for line in table.lines_with_header if len(line.cells) == len(table.header)}
-    parts = {part for text in texts for part in text.split("\n")}
-    least = min(max(_width(word) for part in parts for word in part.split(" ")), _LONGEST_WORD)
-    wanted = min(max(map(_width, parts)), _WIDEST_LABELS)
-    if column == 0:
-        least, wanted = max(least, min(wanted, _NARROWEST_LABELS)) + INDENT, wanted + INDENT
-    return least + 2 * PADDING, wanted + 2 * PADDING
+def _needs(table: PrintedTable, column: int) -> list[float]:
+    """Return three widths of a column: at which no word breaks, no numbers wrap, and nothing wraps."""
+    is_text = column < table.text_columns
+    words, numbers, whole = 0.0, 0.0, 0.0
+    for place, line in enumerate(table.lines_with_header):
+        if len(line.cells) < len(table.header):
+            continue
+        for k, text in enumerate(line.cells[column].split("\n")):
+            size = SMALL_TYPE if k else TYPE * (_BOLDER if line.bold else 1)
+            words = max(words, size * max(map(_ems, text.split(" "))))
+            whole = max(whole, size * _ems(text))
+            if place and not is_text and text.lstrip("−<>")[:1].isdigit():
+                numbers = max(numbers, size * _ems(text))
+    words = min(words, _LONGEST_WORD)
+    if is_text:
+        words = max(words, min(whole, _NARROWEST_LABELS))
+    widths = accumulate([words, min(numbers, _LONGEST_WORD), min(whole, _WIDEST_LABELS)], max)
+    return [width + 2 * PADDING + (0 if column else INDENT) for width in widths]
 
 
-def _width(text: str) -> float:
-    return TYPE * sum(map(_ems, text))
-
-
-@cache
-def _ems(letter: str) -> float:
-    """Estimate a letter's width on the generous side, as the reader's font may not be the theme's."""
-    if letter in " \xa0.,:;·()[]/ijlft":
-        return 0.34
-    if letter in "%MWmw∞\u2003" or east_asian_width(letter) in "WF":
+@lru_cache(maxsize=10_000)
+def _ems(text: str) -> float:
+    """Estimate a text's width on the generous side, as the reader's font may not be the theme's."""
+    if len(text) != 1:
+        return sum(map(_ems, text))
+    if text in " \xa0.,:;·()[]/-ijlft":
+        return 0.36
+    if text in "%−<>MWmw∞\u2003" or east_asian_width(text) in "WF":
         return 1
-    return 0.76 if letter.isupper() else 0.6
+    return 0.76 if text.isupper() else 0.64

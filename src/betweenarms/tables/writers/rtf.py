@@ -52,7 +52,8 @@ def _row(table: PrintedTable, page: Page, line: Line, place: int) -> str:
 
 
 def _text(text: str) -> str:
-    return _SPECIAL.sub(lambda found: _NAMED.get(found[0]) or _unicode(found[0]), layout.printable(text))
+    escaped = _SPECIAL.sub(lambda found: _NAMED.get(found[0]) or _unicode(found[0]), layout.printable(text))
+    return layout.dates_unbroken(escaped, r"\_")
 
 
 def _unicode(letter: str) -> str:

@@ -71,4 +71,4 @@ def _cell(text: str, *, bold: bool) -> str:
 
 def _text(text: str) -> str:
     escaped = _LIGATURE.sub(r"\1{}", layout.printable(text).translate(_ESCAPES))
-    return _RANGE_MARK.sub(r"\\mbox{–}", escaped)
+    return _RANGE_MARK.sub(r"\\mbox{–}", layout.dates_unbroken(escaped, r"\mbox{-}"))
