@@ -27,7 +27,8 @@
   )
 }
 
-#let entry(depth, name, title, anchor) = item(
+#let entry(depth, name, title, anchor, sticky) = item(
+  sticky: sticky,
   above: if depth == 1 { 7pt } else { 4.5pt },
   body: block(link(label(anchor), grid(
     columns: ((depth - 1) * 1.1em, 1fr, 2em), align: (left, left, right + bottom), [],
@@ -44,7 +45,7 @@
 #let pointer(sentence, anchor) = note(link(label(anchor), emph(sentence.split("{page}").join(page-of(anchor)))))
 
 #let picture(file, width, alt, name, words, anchor, ..keys) = item(
-  above: 14pt, below: 16pt, least: 0.82, series: "figures", ..keys,
+  above: 14pt, below: 16pt, series: "figures", ..keys,
   draw: scale => marked(anchor, block(breakable: true, width: 100%, {
     block(sticky: true, width: 100%, align(center, image(file, width: scale * width, alt: alt)))
     caption(name, words)

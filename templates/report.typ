@@ -47,7 +47,7 @@
   {% if section is sameas navigation.after_contents %}
   item(body: heading(outlined: false, bookmarked: true, {{ document.wording.contents }}), above: 22pt, below: 10pt, sticky: true, is-heading: true, holds: true),
     {% for line in navigation.entries %}
-  entry({{ line.depth }}, {{ line.label }}, {{ line.title }}, {{ line.anchor }}),
+  entry({{ line.depth }}, {{ line.label }}, {{ line.title }}, {{ line.anchor }}, {{ loop.index < 10 and not loop.last }}),
     {% endfor %}
   {% endif %}
   item(

@@ -17,7 +17,7 @@ from scenarios import Scenario
 import betweenarms as ba
 from betweenarms import cli
 from betweenarms.figures.render_pool import render_pool
-from betweenarms.report import word
+from betweenarms.report.formats.word import file as word
 from betweenarms.spec import read_toml
 
 

@@ -146,7 +146,8 @@ for (const cell of document.querySelectorAll("tbody :is(th, td)")) {
     range.setStart(walker.currentNode, word.index);
     range.setEnd(walker.currentNode, word.index + word[0].length);
     const boxes = [...range.getClientRects()], edges = cell.closest(".scroll").getBoundingClientRect();
-    if (boxes.length !== 1 || boxes[0].left < edges.left || boxes[0].right > edges.right) faults.push(word[0]);
+    const isInView = boxes[0].left >= edges.left && boxes[0].right <= edges.right;
+    if (boxes.length !== 1 || !isInView) faults.push(word[0]);
   }
 }
 return faults;

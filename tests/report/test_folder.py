@@ -84,7 +84,9 @@ def test_a_report_never_joins_a_renamed_one_that_tells_more(plan, out, tmp_path)
 
 
 def test_no_input_is_overwritten_or_removed(out, tmp_path):
-    Scenario(patients=40).frame.to_csv(data := out / "figures/figure-01-overall-survival-kaplan-meier.csv", index=False)
+    Scenario(patients=40).frame.to_csv(
+        data := out / "figures/figure-01-overall-survival-kaplan-meier.csv", index=False
+    )
     Image.new("RGB", (9, 9)).save(picture := out / "figures/figure-01-overall-survival-kaplan-meier.png")
     (text := out / "results.json").write_text("Some text.")
     (tmp_path / "house").mkdir()
@@ -105,7 +107,11 @@ def test_no_input_is_overwritten_or_removed(out, tmp_path):
 
 @posix_only
 def test_a_rebuild_keeps_each_file_s_permissions_and_gives_it_a_new_date(plan, out):
-    modes = {"report.html": 0o600, "results.json": 0o640, "figures/figure-01-overall-survival-kaplan-meier.svg": 0o400}
+    modes = {
+        "report.html": 0o600,
+        "results.json": 0o640,
+        "figures/figure-01-overall-survival-kaplan-meier.svg": 0o400,
+    }
     for name, mode in modes.items():
         os.utime(out / name, (1, 1))
         (out / name).chmod(mode)

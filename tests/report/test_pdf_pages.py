@@ -81,13 +81,18 @@ def test_no_page_but_the_last_is_a_third_empty_and_nothing_is_lost_or_stranded(s
 
 
 def test_a_figure_that_moves_leaves_a_line_that_says_where_it_is(pdf):
-    first, second = bodies(pdf([Section("A", [image(110, "One."), TEXT, image(150, "Two."), TEXT, TEXT])]))
+    first, second = bodies(pdf([Section("A", [image(90, "One."), TEXT, image(190, "Two."), TEXT, TEXT])]))
     assert "Figure 2 is on page 2. Patients" in first
     assert second.startswith("Figure 2. Two.")
 
 
+def test_figures_that_nearly_fit_shrink_to_share_a_page(pdf):
+    (only,) = bodies(pdf([Section("A", [image(110, "One."), image(115, "Two.")])]))
+    assert only.endswith("Figure 1. One. Figure 2. Two.")
+
+
 def test_a_section_can_keep_its_order_and_start_a_page(pdf):
-    fixed = Section("A", [image(110, "One."), image(150, "Two."), Paragraph("After.")], floats=False)
+    fixed = Section("A", [image(130, "One."), image(190, "Two."), Paragraph("After.")], floats=False)
     pages = bodies(pdf([fixed, Section("B", [Paragraph("New.")], starts_page=True)], has_front_matter=False))
     assert pages == ["A Figure 1. One.", "Figure 2. Two. After.", "B New."]
 
@@ -101,7 +106,9 @@ def test_a_long_table_continues_under_its_heading(pdf):
 
 
 def test_a_long_report_has_contents_after_its_answer(pdf):
-    answer = Section("Summary", [Finding("Death", "Benefit", "Fewer died.", verdict_kind="favourable")])
+    answer = Section(
+        "Summary", [Finding("Death", "Benefit", "Fewer died.", verdict_kind="favourable")], place="summary"
+    )
     pages = bodies(pdf([answer, *awkward(0)]))
     assert "Death ● Benefit Fewer died. Contents" in pages[0]
     listed = re.findall(r"(Figure \d\. A picture) (\d+)", pages[0])

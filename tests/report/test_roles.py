@@ -73,14 +73,23 @@ def test_omitted_parts_leave_the_text_and_the_methods_too():
 
 def test_no_priors_means_no_posteriors_anywhere():
     document = report_of(SCENARIO.survival(priors=[], level=0.8))
-    assert SCENARIO.result(level=0.8).posterior().overturning, "A clear result has a prior that would overturn it."
+    assert SCENARIO.result(level=0.8).posterior().overturning, (
+        "A clear result has a prior that would overturn it."
+    )
     assert "prior" not in prose(document).lower()
     assert [row for row in document.rows if row.prior or "prior" in row.measure.name] == []
 
 
 def test_page_one_has_the_competing_event_of_any_endpoint():
     relapse = ba.TimeToEvent(
-        "Relapse", time="time", event="cause", event_value=1, competing=2, unit="years", better="lower", role="secondary"
+        "Relapse",
+        time="time",
+        event="cause",
+        event_value=1,
+        competing=2,
+        unit="years",
+        better="lower",
+        role="secondary",
     )
     document = report_of(pressure(role="primary"), relapse)
     assert "The competing event occurred in" in findings(document)[-1].text

@@ -3,7 +3,15 @@
 from textwrap import shorten
 from typing import NamedTuple
 
-from betweenarms.report.document import Block, Document, Finding, Image, Picture, Section, TableBlock
+from betweenarms.report.document import (
+    AnyExhibit,
+    Block,
+    Document,
+    Picture,
+    Section,
+    TableBlock,
+    is_exhibit,
+)
 
 _DEEPEST = 2
 _LONG_IN_EXHIBITS, _LONG_IN_SECTIONS = 10, 20
@@ -31,7 +39,7 @@ class Navigation:
             if depth <= _DEEPEST:
                 self.entries.append(Entry(depth, "", section.title, self.anchors[section]))
             for block in section.blocks:
-                if isinstance(block, TableBlock | Picture | Image) and block in exhibits:
+                if is_exhibit(block):
                     self.anchors[block] = exhibits[block]
                     label = document.labels[block]
                     self.entries.append(
@@ -49,7 +57,7 @@ def _after_contents(document: Document) -> Section | None:
         return None
     first, *others = document.sections
     # Page one belongs to the trial's answer.
-    return others[0] if others and any(isinstance(block, Finding) for block in first.blocks) else first
+    return others[0] if others and first.place == "summary" else first
 
 
 def name_of(block: Block, document: Document) -> str:
@@ -58,9 +66,6 @@ def name_of(block: Block, document: Document) -> str:
     return document.theme.say(key, number=document.numbers[block])
 
 
-def _title(block: TableBlock | Picture | Image) -> str:
-    if isinstance(block, Picture):
-        title = block.figure.title or block.figure.caption
-    else:
-        title = block.title if isinstance(block, TableBlock) else block.caption
+def _title(block: AnyExhibit) -> str:
+    title = (isinstance(block, Picture) and block.figure.title) or block.legend
     return shorten(title, _LONGEST_TITLE, placeholder="…").removesuffix(".")

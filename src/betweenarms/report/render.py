@@ -55,7 +55,7 @@ def check(document: Document, executor: Executor | None = None) -> None:
     render(document, ["html", "pdf"], executor)
     templates = Templates(document.templates)
     if templates.users_file("reference.docx"):
-        from betweenarms.report import word
+        from betweenarms.report.formats.word import file as word
 
         word.blank(document, templates)
 
@@ -69,7 +69,7 @@ def _json(document: Document) -> bytes:
 
 
 def _docx(document: Document, templates: Templates, paintings: Paintings) -> bytes:
-    from betweenarms.report import word
+    from betweenarms.report.formats.word import file as word
 
     return word.render(document, templates, paintings)
 

@@ -25,7 +25,7 @@ _SVG_EXTENSION = (
 
 def add_picture(file: Any, content: bytes, width: float, alt: str) -> Any:
     """Add a PNG or a JPEG in a paragraph of its own, at its width in mm if the page has room for that."""
-    paragraph, page = file.add_paragraph(), file.sections[0]
+    paragraph, page = file.add_paragraph(), file.sections[-1]
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
     paragraph.paragraph_format.keep_with_next, paragraph.paragraph_format.space_before = True, Pt(8)
     shape = paragraph.add_run().add_picture(io.BytesIO(content), width=Mm(width))
@@ -42,7 +42,7 @@ def add_figure(file: Any, figure: Figure, svgs: list[str]) -> None:
     pngs = figure.files(Path("figure.png"), _FALLBACK_DPI).values()
     for png, svg in zip(pngs, svgs, strict=True):
         shape, package = add_picture(file, png, figure.width, figure.alt), file.part.package
-        # Word reads only the first family of a list, and has Arial.
+        # Word may read only the first family of a list, and it has Arial.
         drawing = svg[svg.index("<svg") :].replace(
             "font-family: 'Liberation Sans', 'Arial'", "font-family: Arial"
         )

@@ -1,0 +1,58 @@
+"""A table in a report's Word file. It is the table's own Word file, set in the report's pages and styles."""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+import docx
+from docx.enum.section import WD_ORIENT
+from docx.enum.style import WD_STYLE_TYPE
+from docx.shared import Pt
+
+from betweenarms.report.document import Span, TableBlock
+from betweenarms.report.formats.word.text import add_paragraph, element
+from betweenarms.style.theme import Theme
+from betweenarms.tables.writers import docx as writer
+from betweenarms.tables.writers.layout import TYPE
+
+_STYLE = "Table Text"
+
+
+def add_table(file: Any, block: TableBlock, theme: Theme, add_caption: Callable[[], None]) -> None:
+    """Add a table between its caption and its note. One that is too wide for the page turns it."""
+    alone = docx.Document(io.BytesIO(writer.write(block, theme)))
+    needed, page = alone.sections[0], file.sections[-1]
+    size = page.page_width, page.page_height
+    turns = needed.orientation == WD_ORIENT.LANDSCAPE and page.orientation != WD_ORIENT.LANDSCAPE
+    if turns:
+        _start_pages(file, WD_ORIENT.LANDSCAPE, needed.page_width, size[0])
+    add_caption()
+    table, style = alone.tables[0]._tbl, _style(file).style_id
+    leads = [
+        not line.indented and after.indented
+        for line, after in zip(block.lines, block.lines[1:], strict=False)
+    ]
+    for row, stays_with_next in zip(table.tr_lst, [True, *leads, True], strict=False):
+        for settings in row.xpath(".//w:pPr"):
+            if stays_with_next or block.is_short:
+                settings.keepNext_val = True
+            settings.insert(0, element("pStyle", val=style))
+    note = add_paragraph(file, [Span(block.note)], small=True)
+    note.paragraph_format.space_before = Pt(3)
+    note._p.addprevious(table)
+    if turns:
+        _start_pages(file, WD_ORIENT.PORTRAIT, *size)
+
+
+def _start_pages(file: Any, orientation: WD_ORIENT, width: int | None, height: int | None) -> None:
+    page = file.add_section()
+    page.orientation, page.page_width, page.page_height = orientation, width, height
+
+
+def _style(file: Any) -> Any:
+    if _STYLE not in file.styles:
+        style = file.styles.add_style(_STYLE, WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style, style.font.size = file.styles["Normal"], Pt(TYPE)
+        layout = style.paragraph_format
+        layout.space_before, layout.space_after, layout.line_spacing = Pt(2), Pt(2), 1
+    return file.styles[_STYLE]
