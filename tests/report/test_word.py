@@ -68,3 +68,10 @@ def test_each_kind_of_verdict_has_a_sign_of_its_own_and_none_has_none():
 
 def test_it_declares_the_themes_language():
     assert word([Section("A")], "nejm").styles.element.xpath("//w:lang/@w:val") == ["en-US"]
+
+
+def test_a_table_too_wide_for_the_page_turns_it_and_the_text_turns_it_back():
+    frame = pd.DataFrame({f"Characteristic{k}": [0.0017] for k in range(9)})
+    file = word([Section("A", [TABLE, TableBlock.of(ba.Table.from_frame(frame, caption="Wide.")), TABLE])])
+    assert [page.page_width > page.page_height for page in file.sections] == [False, True, False]
+    assert all("Interim." in page.footer.paragraphs[0].text for page in file.sections)

@@ -7,15 +7,18 @@ from typing import Any
 import docx
 from docx.enum.section import WD_ORIENT
 from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml.ns import qn
 from docx.shared import Pt
 
 from betweenarms.report.document import Span, TableBlock
 from betweenarms.report.formats.word.text import add_paragraph, element
 from betweenarms.style.theme import Theme
 from betweenarms.tables.writers import docx as writer
-from betweenarms.tables.writers.layout import TYPE
+from betweenarms.tables.writers.layout import SMALL_TYPE, twips
 
 _STYLE = "Table Text"
+# With this padding, in points, and small type, bold numbers stay whole even if Word's font is a wider one.
+_PADDING = 2.5
 
 
 def add_table(file: Any, block: TableBlock, theme: Theme, add_caption: Callable[[], None]) -> None:
@@ -28,6 +31,8 @@ def add_table(file: Any, block: TableBlock, theme: Theme, add_caption: Callable[
         _start_pages(file, WD_ORIENT.LANDSCAPE, needed.page_width, size[0])
     add_caption()
     table, style = alone.tables[0]._tbl, _style(file).style_id
+    for side in table.xpath("w:tblPr/w:tblCellMar/*"):
+        side.set(qn("w:w"), str(twips(_PADDING)))
     leads = [
         not line.indented and after.indented
         for line, after in zip(block.lines, block.lines[1:], strict=False)
@@ -52,7 +57,7 @@ def _start_pages(file: Any, orientation: WD_ORIENT, width: int | None, height: i
 def _style(file: Any) -> Any:
     if _STYLE not in file.styles:
         style = file.styles.add_style(_STYLE, WD_STYLE_TYPE.PARAGRAPH)
-        style.base_style, style.font.size = file.styles["Normal"], Pt(TYPE)
+        style.base_style, style.font.size = file.styles["Normal"], Pt(SMALL_TYPE)
         layout = style.paragraph_format
         layout.space_before, layout.space_after, layout.line_spacing = Pt(2), Pt(2), 1
     return file.styles[_STYLE]
