@@ -78,7 +78,8 @@ class Figure:
         """The rows of results.json that depend on how it is drawn, such as where its curves end."""
         self._caption, self.title, self.alt = caption, caption.title, caption.alt
         self.pages, from_key = self._laid_out(self.width, theme.max_height)
-        self.caption = sentences(caption.title, caption.text, *dict.fromkeys(from_key))
+        unsaid = [sentence for sentence in dict.fromkeys(from_key) if sentence not in caption.text]
+        self.caption = sentences(caption.title, caption.text, *unsaid)
 
     @property
     def figure(self) -> "matplotlib.figure.Figure":

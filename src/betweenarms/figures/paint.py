@@ -3,6 +3,7 @@
 import io
 import re
 import threading
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -25,6 +26,7 @@ from matplotlib.transforms import Affine2D, Transform
 
 from betweenarms.arrays import Floats
 from betweenarms.figures.layout.page import SIGNATURE, Face, Frame, Ink, Label, Page
+from betweenarms.figures.live_axes import LiveAxes
 
 _SETTINGS: Any = {
     **{
@@ -94,9 +96,13 @@ def paint(page: Page, host: Figure | SubFigure, *, for_report: bool = False) -> 
             axes[plot].add_artist(_artist(points, ink, name, axes[plot].transData))
         else:
             host.add_artist(_artist(points, ink, name, on_page))
+    texts = defaultdict(list)
     for label in page.labels:
-        host.add_artist(_text(_SvgText if for_report else Text, label, on_page))
-    return axes
+        texts[label.title_of].append(text := _text(_SvgText if for_report else Text, label, on_page))
+        host.add_artist(text)
+    for name, plot_axes in axes.items():
+        plot_axes.titles = {axis: texts[f"{name}/{axis}"] for axis in "xy"}
+    return dict(axes)
 
 
 def sign(host: Figure | SubFigure, name: str) -> None:
@@ -143,7 +149,7 @@ def svg(page: Page) -> str:
     return out.getvalue()
 
 
-def _axes(host: Figure | SubFigure, frame: Frame, to_host: Transform) -> Axes:
+def _axes(host: Figure | SubFigure, frame: Frame, to_host: Transform) -> LiveAxes:
     (left, bottom), (right, top) = to_host.transform(
         [(frame.box.left, frame.box.bottom), (frame.box.right, frame.box.top)]
     )
@@ -151,7 +157,8 @@ def _axes(host: Figure | SubFigure, frame: Frame, to_host: Transform) -> Axes:
         "xscale": "log" if frame.x_log else "linear",
         "yscale": "log" if frame.y_log else "linear",
     }
-    axes: Axes = host.add_axes((left, bottom, right - left, top - bottom), zorder=2, **scales)
+    axes = LiveAxes(host, (left, bottom, right - left, top - bottom), zorder=2, **scales)
+    host.add_axes(axes)
     axes.set(xlim=frame.x, ylim=frame.y)
     axes.set_axis_off()
     return axes

@@ -1,16 +1,34 @@
 """Figures joined and lettered."""
 
+from collections.abc import Sequence
+from functools import partial
+from typing import Unpack
+
 import pandas as pd
 
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
+from betweenarms.figures.keywords import shows_options
 from betweenarms.figures.layout.grid import columns_for, grid
+from betweenarms.figures.layout.key import Meaning, key
+from betweenarms.figures.layout.page import POINTS_PER_MM
 from betweenarms.figures.layout.sheet import Sheet
 from betweenarms.prose.formatter import Caption, sentences
+from betweenarms.style.options import FigureKeywords, FigureOptions
+from betweenarms.style.theme import Theme
+
+_LEGIBLE = 20  # In ems. When a figure is shrunk, panels stack before they get narrower than this.
 
 
-def panels(*figures: Figure, columns: int | None = None, width: float | None = None) -> Figure:
-    """Join figures of one theme, side by side or one under another, with letters and aligned axes.
+@shows_options(FigureOptions)
+def panels(
+    *figures: Figure,
+    columns: int | None = None,
+    titles: Sequence[str | None] | None = None,
+    width: float | None = None,
+    **options: Unpack[FigureKeywords],
+) -> Figure:
+    """Join figures of one theme, side by side or one under another, with letters, aligned axes and one key.
 
     Parameters
     ----------
@@ -18,8 +36,16 @@ def panels(*figures: Figure, columns: int | None = None, width: float | None = N
         The figures, in order. Each is laid out afresh at its share of the width.
     columns
         How many stand side by side. The default is as many as fit.
+    titles
+        A title for each panel, to stand beside its letter. The default is each figure's own `title`.
     width
         The printed width in mm. The default is the first figure's.
+    title
+        A heading to print over the figure.
+    marks
+        Your own reference lines, shaded periods and notes.
+    notes
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
 
     Returns
     -------
@@ -41,11 +67,25 @@ def panels(*figures: Figure, columns: int | None = None, width: float | None = N
         raise InputError(
             f"columns = {columns!r} is not allowed. Give a whole number from 1 to {len(figures)}."
         )
+    if titles is not None:
+        if isinstance(titles, str) or len(titles) != len(figures):
+            raise InputError(
+                f"`titles` must list a title for each of the {len(figures)} panels. Add or remove some."
+            )
+        figures = tuple(
+            figure.but(title=title or None) for figure, title in zip(figures, titles, strict=True)
+        )
     lettered = {theme.letter(k): figure for k, figure in enumerate(figures)}
+    width = figures[0].width if width is None else width
 
     def draw(sheet: Sheet) -> None:
-        parts = {letter: figure.draw for letter, figure in lettered.items()}
-        grid(sheet, parts, columns or columns_for(sheet, len(parts)))
+        keys: dict[str, list[Meaning]] = {letter: [] for letter in lettered}
+        parts = {letter: partial(_draw_panel, figure, keys[letter]) for letter, figure in lettered.items()}
+        across = columns or columns_for(sheet, len(parts))
+        if sheet.width < 0.9 * width * POINTS_PER_MM:
+            across = min(across, columns_for(sheet, len(parts), _LEGIBLE))
+        headings = [figure.options.title for figure in figures]
+        grid(sheet, parts, across, titles=headings, footer=lambda foot: key(foot, _merged(theme, keys)))
 
     def numbers() -> pd.DataFrame:
         tables = {letter: figure.table() for letter, figure in lettered.items()}
@@ -55,4 +95,26 @@ def panels(*figures: Figure, columns: int | None = None, width: float | None = N
         *(theme.say("figures.panel", letter=k, text=part.caption) for k, part in lettered.items())
     )
     alt = sentences(*(theme.say("figures.panel", letter=k, text=part.alt) for k, part in lettered.items()))
-    return Figure("panels", draw, Caption("", text, alt), numbers, theme, width or figures[0].width)
+    chosen = FigureOptions().but(**options)
+    return Figure("panels", draw, Caption("", text, alt), numbers, theme, width, options=chosen)
+
+
+def _draw_panel(figure: Figure, its_key: list[Meaning], sheet: Sheet) -> None:
+    """Lay a figure out without its title and its key, which the grid sets."""
+    sheet.shared_key = its_key
+    figure.draw(sheet, titled=False)
+
+
+def _merged(theme: Theme, keys: dict[str, list[Meaning]]) -> list[Meaning]:
+    """Give each entry once. One that some panels lack names those that it is for."""
+    merged = []
+    for meaning in dict.fromkeys(
+        meaning for meanings in keys.values() for meaning in meanings if meaning.text
+    ):
+        letters = [letter for letter, meanings in keys.items() if meaning in meanings]
+        if len(letters) < len(keys):
+            meaning = meaning._replace(
+                text=theme.say("figures.panel", letter=", ".join(letters), text=meaning.text)
+            )
+        merged.append(meaning)
+    return merged

@@ -8,9 +8,11 @@ from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
 from betweenarms.style.options import CurveOptions
 
 
-def band_key(formatter: ResultFormatter, options: CurveOptions) -> str:
-    """Explain the shading, for the figure's key."""
-    return formatter.say(f"captions.kaplan_meier.key.{'arm_bands' if options.arm_bands else options.band}")
+def shading(options: CurveOptions) -> str | None:
+    """Name what is shaded around the curves, as the catalogue does."""
+    if options.arm_bands:
+        return "arm_bands"
+    return None if options.overlay or options.band == "none" else options.band
 
 
 def ending(formatter: ResultFormatter, options: CurveOptions, ends: Sequence[float]) -> str:
@@ -32,6 +34,7 @@ def caption(
     options: CurveOptions,
     ends: Sequence[float],
     floor: float,
+    periods: Sequence[float],
 ) -> Caption:
     """Write the caption of `kaplan_meier`. Each treatment has a formatter, and the axis starts at `floor`."""
     first = formatters[0]
@@ -39,8 +42,12 @@ def caption(
     estimator = "aalen_johansen" if summary.curves.competing else "kaplan_meier"
     text = sentences(
         say(f"captions.kaplan_meier.estimates.{estimator}"),
-        say(f"captions.kaplan_meier.band.{'arm_bands' if options.arm_bands else options.band}"),
-        say(f"captions.kaplan_meier.difference.{options.band}") if options.difference else None,
+        say(f"captions.kaplan_meier.band.{shading(options)}") if shading(options) else None,
+        say(f"captions.kaplan_meier.difference.{options.interval}") if options.difference else None,
+        say("curves.caption.sign") if options.difference else None,
+        say("curves.caption.inset") if options.inset else None,
+        say("curves.caption.censor_marks") if options.censor_marks else None,
+        say("curves.caption.periods", times=theme.listed(map(first.time, periods))) if periods else None,
         say("captions.kaplan_meier.follow_up", ending=ending(first, options, ends)),
         say("captions.kaplan_meier.axis_start", percent=theme.level(floor)) if floor else None,
     )

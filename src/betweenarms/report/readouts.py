@@ -9,9 +9,12 @@ import pandas as pd
 
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.figures.figure import Figure
+from betweenarms.figures.survival.axes import follow_up_axis, stops
 from betweenarms.prose.formatter import ResultFormatter, time_unit
+from betweenarms.style.options import CurveOptions
 from betweenarms.wording.catalogue import template
 
+_REST = 0.012  # A share of the time axis: a few pixels.
 _PER_ARM = ("estimate", "at_risk", "censored")
 _SENTENCES = (
     "prompt",
@@ -25,25 +28,49 @@ _SENTENCES = (
 
 
 def readouts(figure: Figure, formatters: Sequence[ResultFormatter]) -> list[dict[str, Any]]:
-    """Return what readout.js needs for each pair of curves in a figure: its place, numbers and sentences."""
-    summary = formatters[0].comparison.summary
-    if not isinstance(summary, SurvivalSummary):
+    """Return what readout.js needs for each plot of curves in a figure: its place, numbers and sentences."""
+    first, options = formatters[0], figure.options
+    if not (isinstance(first.comparison.summary, SurvivalSummary) and isinstance(options, CurveOptions)):
         return []
-    table, compared = figure.table(), {"compared": formatters[0].label(summary.value)}
-    plots = [
+    plots: list[dict[str, Any]] = [
         {
+            "plot": name,
             "page": k,
             "box": np.divide(frame.box, [page.width, page.height] * 2).round(5).tolist(),
             "end": frame.x[1],
+            "compared": first.label(first.comparison.summary.value),
         }
         for k, page in enumerate(figure.pages)
         for name, frame in page.frames.items()
         if name.endswith("curves")
     ]
-    return [
-        plot | _numbers(formatter, table) | compared
-        for plot, formatter in zip(plots, formatters, strict=True)
-    ]
+    axis = follow_up_axis(first.comparison, options, plots[0]["end"])
+    table = _resting_at(figure.table(), stops(first.comparison, axis), _REST * axis.high)
+    if options.overlay:
+        return [plots[0] | _overlaid(formatters, table)]
+    return [plot | _numbers(formatter, table) for plot, formatter in zip(plots, formatters, strict=True)]
+
+
+def _resting_at(table: pd.DataFrame, times: Sequence[float], reach: float) -> pd.DataFrame:
+    """Drop the steps just after each of these times, where they would leave a pointer no room to rest."""
+    after = table["time"].to_numpy()[:, None] - np.array(times)
+    is_kept = np.isin(table["time"], times) | ~((after > 0) & (after < reach)).any(axis=1)
+    return table.iloc[np.flatnonzero(is_kept)]
+
+
+def _overlaid(formatters: Sequence[ResultFormatter], table: pd.DataFrame) -> dict[str, Any]:
+    """Read out every arm at once, as far as all their curves go. The tables give the differences."""
+    shared = table[table["time"] <= table.groupby("treatment")["time"].max().min()]
+    first, *others = (_numbers(formatter, shared) for formatter in formatters)
+    treatment, control = first["arms"]
+    theme = formatters[0].theme
+    sentences = {
+        key: theme.say("curves.readout.time", time="{time}") for key in _SENTENCES if "difference" in key
+    }
+    return first | {
+        "sentences": first["sentences"] | sentences | {"slider": theme.say("curves.readout.slider")},
+        "arms": [treatment, *(other["arms"][0] for other in others), control],
+    }
 
 
 def _numbers(formatter: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:

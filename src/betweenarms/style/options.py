@@ -6,7 +6,13 @@ from typing import Annotated, Any, Literal, Self, TypedDict
 from pydantic import Field, model_validator
 
 from betweenarms.errors import InputError
-from betweenarms.spec import Name, Positive, Several, Spec, Value
+from betweenarms.spec import Name, Positive, Probability, Several, Spec, Value
+
+Statistic = Literal["effect", "difference", "milestone", "events", "restricted_mean", "periods"]
+"""What `kaplan_meier` can print on its plot."""
+
+_Time = Annotated[float, Field(ge=0)]
+_Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class End(Spec):
@@ -96,14 +102,20 @@ class CurveOptions(FigureOptions):
     """Draw the share with the event. Curves with competing events always rise."""
     difference: bool = False
     """Add a panel of the difference over time."""
-    band: Literal["pointwise", "simultaneous"] = "pointwise"
+    band: Literal["pointwise", "simultaneous", "none"] = "pointwise"
     """A simultaneous band holds for all drawn times at once. It is simulated, with a fixed seed."""
+    overlay: bool | None = None
+    """Put all treatments on one plot, with no band between them. It is the default for three to five."""
     end: End | Literal["none"] = Field(default_factory=lambda: End(fraction=0.1))
     """Where the curves stop: by default, when an arm is down to a tenth. "none" draws all follow-up."""
     censor_marks: bool = False
     """Mark censored patients on the curves."""
     medians: bool = False
     """Print the medians, with a guide to each that is reached."""
+    p_value: bool = False
+    """Print the P value of the log-rank test."""
+    statistics: Several[Statistic] = ("effect", "difference")
+    """What else to print on the plot, in order. An empty list prints nothing."""
     counts: Several[Literal["events", "censored"]] = ()
     """Running totals to print under the numbers at risk."""
     arm_bands: bool = False
@@ -114,6 +126,27 @@ class CurveOptions(FigureOptions):
     """The title of the time axis, in place of "Time since randomization" and its unit."""
     y_title: Name | None = None
     """The title of the vertical axis, in place of the usual one."""
+    x_ticks: Positive | Annotated[tuple[_Time, ...], Field(min_length=2, max_length=100)] | None = None
+    """The times of the ticks and the numbers at risk, or the distance between them."""
+    y_ticks: Probability | Annotated[tuple[_Share, ...], Field(min_length=2, max_length=100)] | None = None
+    """The ticks of the vertical axis, or the distance between them, as shares: 0.25 for every 25%."""
+    y_limits: tuple[_Share, _Share] | None = None
+    """The ends of the vertical axis, as shares. With `inset`, these and `y_ticks` are the inset's."""
+
+    @property
+    def interval(self) -> Literal["pointwise", "simultaneous"]:
+        """The kind of the difference's interval, wherever that is drawn or tabulated."""
+        return "pointwise" if self.band == "none" else self.band
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        for key in ("x_ticks", "y_ticks", "y_limits"):
+            if isinstance(values := getattr(self, key), tuple) and list(values) != sorted(set(values)):
+                raise InputError(f"`{key}` must rise from first to last. Put them in order.")
+        limits, ticks = self.y_limits, self.y_ticks
+        if limits and isinstance(ticks, tuple) and (ticks[0] < limits[0] or ticks[-1] > limits[1]):
+            raise InputError("`y_ticks` must lie within `y_limits`. Change one of them.")
+        return self
 
     @model_validator(mode="after")
     def _one_band(self) -> Self:
@@ -129,15 +162,21 @@ class CurveKeywords(FigureKeywords, total=False):
 
     rising: bool
     difference: bool
-    band: Literal["pointwise", "simultaneous"]
+    band: Literal["pointwise", "simultaneous", "none"]
+    overlay: bool | None
     end: End | Mapping[str, float] | Literal["none"]
     censor_marks: bool
     medians: bool
+    p_value: bool
+    statistics: Sequence[Statistic] | Statistic
     counts: Sequence[Literal["events", "censored"]] | Literal["events", "censored"]
     arm_bands: bool
     inset: bool
     x_title: str | None
     y_title: str | None
+    x_ticks: float | Sequence[float] | None
+    y_ticks: float | Sequence[float] | None
+    y_limits: Sequence[float] | None
 
 
 class TrajectoryOptions(FigureOptions):

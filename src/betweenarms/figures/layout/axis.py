@@ -1,7 +1,7 @@
 """An axis: its range, its title, and ticks that thin out until their labels fit."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, pairwise
 from typing import Self
@@ -10,9 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from betweenarms.arrays import Floats
+from betweenarms.figures.layout.page import Crowded
 from betweenarms.style.numbers import Numbers
 
 _MOST_TICKS = 9
+_TIME_STEPS = {
+    "hours": (1, 2, 3, 6, 12, 24, 48),
+    "days": (1, 2, 7, 14, 30, 60, 90, 180, 365, 730),
+    "weeks": (1, 2, 4, 8, 12, 26, 52, 104),
+    "months": (1, 2, 3, 6, 12, 24, 36, 60),
+}
 _LOG_TICKS = (
     (0.4, 0.5, 0.6, 0.8, 1, 1.25, 1.5, 2, 2.5, 3),
     (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4),
@@ -36,6 +43,10 @@ class Axis:
     """Put ticks on whole numbers only."""
     names: Mapping[float, str] | None = None
     """Ticks of your own, in place of round numbers. They too are thinned if need be."""
+    fixed: tuple[float, ...] = ()
+    """The author's ticks, which are never thinned."""
+    landmark: float | None = None
+    """A value that must have a tick, such as the main milestone."""
 
     @classmethod
     def around(cls, values: ArrayLike, title: str = "", *, log: bool = False, percent: bool = False) -> Self:
@@ -76,18 +87,37 @@ class Axis:
 
     def ticks(self, length: float, needs: Callable[[float], float]) -> list[float]:
         """Return the most ticks that fit a length, where `needs` gives the room that each takes."""
-        fitting: list[float] = []
-        for ticks in self._choices():
-            inside = np.abs(self.share(ticks) - 0.5) <= 0.5 + 1e-9
-            ticks = list(compress(ticks, inside))
-            if len(ticks) > _MOST_TICKS and self.names is None:
-                continue
+
+        def fit(ticks: Sequence[float]) -> bool:
             places = zip((self.share(ticks) * length).tolist(), map(needs, ticks), strict=True)
-            if all(abs(b - a) >= (first + second) / 2 for (a, first), (b, second) in pairwise(places)):
-                if len(ticks) > 2 or self.names is not None:
-                    return ticks
-                fitting = max(fitting, ticks, key=len)
+            return all(abs(b - a) >= (first + second) / 2 for (a, first), (b, second) in pairwise(places))
+
+        if self.fixed:
+            if not fit(self.fixed):
+                raise Crowded(f"the {len(self.fixed)} ticks that were asked for would run together")
+            return list(self.fixed)
+        choices = self._candidates()
+        if (landmark := self.landmark) is not None and self.low <= landmark <= self.high:
+            # Even ticks that fall on the landmark are best. Failing those, it takes its neighbours' place.
+            even = [ticks for ticks in choices if landmark in ticks and len(ticks) > 3]
+            choices = even + [_joined(ticks, landmark, fit) for ticks in choices]
+        fitting: list[float] = []
+        for ticks in filter(fit, choices):
+            if len(ticks) > 2 or self.names is not None:
+                return ticks
+            fitting = max(fitting, ticks, key=len)
         return fitting
+
+    def possible_ticks(self) -> set[float]:
+        """Return the round values at which it may have a tick, whatever its length."""
+        return set(self.fixed) or {tick for ticks in self._candidates() for tick in ticks}
+
+    def _candidates(self) -> list[list[float]]:
+        """Return the sets of ticks that lie on the axis and are not too many."""
+        sets = (
+            list(compress(ticks, np.abs(self.share(ticks) - 0.5) <= 0.5 + 1e-9)) for ticks in self._choices()
+        )
+        return [ticks for ticks in sets if len(ticks) <= _MOST_TICKS or self.names is not None]
 
     def _choices(self) -> Iterator[list[float]]:
         """Yield sets of ticks, from dense to sparse."""
@@ -119,5 +149,12 @@ class Axis:
 
 def time_axis(end: float, unit: str, title: str = "") -> Axis:
     """Return an axis from 0, with ticks that suit the unit, such as every 6 or 12 months."""
-    steps = {"months": (1, 2, 3, 6, 12, 24, 36, 60), "hours": (1, 2, 3, 6, 12, 24, 48)}.get(unit, ())
-    return Axis(0, end or 1, title, steps=steps if 3 <= end <= 400 else ())
+    steps = _TIME_STEPS.get(unit, ())
+    return Axis(0, end or 1, title, steps=steps if steps and 3 <= end < _MOST_TICKS * steps[-1] else ())
+
+
+def _joined(ticks: list[float], landmark: float, fit: Callable[[Sequence[float]], bool]) -> list[float]:
+    """Add a landmark to even ticks, and drop those that would crowd it."""
+    near = 0.35 * (ticks[1] - ticks[0]) if len(ticks) > 1 else 0
+    kept = {tick for tick in ticks if tick == 0 or (abs(tick - landmark) > near and fit([tick, landmark]))}
+    return sorted({*kept, landmark})

@@ -21,7 +21,8 @@ def framed(
     `left` and `right` are the least margins. Plots that share an x axis need their largest `y_margin`.
     """
     em = sheet.em
-    ends = [sheet.text(x.label(float(f"{end:.2g}"), sheet.theme)).width / 2 for end in (x.low, x.high)]
+    last = [end if end in (*x.fixed, x.landmark) else float(f"{end:.2g}") for end in (x.low, x.high)]
+    ends = [sheet.text(x.label(end, sheet.theme)).width / 2 for end in last]
     left = max(left, sheet.margins[0], ends[0], y_margin(sheet, y, height) if y else 0)
     right, top = max(right, sheet.margins[1], ends[1] + em / 4), sheet.bottom + (0.7 * em if y else 0)
     if sheet.width - left - right < _NARROWEST * em:
@@ -54,14 +55,15 @@ def x_axis(plot: Plot, needs: Callable[[float], float] = lambda _: 0, *, labelle
     if labelled:
         for tick, place in zip(plot.ticks, places.tolist(), strict=True):
             sheet.put(x.label(tick, sheet.theme), place, foot + 0.15 * sheet.em, "center")
-        centred(sheet, x.title, box.center, sheet.bottom + 0.2 * sheet.em)
+        centred(sheet, x.title, box.center, sheet.bottom + 0.2 * sheet.em, f"{plot.name}/x")
 
 
-def centred(sheet: Sheet, text: str, x: float, top: float) -> None:
+def centred(sheet: Sheet, text: str, x: float, top: float, title_of: str = "") -> None:
     """Write text centred as near to x as the sheet's edges allow."""
     block = sheet.text(text, sheet.width)
     if block.lines:
-        sheet.put(block, float(np.clip(x, block.width / 2, sheet.width - block.width / 2)), top, "center")
+        x = float(np.clip(x, block.width / 2, sheet.width - block.width / 2))
+        sheet.put(block, x, top, "center", title_of=title_of)
 
 
 def heading(sheet: Sheet, text: TextBlock | str, aside: str = "") -> None:
@@ -78,7 +80,7 @@ def heading(sheet: Sheet, text: TextBlock | str, aside: str = "") -> None:
 
 
 def _y_ticks(sheet: Sheet, y: Axis, height: float) -> list[float]:
-    return y.ticks(height, lambda _: (1.3 if y.names else 2.1) * sheet.em)
+    return y.ticks(height, lambda _: (1.3 if y.names or y.fixed else 2.1) * sheet.em)
 
 
 def _y_axis(plot: Plot) -> None:
@@ -92,6 +94,7 @@ def _y_axis(plot: Plot) -> None:
     for tick, place in zip(ticks, places.tolist(), strict=True):
         sheet.put(y.label(tick, sheet.theme), edge - 0.3 * sheet.em, place, "right", "middle")
     title = sheet.text(y.title, box.height + sheet.em)
-    sheet.put(title, box.left - y_margin(sheet, y, box.height), box.middle, "center", rotated=True)
+    left = box.left - y_margin(sheet, y, box.height)
+    sheet.put(title, left, box.middle, "center", rotated=True, title_of=f"{plot.name}/y")
     # The lowest label hangs below the plot, beside the x axis's ticks and not above them.
     sheet.bottom = box.bottom

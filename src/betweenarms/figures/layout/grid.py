@@ -1,6 +1,6 @@
 """Parts of a figure in rows and columns, lettered, with their axes aligned."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from betweenarms.figures.layout.page import Box
@@ -21,6 +21,7 @@ def grid(
     *,
     lettered: bool = True,
     footer: Draw | None = None,
+    titles: Sequence[str | None] = (),
 ) -> None:
     """Lay parts out in rows. Rows that do not fit go on another page, and each page gets the `footer`.
 
@@ -32,13 +33,18 @@ def grid(
     drawn = _aligned(list(parts.values()), sheet.blank(width - indent), columns)
     foot = _drawn(footer or (lambda _: None), sheet.blank())
     prefixes = [f"{name}/" if len(parts) > 1 else "" for name in parts]
+    titled = dict(enumerate(titles))
     pieces = [(k, page) for k, part in enumerate(drawn) for page in part.sheets()]
     for first in range(0, len(pieces), columns):
         row, in_row = sheet.blank(), pieces[first : first + columns]
         level = max(_first_plot(part).top for _, part in in_row)
+        headings = [row.text(titled.get(k) or "", width - indent, bold=True) for k, _ in in_row]
+        if tallest := max(heading.height for heading in headings):
+            level += tallest + 0.2 * sheet.em
         for column, (k, part) in enumerate(in_row):
             x = column * (width + gutter)
             row.paste(part, x + indent, level - _first_plot(part).top, prefixes[k])
+            row.put(headings[column], x + indent, 0)
             if indent:
                 row.put(row.text(sheet.theme.letter(k), bold=True), x, 0)
         if first and row.bottom + gutter + foot.bottom > sheet.room:
@@ -49,13 +55,16 @@ def grid(
 
 
 def _aligned(parts: list[Draw], blank: Sheet, columns: int) -> list[Sheet]:
-    """Parts that share a column are drawn twice: to learn their margins, and then with the widest."""
+    """Parts of one column or one kind are drawn twice: to learn their margins, and then with the widest."""
     drawn = [_drawn(draw, blank.blank()) for draw in parts]
-    for column in range(columns):
-        if len(in_column := drawn[column::columns]) > 1:
-            wide = replace(blank, margins=_margins(in_column))
-            drawn[column::columns] = [_drawn(draw, wide.blank()) for draw in parts[column::columns]]
-    return drawn
+    kinds = [next(iter(part.frames), k) for k, part in enumerate(drawn)]
+    aligned = []
+    for k, draw in enumerate(parts):
+        alike = [part for j, part in enumerate(drawn) if (j - k) % columns == 0 or kinds[j] == kinds[k]]
+        margins = _margins(alike)
+        is_settled = margins == _margins([drawn[k]])
+        aligned.append(drawn[k] if is_settled else _drawn(draw, replace(blank, margins=margins)))
+    return aligned
 
 
 def _drawn(draw: Draw, sheet: Sheet) -> Sheet:

@@ -66,6 +66,8 @@ class Label(NamedTuple):
     colour: str
     align: Align
     rotated: bool
+    title_of: str = ""
+    """The axis whose title it is part of, as in "curves/x"."""
 
 
 class Ink(NamedTuple):

@@ -89,22 +89,24 @@ class Plot:
 
     def write(self, texts: Sequence[TextBlock], box: Box) -> None:
         """Write texts one under another in a free box, clear of the gridlines."""
-        self.sheet.rectangle(box.grown(1), Ink(fill=PAPER, behind=True), plot=self.name)
-        self.space.take(box)
-        top = box.top
-        for text in texts:
-            top = self.sheet.put(text, box.left, top).bottom
+        self._paste(self.sheet.column(texts), box)
 
     def annotate(self, texts: Sequence[TextBlock], x: float, y: float) -> bool:
         """Write in the empty space nearest to a point of the data, and say whether there was room."""
-        width, height = max(text.width for text in texts), sum(text.height for text in texts)
-        gap = self.sheet.em / 2
-        box = self.space.nearest(
-            width + 2 * gap, height + 2 * gap, float(self.across(x)), float(self.down(y))
-        )
+        return self.insert(self.sheet.column(texts), x, y)
+
+    def insert(self, part: Sheet, x: float, y: float) -> bool:
+        """Paste a part in the empty space nearest to a point of the data, and say whether there was room."""
+        gap, across, down = self.sheet.em / 2, float(self.across(x)), float(self.down(y))
+        box = self.space.nearest(part.width + 2 * gap, part.bottom + 2 * gap, across, down)
         if box:
-            self.write(texts, box.grown(-gap))
+            self._paste(part, box.grown(-gap))
         return box is not None
+
+    def _paste(self, part: Sheet, box: Box) -> None:
+        self.sheet.rectangle(box.grown(1), Ink(fill=PAPER, behind=True), plot=self.name)
+        self.space.take(box)
+        self.sheet.paste(part, box.left, box.top)
 
     def name_curve(self, text: TextBlock, x: Floats, y: Floats, rival: Floats) -> bool:
         """Write a name beside a curve, where it hugs it best, and say whether there was room.

@@ -1,7 +1,7 @@
 """The surface on which a figure is laid out, from the top down."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -129,6 +129,7 @@ class Sheet:
         anchor: Anchor = "top",
         *,
         rotated: bool = False,
+        title_of: str = "",
     ) -> Box:
         """Place text. `align` and `anchor` say which point of it lies at x and y, as it is read."""
         text = self.text(text) if isinstance(text, str) else text
@@ -143,7 +144,8 @@ class Sheet:
             baseline = top + (k * _LEADING + _BASELINE) * size
             at = (x + baseline, y) if rotated else (x, y + baseline)
             inked = box(width * size, baseline - 0.76 * size, baseline + 0.22 * size)
-            self.labels += [Label(line, *at, inked, face, size, text.colour, align, rotated)] if line else []
+            if line:
+                self.labels.append(Label(line, *at, inked, face, size, text.colour, align, rotated, title_of))
         whole = box(text.width, top, top + text.height)
         self.bottom = max(self.bottom, whole.bottom)
         return whole
@@ -182,6 +184,13 @@ class Sheet:
         """Return an empty sheet like this one, to lay a part out on before its place is known."""
         return replace(self, width=self.width if width is None else width)
 
+    def column(self, texts: Sequence[TextBlock]) -> "Sheet":
+        """Return a part that holds texts one under another, and is as wide as they are."""
+        column = self.blank(max(text.width for text in texts))
+        for text in texts:
+            column.put(text, 0, column.bottom)
+        return column
+
     def paste(self, part: "Sheet", x: float, y: float, prefix: str = "") -> None:
         """Copy a part here. `prefix` keeps the names of its plots apart from the other parts'."""
         self.shapes += [
@@ -189,7 +198,13 @@ class Sheet:
             for shape in part.shapes
         ]
         self.labels += [
-            label._replace(x=label.x + x, y=label.y + y, box=label.box.moved(x, y)) for label in part.labels
+            label._replace(
+                x=label.x + x,
+                y=label.y + y,
+                box=label.box.moved(x, y),
+                title_of=label.title_of and prefix + label.title_of,
+            )
+            for label in part.labels
         ]
         self.frames |= {
             prefix + name: frame._replace(box=frame.box.moved(x, y)) for name, frame in part.frames.items()

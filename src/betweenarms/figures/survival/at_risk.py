@@ -1,4 +1,4 @@
-"""The numbers at risk under a pair of curves."""
+"""The numbers at risk under the curves."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ from betweenarms.figures.layout.key import swatch
 from betweenarms.figures.layout.page import Box
 from betweenarms.figures.layout.plot import Plot
 from betweenarms.figures.layout.sheet import Sheet
-from betweenarms.figures.survival.traces import Traces
+from betweenarms.figures.survival.traces import ArmTrace
+from betweenarms.style.options import CurveOptions
 from betweenarms.style.theme import Arm
 
 _SWATCH = 1.7  # In ems, with its gap.
@@ -20,9 +21,13 @@ class AtRisk:
     """The table of counts, with a column under each tick of the time axis."""
 
     sheet: Sheet
-    traces: Traces
+    traces: Sequence[ArmTrace]
+    """Control, and then each treatment."""
+    options: CurveOptions
     arms: Sequence[Arm]
     """The arms of all the figure's panels, which are set alike."""
+    end: float
+    competing: bool
 
     @cached_property
     def left(self) -> float:
@@ -31,7 +36,7 @@ class AtRisk:
 
     @property
     def right(self) -> float:
-        return self.needs(self.traces.end) / 2
+        return self.needs(self.end) / 2
 
     def needs(self, time: float) -> float:
         """Return the width of the column under a tick."""
@@ -40,7 +45,7 @@ class AtRisk:
         )
 
     def draw(self, above: Plot) -> None:
-        sheet, em, arms = self.sheet, self.sheet.em, self.traces.result.arms
+        sheet, em, arms = self.sheet, self.sheet.em, [trace.arm for trace in self.traces]
         top, columns = sheet.bottom, [list(self._blocks(tick)) for tick in above.ticks]
         for block, (title, _) in enumerate(self._blocks(0)):
             sheet.put(
@@ -48,7 +53,7 @@ class AtRisk:
                 0,
                 sheet.bottom + (0.3 if block else 0.1) * em,
             )
-            for k in (1, 0):
+            for k in (*range(1, len(arms)), 0):
                 y = sheet.bottom + 0.12 * em
                 swatch(sheet, Box(0, y, (_SWATCH - 0.45) * em, y + 1.1 * em), sheet.curve(arms[k]))
                 name = sheet.put(
@@ -71,15 +76,15 @@ class AtRisk:
         return self._names_width + self.needs(0) / 2 <= _BESIDE * self.sheet.width
 
     def _blocks(self, time: float) -> Iterator[tuple[str, list[str]]]:
-        """Yield each title, with control's and treatment's cell at a time. No patient is counted twice."""
-        theme, curves = self.sheet.theme, self.traces.summary.curves
+        """Yield each title, with each arm's cell at a time. No patient is counted twice."""
+        theme, curves = self.sheet.theme, [trace.curve for trace in self.traces]
         count = theme.count
-        at_risk = [int(curve.remaining(time)) for curve in curves.arms]
+        at_risk = [int(curve.remaining(time)) for curve in curves]
         totals = {
-            kind: [int(curve.so_far(getattr(curve, kind), time)) for curve in curves.arms]
+            kind: [int(curve.so_far(getattr(curve, kind), time)) for curve in curves]
             for kind in ("events", "censored")
         }
-        kinds, in_brackets = self.traces.options.counts, self.sheet.theme.censored_in_brackets
+        kinds, in_brackets = self.options.counts, self.sheet.theme.censored_in_brackets
         if in_brackets:
             pairs = zip(at_risk, totals["censored"], strict=True)
             cell = partial(theme.say, "figures.kaplan_meier.at_risk_and_censored_cell")
@@ -90,8 +95,8 @@ class AtRisk:
         for kind in dict.fromkeys(kinds):
             yield theme.say(f"figures.kaplan_meier.so_far.{kind}"), list(map(count, totals[kind]))
             # With the censored shown too, a reader expects the rows to account for every patient.
-            if kind == "events" and curves.competing and (in_brackets or "censored" in kinds):
-                arms = zip(curves.arms, at_risk, *totals.values(), strict=True)
+            if kind == "events" and self.competing and (in_brackets or "censored" in kinds):
+                arms = zip(curves, at_risk, *totals.values(), strict=True)
                 yield (
                     theme.say("figures.kaplan_meier.so_far.competing"),
                     [count(curve.at_risk[0] - sum(rest)) for curve, *rest in arms],

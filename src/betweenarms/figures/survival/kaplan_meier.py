@@ -1,6 +1,6 @@
 """Two curves, and between them the band for their difference."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -11,21 +11,20 @@ from betweenarms.analysis.comparison import Comparison
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.keywords import shows_options
-from betweenarms.figures.layout.axis import Axis, time_axis
-from betweenarms.figures.layout.effects import with_unit
 from betweenarms.figures.layout.frame import heading
 from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Ink
-from betweenarms.figures.layout.sheet import DOTTED, Sheet
-from betweenarms.figures.survival.curve_panel import CurvePanel
+from betweenarms.figures.layout.sheet import DASHED, DOTTED, Sheet
+from betweenarms.figures.survival.axes import CurveAxes, stops
+from betweenarms.figures.survival.curve_panel import CurvePanel, period_line
 from betweenarms.figures.survival.traces import Traces
 from betweenarms.prose import curves as prose
-from betweenarms.prose.formatter import ResultFormatter, time_unit
+from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.options import CurveKeywords, CurveOptions
 from betweenarms.style.theme import Theme
 
-_CROWDED = 0.7  # Falling curves that stay above this get an axis that starts above 0.
+_OVERLAID = range(3, 6)  # Two treatments keep their bands, and more than five run out of colours.
 
 
 @shows_options(CurveOptions)
@@ -44,7 +43,7 @@ def kaplan_meier(
     ----------
     result
         A time-to-event result from `trial.compare`. A list from `trial.compare_each` gives a panel for each
-        treatment.
+        treatment, or one plot of all arms.
     theme
         A `Theme`, the name of a built-in one, or the path of a theme's file.
     width
@@ -61,12 +60,18 @@ def kaplan_meier(
         Add a panel of the difference over time.
     band
         A simultaneous band holds for all drawn times at once. It is simulated, with a fixed seed.
+    overlay
+        Put all treatments on one plot, with no band between them. It is the default for three to five.
     end
         Where the curves stop: by default, when an arm is down to a tenth. "none" draws all follow-up.
     censor_marks
         Mark censored patients on the curves.
     medians
         Print the medians, with a guide to each that is reached.
+    p_value
+        Print the P value of the log-rank test.
+    statistics
+        What else to print on the plot, in order. An empty list prints nothing.
     counts
         Running totals to print under the numbers at risk.
     arm_bands
@@ -77,6 +82,12 @@ def kaplan_meier(
         The title of the time axis, in place of "Time since randomization" and its unit.
     y_title
         The title of the vertical axis, in place of the usual one.
+    x_ticks
+        The times of the ticks and the numbers at risk, or the distance between them.
+    y_ticks
+        The ticks of the vertical axis, or the distance between them, as shares: 0.25 for every 25%.
+    y_limits
+        The ends of the vertical axis, as shares. With `inset`, these and `y_ticks` are the inset's.
 
     Returns
     -------
@@ -96,55 +107,71 @@ def kaplan_meier(
         raise InputError(
             "kaplan_meier draws one endpoint, with each treatment once. Join other results with `panels`."
         )
-    panels = _panels(comparisons, theme)
-    formatters, ends = [panel.formatter for panel in panels], [traces.end for traces in comparisons]
-    chosen = comparisons[0].options
+    is_overlaid = _is_overlaid(comparisons)
+    chosen = comparisons[0].options.but(overlay=is_overlaid)
+    comparisons = [replace(traces, options=chosen) for traces in comparisons]
+    axes, arms = CurveAxes.of(comparisons, theme), [arm for result in results for arm in result.arms]
+    groups = [comparisons] if is_overlaid else [[traces] for traces in comparisons]
+    panels = {group[0].result.arms[1].name: CurvePanel(group, axes, arms) for group in groups}
+    formatters = [ResultFormatter(result, theme) for result in results]
+    ends, periods = [traces.end for traces in comparisons], max((t.periods for t in comparisons), key=len)
 
     def explain(sheet: Sheet) -> None:
-        band = Meaning(prose.band_key(formatters[0], chosen), Ink(fill=theme.band))
-        end = Meaning(prose.ending(formatters[0], chosen, ends), sheet.rule(theme.muted, DOTTED))
         if sheet.notes:  # The caption always says as much.
-            key(sheet, [band, end])
+            key(sheet, _meanings(sheet, formatters[0], chosen, ends, periods))
 
     def draw(sheet: Sheet) -> None:
         if population := results[0].selection:
             heading(sheet, theme.say("figures.kaplan_meier.population", population=population))
-        named = {panel.traces.result.arms[1].name: panel for panel in panels}
-        lettered = all(len(name) > 1 for name in named)  # A panel B that shows arm C would confuse.
-        grid(sheet, named, columns_for(sheet, len(panels)), lettered=lettered, footer=explain)
+        lettered = all(len(name) > 1 for name in panels)  # A panel B that shows arm C would confuse.
+        grid(sheet, panels, columns_for(sheet, len(panels)), lettered=lettered, footer=explain)
 
     def numbers() -> pd.DataFrame:
-        return pd.concat([traces.table() for traces in comparisons], ignore_index=True)
+        times = stops(results[0], axes.x)
+        if is_overlaid:  # Each arm can then be read off wherever another steps.
+            times += [time for traces in comparisons for time in traces.times]
+        tables = (replace(traces, also_at=tuple(times)).table() for traces in comparisons)
+        return pd.concat(tables, ignore_index=True)
 
-    caption = prose.caption(formatters, comparisons[0].summary, chosen, ends, panels[0].y.low)
+    caption = prose.caption(formatters, comparisons[0].summary, chosen, ends, axes.y.low, periods)
     rows = [row for traces in comparisons for row in traces.rows()]
     return Figure("kaplan_meier", draw, caption, numbers, theme, width, rows, options=chosen)
 
 
-def _panels(comparisons: list[Traces], theme: Theme) -> list[CurvePanel]:
-    """Make a panel for each comparison, all on the same axes."""
-    first = comparisons[0]
-    unit = first.result.endpoint.time_unit
-    x_title = first.options.x_title or with_unit(
-        theme, theme.say("figures.kaplan_meier.time"), time_unit(unit)
+def _is_overlaid(comparisons: Sequence[Traces]) -> bool:
+    """Say whether several treatments go on one plot. Two arms always do, and keep their band."""
+    options, controls = comparisons[0].options, [traces.summary.curves.control for traces in comparisons]
+    if len(comparisons) == 1 or options.overlay is False:
+        return False
+    wants_band = "band" in options.given and options.band != "none"
+    has_one_control = len({traces.result.arms[0] for traces in comparisons}) == 1 and all(
+        np.array_equal(curve.free, controls[0].free) and np.array_equal(curve.at_risk, controls[0].at_risk)
+        for curve in controls
     )
-    x = time_axis(max(traces.end for traces in comparisons), unit, x_title)
-    close_up = _vertical_axis(comparisons, theme.text(first.title))
-    y = replace(close_up, low=0, high=1, steps=()) if first.options.inset else close_up
-    differences = np.concatenate([[0], *(np.ravel(traces.difference) for traces in comparisons)])
-    difference_axis = Axis.around(differences, theme.text(first.difference_title), percent=True)
-    arms = [arm for traces in comparisons for arm in traces.result.arms]
-    return [
-        CurvePanel(traces, ResultFormatter(traces.result, theme), x, y, close_up, difference_axis, arms)
-        for traces in comparisons
-    ]
+    if options.overlay is None:
+        wants_panels = wants_band or options.difference or options.arm_bands
+        return len(comparisons) in _OVERLAID and has_one_control and not wants_panels
+    if not has_one_control:
+        raise InputError(
+            "`overlay` draws control once, and these results have different controls. Remove it."
+        )
+    if wants_band and not options.difference:
+        raise InputError(
+            "A `band` lies between two curves, and `overlay` draws more. Remove one, or add `difference`."
+        )
+    return True
 
 
-def _vertical_axis(comparisons: list[Traces], title: str) -> Axis:
-    """Return the smallest usual axis that holds every curve and band."""
-    drawn = np.concatenate([np.ravel([*traces.values, *traces.shading]) for traces in comparisons])
-    low, high = max(float(np.nanmin(drawn)), 0), min(float(np.nanmax(drawn)), 1)
-    if comparisons[0].rising:
-        return Axis(0, min(1.15 * high, 1) or 1, title, percent=True).rounded()
-    floor = 1 - 1.35 * (1 - low) if _CROWDED < low < 1 else 0
-    return Axis(floor, 1, title, percent=True).rounded()
+def _meanings(
+    sheet: Sheet, formatter: ResultFormatter, options: CurveOptions, ends: list[float], periods: list[float]
+) -> Iterator[Meaning]:
+    """Yield an entry of the key for each band and guide that is drawn."""
+    theme, shading = sheet.theme, prose.shading(options)
+    if shading:
+        yield Meaning(formatter.say(f"captions.kaplan_meier.key.{shading}"), Ink(fill=theme.band))
+    if options.difference and shading != options.interval:
+        ink = sheet.rule(theme.muted, DASHED) if options.overlay else Ink(fill=theme.band)
+        yield Meaning(formatter.say(f"curves.key.difference.{options.interval}"), ink)
+    if periods:
+        yield Meaning(theme.say("curves.key.periods"), period_line(sheet))
+    yield Meaning(prose.ending(formatter, options, ends), sheet.rule(theme.muted, DOTTED))

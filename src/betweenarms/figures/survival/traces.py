@@ -1,9 +1,8 @@
 """What `kaplan_meier` draws of one comparison: its result's curves, read off at their steps."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -14,10 +13,30 @@ from betweenarms.endpoints.measures import Estimate
 from betweenarms.endpoints.survival.measures import CURVES_END, SURVIVAL
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.errors import InputError
+from betweenarms.models.product_limit import Curve
 from betweenarms.style.options import CurveKeywords, CurveOptions
+from betweenarms.style.theme import Arm
 from betweenarms.wording.phrase import Phrase, Text
 
 _MOST_STEPS = 600  # Print cannot show more.
+
+
+class ArmTrace(NamedTuple):
+    """What is drawn of one arm."""
+
+    arm: Arm
+    curve: Curve
+    times: Floats
+    values: Floats
+    interval: Floats
+    """Its own lower and upper limits, if `arm_bands` asks for them."""
+    censored: Floats
+    """The times and heights of its censoring marks."""
+
+    @property
+    def last_point(self) -> tuple[float, float]:
+        last = np.flatnonzero(~np.isnan(self.values))[-1]
+        return float(self.times[last]), float(self.values[last])
 
 
 @dataclass(frozen=True)
@@ -27,6 +46,8 @@ class Traces:
     result: Comparison
     summary: SurvivalSummary
     options: CurveOptions
+    also_at: tuple[float, ...] = ()
+    """Times at which to read the curves off, besides their steps."""
 
     @classmethod
     def of(cls, result: Comparison, options: CurveKeywords) -> Self:
@@ -53,7 +74,8 @@ class Traces:
     @cached_property
     def times(self) -> Floats:
         """The times at which the curves step."""
-        return self.summary.curves.steps(self.end, _MOST_STEPS)
+        also = np.array(self.also_at)
+        return np.union1d(self.summary.curves.steps(self.end, _MOST_STEPS), also[also <= self.end])
 
     @cached_property
     def values(self) -> Floats:
@@ -62,12 +84,14 @@ class Traces:
 
     @cached_property
     def shading(self) -> Floats:
-        """The band's two edges, or two for each arm."""
+        """The band's two edges, two for each arm, or none."""
         curves = self.summary.curves
         if self.options.arm_bands:
             return self._shown(
                 [edge for curve in curves.arms for edge in curves.arm_interval(curve, self.times)]
             )
+        if self.options.band == "none" or self.options.overlay:
+            return np.empty((0, len(self.times)))
         return self._shown(curves.band(self.times, self._critical))
 
     @cached_property
@@ -77,27 +101,19 @@ class Traces:
         reach = np.array([[0], [-1], [1]]) * self._critical * se
         return np.asarray(np.clip((-estimate if self.summary.curves.competing else estimate) + reach, -1, 1))
 
-    @cached_property
-    def censored(self) -> list[Floats]:
-        """For each arm, the times and heights of its marks, merged where they would print as one."""
-        marks = []
-        for curve in self.summary.curves.arms:
-            times = curve.times[(curve.censored > 0) & (curve.times <= self.end)]
-            times = times[np.unique(np.floor(times / (self.end or 1) * _MOST_STEPS), return_index=True)[1]]
-            marks.append(np.array([times, self._shown(curve.at(times))]))
-        return marks
-
-    @cached_property
-    def medians(self) -> list[float]:
-        if self.summary.curves.competing:
-            raise InputError("With competing events there is no median. Remove `medians`.")
-        return [curve.median() for curve in self.summary.curves.arms]
+    def of_arm(self, place: int) -> ArmTrace:
+        """Return control's trace for 0, and the treatment's for 1."""
+        curve = self.summary.curves.arms[place]
+        times = curve.times[(curve.censored > 0) & (curve.times <= self.end)]
+        # Marks that would print as one are merged.
+        times = times[np.unique(np.floor(times / (self.end or 1) * _MOST_STEPS), return_index=True)[1]]
+        marks, interval = np.array([times, self._shown(curve.at(times))]), self.shading[2 * place :][:2]
+        return ArmTrace(self.result.arms[place], curve, self.times, self.values[place], interval, marks)
 
     @property
-    def quoted(self) -> list[Estimate]:
-        """The primary effect, and the absolute one if it is known."""
-        absolute = self.summary.absolute
-        return [self.result.effect, *([absolute] if absolute and not math.isnan(absolute.estimate) else [])]
+    def periods(self) -> list[float]:
+        """The times at which the endpoint's later periods start, as far as the curves go."""
+        return [start for start in getattr(self.result.endpoint, "periods", ()) if 0 < start < self.end]
 
     @property
     def title(self) -> Text:
@@ -113,6 +129,8 @@ class Traces:
     @property
     def difference_title(self) -> Text:
         """The title of the difference's axis, which names the measure if the curves show its opposite."""
+        if self.is_turned and self.summary.value is SURVIVAL:
+            return Phrase("curves.difference_of_axis", endpoint=self.result.endpoint.name)
         if self.is_turned:
             return Phrase("figures.kaplan_meier.difference_in_axis", measure=self.summary.value.label)
         return Phrase("figures.kaplan_meier.difference_axis")
@@ -124,10 +142,14 @@ class Traces:
     def table(self) -> pd.DataFrame:
         """Return the plotted numbers, with a row for each time."""
         curves, arms = self.summary.curves, ("control", "treatment")
-        shaded = arms if self.options.arm_bands else ("band",)
-        edges = np.sort(np.reshape(self.shading, (len(shaded), 2, -1)), axis=1)
+        edges = np.sort(np.reshape(self.shading, (-1, 2, len(self.times))), axis=1)
+        shaded = arms if self.options.arm_bands else ("band",)[: len(edges)]
         columns: dict[str, Any] = {role: arm.name for role, arm in zip(arms, self.result.arms, strict=True)}
-        columns |= {"band": self.options.band, "compared": str(self.summary.value.label), "time": self.times}
+        columns |= {
+            "band": self.options.interval,
+            "compared": str(self.summary.value.label),
+            "time": self.times,
+        }
         for role, values, curve in zip(arms, self.values, curves.arms, strict=True):
             columns[f"{role}_estimate"] = values
             columns[f"{role}_at_risk"] = curve.remaining(self.times)
@@ -146,7 +168,7 @@ class Traces:
 
     @cached_property
     def _critical(self) -> float:
-        return self.summary.curves.critical(self.options.band, self.end)
+        return self.summary.curves.critical(self.options.interval, self.end)
 
     def _shown(self, free: Any) -> Floats:
         """Turn shares free of the event into the shares that are drawn."""
