@@ -1600,14 +1600,20 @@ class CurveOptions(api.CurveOptions):
         Draw the share with the event. Curves with competing events always rise.
     difference : bool
         Add a panel of the difference over time.
-    band : Literal['pointwise', 'simultaneous']
+    band : Literal['pointwise', 'simultaneous', 'none']
         A simultaneous band holds for all drawn times at once. It is simulated, with a fixed seed.
+    overlay : bool | None
+        Put all treatments on one plot, with no band between them. It is the default for three to five.
     end : End | Mapping[str, Any] | Literal['none']
         Where the curves stop: by default, when an arm is down to a tenth. "none" draws all follow-up.
     censor_marks : bool
         Mark censored patients on the curves.
     medians : bool
         Print the medians, with a guide to each that is reached.
+    p_value : bool
+        Print the P value of the log-rank test.
+    statistics : Literal['effect', 'difference', 'milestone', 'events', 'restricted_mean', 'periods'] | Iterable[Literal['effect', 'difference', 'milestone', 'events', 'restricted_mean', 'periods']]
+        What else to print on the plot, in order. An empty list prints nothing.
     counts : Literal['events', 'censored'] | Iterable[Literal['events', 'censored']]
         Running totals to print under the numbers at risk.
     arm_bands : bool
@@ -1618,6 +1624,12 @@ class CurveOptions(api.CurveOptions):
         The title of the time axis, in place of "Time since randomization" and its unit.
     y_title : str | None
         The title of the vertical axis, in place of the usual one.
+    x_ticks : float | Iterable[float] | None
+        The times of the ticks and the numbers at risk, or the distance between them.
+    y_ticks : float | Iterable[float] | None
+        The ticks of the vertical axis, or the distance between them, as shares: 0.25 for every 25%.
+    y_limits : Iterable[float] | None
+        The ends of the vertical axis, as shares. With `inset`, these and `y_ticks` are the inset's.
     """
 
     def __init__(
@@ -1628,15 +1640,21 @@ class CurveOptions(api.CurveOptions):
         notes: bool = True,
         rising: bool = False,
         difference: bool = False,
-        band: Literal['pointwise', 'simultaneous'] = 'pointwise',
+        band: Literal['pointwise', 'simultaneous', 'none'] = 'pointwise',
+        overlay: bool | None = None,
         end: api.End | Mapping[str, Any] | Literal['none'] = ...,
         censor_marks: bool = False,
         medians: bool = False,
+        p_value: bool = False,
+        statistics: Literal['effect', 'difference', 'milestone', 'events', 'restricted_mean', 'periods'] | Iterable[Literal['effect', 'difference', 'milestone', 'events', 'restricted_mean', 'periods']] = ...,
         counts: Literal['events', 'censored'] | Iterable[Literal['events', 'censored']] = ...,
         arm_bands: bool = False,
         inset: bool = False,
         x_title: str | None = None,
         y_title: str | None = None,
+        x_ticks: float | Iterable[float] | None = None,
+        y_ticks: float | Iterable[float] | None = None,
+        y_limits: Iterable[float] | None = None,
     ) -> None: ...
 
 class ForestOptions(api.ForestOptions):

@@ -128,7 +128,7 @@ def test_rising_curves_turn_over_and_their_difference_does_not(colon):
     figure = ba.kaplan_meier(colon, rising=True, difference=True)
     assert band_at(figure, 5.0001) == pytest.approx([1 - 0.619, 1 - 0.541], abs=5e-4)
     assert band_at(figure, 5.0001, "difference") == pytest.approx([0.031, 0.186], abs=5e-4)
-    assert any("survival at 5 years: 10.8 points" in text for text in texts(figure))
+    assert any("Overall survival, difference at 5 years: 10.8 points" in text for text in texts(figure))
 
 
 def test_censoring_marks_stand_on_the_curve():

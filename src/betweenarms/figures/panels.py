@@ -1,5 +1,6 @@
 """Figures joined and lettered."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from typing import Unpack
@@ -15,7 +16,6 @@ from betweenarms.figures.layout.page import POINTS_PER_MM
 from betweenarms.figures.layout.sheet import Sheet
 from betweenarms.prose.formatter import Caption, sentences
 from betweenarms.style.options import FigureKeywords, FigureOptions
-from betweenarms.style.theme import Theme
 
 _LEGIBLE = 20  # In ems. When a figure is shrunk, panels stack before they get narrower than this.
 
@@ -85,7 +85,7 @@ def panels(
         if sheet.width < 0.9 * width * POINTS_PER_MM:
             across = min(across, columns_for(sheet, len(parts), _LEGIBLE))
         headings = [figure.options.title for figure in figures]
-        grid(sheet, parts, across, titles=headings, footer=lambda foot: key(foot, _merged(theme, keys)))
+        grid(sheet, parts, across, titles=headings, footer=partial(_shared_key, keys))
 
     def numbers() -> pd.DataFrame:
         tables = {letter: figure.table() for letter, figure in lettered.items()}
@@ -105,16 +105,16 @@ def _draw_panel(figure: Figure, its_key: list[Meaning], sheet: Sheet) -> None:
     figure.draw(sheet, titled=False)
 
 
-def _merged(theme: Theme, keys: dict[str, list[Meaning]]) -> list[Meaning]:
-    """Give each entry once. One that some panels lack names those that it is for."""
-    merged = []
-    for meaning in dict.fromkeys(
-        meaning for meanings in keys.values() for meaning in meanings if meaning.text
-    ):
-        letters = [letter for letter, meanings in keys.items() if meaning in meanings]
+def _shared_key(keys: dict[str, list[Meaning]], sheet: Sheet) -> None:
+    """Give each entry once. Those that some panels lack follow the letters of the panels that have them."""
+    groups = defaultdict(list)
+    for meaning in dict.fromkeys(meaning for meanings in keys.values() for meaning in meanings):
+        if meaning.text:
+            groups[tuple(letter for letter in keys if meaning in keys[letter])].append(meaning)
+    for k, letters in enumerate(sorted(groups, key=len, reverse=True)):
+        first, *others = groups[letters]
         if len(letters) < len(keys):
-            meaning = meaning._replace(
-                text=theme.say("figures.panel", letter=", ".join(letters), text=meaning.text)
+            first = first._replace(
+                text=sheet.theme.say("figures.panel", letter=", ".join(letters), text=first.text)
             )
-        merged.append(meaning)
-    return merged
+        key(sheet, [first, *others], gap=0.3 if k else 0.7)

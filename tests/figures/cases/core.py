@@ -14,6 +14,11 @@ def kaplan_meier_with_options(s):
     return partial(ba.kaplan_meier, s.result(), rising=True, **options)
 
 
+def kaplan_meier_overlaid(s):
+    results = s.trial.compare_each(s.survival())
+    return partial(ba.kaplan_meier, results, overlay=True, band="none", p_value=True, title=s.label("Death"))
+
+
 def cumulative_incidence(s):
     endpoint = ba.TimeToEvent(s.label("Relapse"), time="time", event="cause", event_value=1, competing=[2])
     return partial(ba.kaplan_meier, s.result(endpoint), arm_bands=True)
@@ -91,7 +96,8 @@ def panels(s):
 
 
 CASES = [
-    kaplan_meier, kaplan_meier_with_options, cumulative_incidence, forest, forest_of_results,
+    kaplan_meier, kaplan_meier_with_options, kaplan_meier_overlaid,
+    cumulative_incidence, forest, forest_of_results,
     forest_of_sensitivity, prior_posterior, compatibility, margins, effect_curve, individual_benefit,
     diagnostics, ordinal_shift, distributions, distributions_of_counts, panels, forest_as_an_author_wants_it,
 ]  # fmt: skip

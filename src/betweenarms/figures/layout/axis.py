@@ -99,8 +99,9 @@ class Axis:
         choices = self._candidates()
         if (landmark := self.landmark) is not None and self.low <= landmark <= self.high:
             # Even ticks that fall on the landmark are best. Failing those, it takes its neighbours' place.
-            even = [ticks for ticks in choices if landmark in ticks and len(ticks) > 3]
-            choices = even + [_joined(ticks, landmark, fit) for ticks in choices]
+            even = [ticks for ticks in choices if landmark in ticks and len(ticks) > 2]
+            even.sort(key=lambda ticks: (len(ticks) == 3, ticks[1] == 2.5))
+            choices = even + [_joined(ticks, landmark, fit) for ticks in filter(fit, choices)]
         fitting: list[float] = []
         for ticks in filter(fit, choices):
             if len(ticks) > 2 or self.names is not None:
@@ -143,7 +144,8 @@ class Axis:
         span = self.high - self.low
         power = math.floor(math.log10(span))
         usual = [float(f"{digit}e{power + k}") for k in (-1, 0, 1) for digit in (1, 2, 2.5, 5)]
-        gaps = [*self.steps, *(gap for k, gap in enumerate(usual) if k % 4 != 2 or self.percent or self.log)]
+        has_quarters = self.percent or self.log or self.landmark == 5  # Years 0, 2.5 and 5 beat 0, 2 and 5.
+        gaps = [*self.steps, *(gap for k, gap in enumerate(usual) if k % 4 != 2 or has_quarters)]
         return [gap for gap in gaps if span / gap <= 40 and not (self.whole and gap % 1)] or [1]
 
 

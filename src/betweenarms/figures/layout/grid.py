@@ -60,8 +60,9 @@ def _aligned(parts: list[Draw], blank: Sheet, columns: int) -> list[Sheet]:
     kinds = [next(iter(part.frames), k) for k, part in enumerate(drawn)]
     aligned = []
     for k, draw in enumerate(parts):
-        alike = [part for j, part in enumerate(drawn) if (j - k) % columns == 0 or kinds[j] == kinds[k]]
-        margins = _margins(alike)
+        in_column = [part for part in drawn[k % columns :: columns] if not _is_table(part)]
+        alike = [part for part, kind in zip(drawn, kinds, strict=True) if kind == kinds[k]]
+        margins = _margins([*in_column, *alike])
         is_settled = margins == _margins([drawn[k]])
         aligned.append(drawn[k] if is_settled else _drawn(draw, replace(blank, margins=margins)))
     return aligned
@@ -76,8 +77,12 @@ def _first_plot(part: Sheet) -> Box:
     return next((frame.box for frame in part.frames.values()), Box(0, 0, part.width, 0))
 
 
+def _is_table(part: Sheet) -> bool:
+    """Say whether a part's plot is only one of its columns, as in a forest."""
+    return _first_plot(part).width <= 0.6 * part.width
+
+
 def _margins(parts: list[Sheet]) -> tuple[float, float]:
-    """Return the widest margins among the parts, leaving out tables, whose plot is only one column."""
-    plots = [(part, _first_plot(part)) for part in parts if _first_plot(part).width > 0.6 * part.width]
-    left = max((box.left for _, box in plots), default=0)
-    return left, max((part.width - box.right for part, box in plots), default=0)
+    """Return the widest margins among the parts."""
+    left = max(_first_plot(part).left for part in parts)
+    return left, max(part.width - _first_plot(part).right for part in parts)

@@ -73,7 +73,7 @@ class AtRisk:
 
     @property
     def _beside(self) -> bool:
-        return self._names_width + self.needs(0) / 2 <= _BESIDE * self.sheet.width
+        return self._names_width + self.needs(0) / 2 <= max(_BESIDE * self.sheet.width, self.sheet.margins[0])
 
     def _blocks(self, time: float) -> Iterator[tuple[str, list[str]]]:
         """Yield each title, with each arm's cell at a time. No patient is counted twice."""

@@ -113,7 +113,7 @@ class Traces:
     @property
     def periods(self) -> list[float]:
         """The times at which the endpoint's later periods start, as far as the curves go."""
-        return [start for start in getattr(self.result.endpoint, "periods", ()) if 0 < start < self.end]
+        return sorted({start for start in getattr(self.result.endpoint, "periods", ()) if start < self.end})
 
     @property
     def title(self) -> Text:
