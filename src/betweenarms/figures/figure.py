@@ -53,7 +53,7 @@ class Figure:
     Examples
     --------
     >>> figure = ba.kaplan_meier(result, theme="nejm", width=89)
-    >>> figure.axes["curves"].axvline(2)
+    >>> figure.axes["curves"].set_xlabel("Years since surgery")
     >>> figure.save("figure1.pdf")
     """
 

@@ -34,7 +34,6 @@ def readouts(figure: Figure, formatters: Sequence[ResultFormatter]) -> list[dict
         return []
     plots: list[dict[str, Any]] = [
         {
-            "plot": name,
             "page": k,
             "box": np.divide(frame.box, [page.width, page.height] * 2).round(5).tolist(),
             "end": frame.x[1],
@@ -52,9 +51,9 @@ def readouts(figure: Figure, formatters: Sequence[ResultFormatter]) -> list[dict
 
 
 def _resting_at(table: pd.DataFrame, times: Sequence[float], reach: float) -> pd.DataFrame:
-    """Drop the steps just after each of these times, where they would leave a pointer no room to rest."""
-    after = table["time"].to_numpy()[:, None] - np.array(times)
-    is_kept = np.isin(table["time"], times) | ~((after > 0) & (after < reach)).any(axis=1)
+    """Drop the steps just beside each of these times, where they would leave a pointer no room to rest."""
+    is_beside = (np.abs(table["time"].to_numpy()[:, None] - np.array(times)) < reach).any(axis=1)
+    is_kept = np.isin(table["time"], [*times, *table.groupby("treatment")["time"].max()]) | ~is_beside
     return table.iloc[np.flatnonzero(is_kept)]
 
 
