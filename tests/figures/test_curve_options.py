@@ -1,11 +1,11 @@
 """What an author can ask of the curves, read off the drawn coordinates and the printed text."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from scenarios import Scenario
 
 import betweenarms as ba
+from betweenarms.analysis.tabular import frame_of
 from betweenarms.figures.layout.axis import time_axis
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.report.readouts import readouts
@@ -149,7 +149,7 @@ def test_the_readout_stops_at_every_tick_and_there_agrees_with_the_results(both,
     readout = readouts(figure, [ResultFormatter(result, figure.theme) for result in both])[0]
     assert set(range(8)) <= set(readout["time"])
     assert {len(arm["at_risk"]) for arm in readout["arms"]} == {len(readout["time"])}
-    step, rows = readout["time"].index(5), pd.concat([result.to_frame() for result in both])
+    step, rows = readout["time"].index(5), frame_of([row for result in both for row in result.summary.rows])
     for arm in readout["arms"]:
         tabled = (
             rows[(rows["arm"] == arm["name"]) & (rows["time"] == 5)].groupby("measure")["estimate"].first()

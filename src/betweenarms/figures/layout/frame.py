@@ -47,7 +47,10 @@ def x_axis(plot: Plot, needs: Callable[[float], float] = lambda _: 0, *, labelle
     def width(tick: float) -> float:
         return sheet.text(x.label(tick, sheet.theme)).width
 
-    ticks = x.ticks(box.width, lambda tick: max(width(tick), needs(tick), 1.2 * sheet.em) + 0.8 * sheet.em)
+    def room(tick: float) -> float:
+        return max(width(tick) + 0.8 * sheet.em, needs(tick) + 0.5 * sheet.em, 2 * sheet.em)
+
+    ticks = x.ticks(box.width, room)
     plot.ticks = [t for t in ticks if width(t) / 2 <= plot.across(t) <= sheet.width - width(t) / 2]
     places, foot = plot.across(plot.ticks), box.bottom + _TICK * sheet.em
     sheet.draw([box.left, box.right], box.bottom, sheet.rule())
