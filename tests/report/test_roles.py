@@ -43,7 +43,8 @@ def test_page_one_leads_with_the_primary_endpoint_wherever_the_plan_has_it():
 
 
 def test_with_no_roles_each_endpoint_has_a_verdict_and_none_repeats_the_table():
-    page_one = findings(report_of(SCENARIO.survival(), pressure()))
+    page_one = findings(document := report_of(SCENARIO.survival(), pressure()))
+    assert names(document)[:2] == ["overall-survival-kaplan-meier", "outcomes"]
     assert [(bool(finding.verdict), finding.text) for finding in page_one] == [(True, ""), (True, "")]
 
 

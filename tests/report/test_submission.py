@@ -57,6 +57,13 @@ def test_the_paper_has_what_a_journal_expects_and_cites_everything_in_order(repo
         assert [label for label in cited if label in given] == given != []
 
 
+def test_the_authors_sections_stand_around_the_methods_and_the_results(report):
+    sections = ba.OwnSection("Discussion", text="Later."), ba.OwnSection("Aims", text="First.", place="start")
+    manuscript = Submission.of(report().add(*sections).document).manuscript
+    titles = [section.title for section in manuscript.sections]
+    assert titles == ["Aims", "Statistical methods", "Results", "Discussion", "Tables", "Figure legends"]
+
+
 def test_a_plan_moves_numbers_and_captions_any_exhibit(report):
     document = report("""
         flow = { place = "supplement" }

@@ -25,7 +25,7 @@ TEXT_WIDTH = 170
 TALLEST = 195
 """The greatest height of a figure in mm, which leaves room for its caption on Letter."""
 _LINE = TEXT_WIDTH * POINTS_PER_MM
-_PADDING, _LABELS, _LONGEST_WORD = 1.3, 14, 19  # In ems.
+_PADDING, _HEADINGS, _LABELS, _LONGEST_WORD = 1.3, 12, 14, 19  # In ems.
 
 Place = Literal[
     "summary", "start", "patients", "endpoints", "further", "post hoc", "end", "methods", "provenance"
@@ -154,7 +154,7 @@ class TableBlock(PrintedTable, Exhibit):
 
 def _needs(header: str, cells: list[tuple[str, bool]]) -> tuple[float, float]:
     """Return two widths of a column in ems: that at which no word breaks, and at which no cell wraps."""
-    least, wanted = [1.06 * ems(word) for word in header.split()], [0.6 * ems(header)]
+    least, wanted = [1.06 * ems(word) for word in header.split()], [min(0.6 * ems(header), _HEADINGS)]
     for text, indented in cells:
         first, _, second = text.partition("\n")  # The second line is in smaller type.
         least += [ems(word) + indented for word in text.split()]
