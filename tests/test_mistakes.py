@@ -78,13 +78,13 @@ def test_a_state_that_nobody_leaves_must_be_declared():
 def test_page_one_says_when_its_time_was_not_planned():
     for keys, said in (({}, True), ({"milestones": 3}, False)):
         assert (
-            "did not name this time" in findings.finding(ResultFormatter(SCENARIO.result(**keys), ba.Theme()))
+            "was not prespecified" in findings.finding(ResultFormatter(SCENARIO.result(**keys), ba.Theme()))
         ) == said
 
 
 def test_an_interval_that_ends_at_no_effect_leaves_no_harm_to_rule_out():
     result = ba.Published("P", measure="hazard_ratio", better="lower", estimate=0.85, lower=0.72, upper=1)
-    assert "just reaches no effect, and rules out a benefit beyond 0.72." in findings.relative(
+    assert "from a reduction of 28% to no change in the hazard." in findings.relative(
         ResultFormatter(result, ba.Theme())
     )
 

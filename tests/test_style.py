@@ -93,11 +93,11 @@ def test_a_font_is_used_or_refused_and_never_replaced():
         ({"estimate": 0.8, "lower": 0.64, "upper": 0.998}, "0.80 (95% CI 0.64 to 0.998;"),
         (
             {"estimate": 0.9, "lower": 0.7, "upper": 1.16},
-            "rules out a benefit beyond 0.70 and a harm beyond 1.16",
+            "from a reduction of 30% to an increase of 16% in the hazard",
         ),
         (
-            {"estimate": 0.9, "lower": 0.7, "upper": 1.16, "better": "higher"},
-            "a benefit beyond 1.16 and a harm beyond 0.70",
+            {"measure": "mean_difference", "estimate": 1, "lower": -2, "upper": 4, "better": "higher"},
+            "from a harm of 2.0 to a benefit of 4.0",
         ),
         ({"estimate": 1.4, "lower": 1.1, "upper": 1.8}, "Outcomes were worse with treatment"),
         (
@@ -114,11 +114,11 @@ def test_a_font_is_used_or_refused_and_never_replaced():
         ({"estimate": 0.7802, "lower": 0.7781, "upper": 0.7823}, "0.780 (95% CI 0.778 to 0.782;"),
         (
             {"measure": "risk_ratio", "counts": {"treatment": [10, 100], "control": [30, 100]}},
-            "to benefit is 5 (95% CI 4 to 12)",
+            "needed to treat was 5 (95% CI 4 to 12)",
         ),
         (
             {"measure": "risk_ratio", "counts": {"treatment": [25, 100], "control": [30, 100]}},
-            "20 (95% CI 6 to benefit, through ∞, to 14 to harm)",
+            "to an increase of 31% in the risk. Under",
         ),
     ],
 )

@@ -148,7 +148,7 @@ def test_the_sandwich_wraps_any_estimator():
     assert solved(sandwich=True).wald.se == approx(math.sqrt((arms.var(ddof=0) / arms.size()).sum()))
 
 
-@pytest.mark.parametrize(("survival", "label"), [(True, "survival"), (False, "freedom from the event")])
+@pytest.mark.parametrize(("survival", "label"), [(True, "survival"), (False, "event-free probability")])
 def test_the_plan_and_not_the_endpoints_name_says_what_the_curves_show(survival, label):
     summary = compare(DATA, "survival", survival=survival).summary
     assert str(summary.value.label) == label

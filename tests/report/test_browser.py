@@ -86,7 +86,7 @@ def test_pointing_reads_out_the_numbers(browser, page):
         probe, int(probe.size["width"] * (2.5 / 8 - 0.5)), 0
     ).perform()
     assert find(browser, ".readout").text.splitlines() == [
-        "At 2 years, the difference in survival is 25.0 percentage points (pointwise 95% CI −39.8 to 89.8)",
+        "At 2 years, the difference in Survival is 25.0 percentage points (pointwise 95% CI −39.8 to 89.8)",
         "B: 75.0%, 4 at risk, 0 censored",
         "A: 50.0%, 3 at risk, 0 censored",
     ]
@@ -96,7 +96,7 @@ def test_the_keyboard_steps_along_the_curves(browser, page):
     browser.get(page)
     probe = find(browser, ".probe")
     probe.send_keys(Keys.ARROW_RIGHT)
-    assert probe.get_attribute("aria-valuetext").startswith("At 1 year, the difference in survival is 25.0")
+    assert probe.get_attribute("aria-valuetext").startswith("At 1 year, the difference in Survival is 25.0")
     probe.send_keys(Keys.END)
     assert "B: 50.0%, 1 at risk, 1 censored" in find(browser, ".readout").text
 

@@ -43,7 +43,7 @@ def test_page_one_answers_the_question(tmp_path):
     path = report.save(tmp_path / "report.pdf")
     page = pages_of(path)[0].text
     assert "hazard ratio 0.69 (95% CI 0.55 to 0.87; P=0.0017)" in page
-    assert "Survival at 5 years was 63.4% with Levamisole+5-FU and 52.6% with Observation" in page
+    assert "Overall survival at 5 years was 63.4% with Levamisole+5-FU and 52.6% with Observation" in page
     assert "10.8 percentage points (95% CI 3.1 to 18.6)" in page
     assert "Under the skeptical prior, the probability of any benefit is 99.9%" in page
     assert re.search(r"1 / \d", page)

@@ -152,7 +152,7 @@ def test_an_adjusted_verdict_stands_beside_adjusted_absolute_effects(read):
     assert binary.summary.absolute.measure.name == "standardized_risk_difference"
     assert binary.summary.absolute.upper < 0
     text = read(binary)
-    assert "one more patient to benefit" in text and "harmed" not in text
+    assert "number needed to treat" in text and "needed to harm" not in text
 
 
 def test_the_adjusted_row_shows_adjusted_means(read):
@@ -191,7 +191,7 @@ def test_an_alternative_keeps_what_it_does_not_name(read):
     result = scenario.result(score, sensitivity=[{"name": "Smoking", "adjust": "smoker"}])
     wanted = scenario.result(score, adjust="smoker").effect
     assert result.sensitivity().analyses[1].effect.estimate == approx(wanted.estimate)
-    assert "“Smoking” is adjusted for Age as a linear term and Smoker, and has Severity" in read(result)
+    assert "“Smoking” was adjusted for Age as a linear term and Smoker, and had Severity" in read(result)
 
 
 def test_a_difference_without_limits_is_not_called_too_wide(read):
