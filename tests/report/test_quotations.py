@@ -89,7 +89,7 @@ def test_a_section_at_the_start_quotes_a_later_one_in_its_text_and_its_caption(p
         (str(count), True),
         (" died.", False),
     ]
-    assert table.caption == f"Of {count}."
+    assert table.table.caption == f"Of {count}."
 
 
 @pytest.mark.parametrize(("top", "hidden"), [("blinded = true", "blinded report has none"), (CODED, "arm=A")])

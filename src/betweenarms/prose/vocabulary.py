@@ -5,7 +5,6 @@ from betweenarms.endpoints.survival.measures import SURVIVAL
 from betweenarms.wording.catalogue import has_sentence
 from betweenarms.wording.phrase import Phrase, Text
 
-_IN_SURVIVAL = SURVIVAL.difference().label
 
 
 def suited(text: Text, comparison: Comparison) -> Text:
@@ -14,11 +13,8 @@ def suited(text: Text, comparison: Comparison) -> Text:
         return text
     if text == SURVIVAL.label:
         return comparison.endpoint.name
-    if text == _IN_SURVIVAL:  # An endpoint's name has its capital, and so cannot stand within a label.
-        return Phrase("measures.absolute_difference")
-    key = f"good_outcome.{text.key}"
-    if not (has_sentence(key) and _is_good_outcome(comparison)):
-        key = text.key
+    variant = f"good_outcome.{text.key}"
+    key = variant if has_sentence(variant) and _is_good_outcome(comparison) else text.key
     slots = {
         name: suited(slot, comparison) if isinstance(slot, Phrase) else slot for name, slot in text.slots
     }
