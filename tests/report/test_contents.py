@@ -105,7 +105,7 @@ def test_every_type_of_endpoint_is_in_every_format(plan, tmp_path, text_of):
     for format in FORMATS:
         text = text_of(tmp_path / "out" / f"report.{format}")
         for phrase in (
-            "number needed to treat",
+            "Death occurred in",
             "treatment policy",
             "open to confounding",
             "negative binomial",

@@ -62,7 +62,10 @@ def test_the_printed_catalogue_is_a_wording_that_changes_nothing():
 
 def test_the_command_finds_a_sentence_by_its_words_in_any_order_or_case():
     done = CliRunner().invoke(app, ["wording", "BETTER", "outcomes were"])
-    assert ba.Theme(**tomllib.loads(done.output)).wording.keys() == {"findings.benefit", "findings.headline.benefit"}
+    assert ba.Theme(**tomllib.loads(done.output)).wording.keys() == {
+        "findings.benefit",
+        "findings.headline.benefit",
+    }
 
 
 def test_a_search_that_finds_nothing_says_so():

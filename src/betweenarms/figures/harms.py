@@ -1,7 +1,7 @@
 """Each adverse event's risk in each arm, beside its difference from control."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from betweenarms.figures.layout.sheet import PAPER, Marker, Sheet, TextBlock
 from betweenarms.prose import harms as prose
 from betweenarms.prose.flow import control_last
 from betweenarms.prose.formatter import brief
+from betweenarms.prose.precision import harm_decimals
 from betweenarms.style.theme import Arm, Theme
 
 _GAP, _INDENT, _TIER = 2.3, 0.8, 1.08  # In ems, as are the next.
@@ -123,7 +124,9 @@ class _Chart:
         safety = self.safety
         if len(safety.arms) == 1:
             yield prose.cell(self.theme, harm.affected[0], safety.risks(harm)[0])
-        yield from (brief(self.theme, safety.difference(harm, arm)) for arm in safety.arms[1:])
+        decimals = harm_decimals(safety.patients)
+        for arm in safety.arms[1:]:
+            yield brief(self.theme, replace(safety.difference(harm, arm), decimals=decimals))
 
     def _columns(self, sheet: Sheet) -> _Columns:
         em, plots = sheet.em, len(self.axes)

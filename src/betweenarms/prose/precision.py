@@ -1,6 +1,7 @@
 """How many decimals a result's numbers get, so that each has the same in text, tables and figures."""
 
 import math
+from collections.abc import Iterable
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.continuous import SD
@@ -8,6 +9,7 @@ from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.style.numbers import decimals_for
 
 IN_HUNDREDTHS = ("share", "points")
+_LARGE_ARM = 2000  # Patients, from which one of them makes no difference at one decimal.
 
 
 def decimals_of(comparison: Comparison, measure: Measure) -> int | None:
@@ -47,6 +49,11 @@ def decimals_alone(row: Estimate, measure: Measure | None = None) -> int:
         spread = abs(row.estimate) * (100 if is_percent else 0.1)
     decimals = max(decimals_for(spread) if spread else 0, 1 if is_percent else 0)
     return {"count": 0, "ratio": decimals - 1}.get(scale, min(decimals, 12))
+
+
+def harm_decimals(patients: Iterable[int]) -> int:
+    """Return the decimals of every difference in harms between arms of these sizes."""
+    return 1 if max(patients) < _LARGE_ARM else 2
 
 
 def _kind(measure: Measure) -> str:

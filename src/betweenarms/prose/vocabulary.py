@@ -6,7 +6,6 @@ from betweenarms.wording.catalogue import has_sentence
 from betweenarms.wording.phrase import Phrase, Text
 
 
-
 def suited(text: Text, comparison: Comparison) -> Text:
     """Return a phrase, and each phrase in its slots, in the form that suits the comparison's endpoint."""
     if isinstance(text, str):

@@ -10,14 +10,13 @@ from betweenarms.analysis.harm_counts import Harm
 from betweenarms.analysis.harms import Safety, rate_of
 from betweenarms.errors import InputError
 from betweenarms.prose import harms as prose
+from betweenarms.prose.precision import harm_decimals
 from betweenarms.signatures import shows_options
 from betweenarms.style.numbers import decimals_for
 from betweenarms.style.theme import Arm, Theme
 from betweenarms.tables.cells import DASH, EMPTY, Cell, EstimateCell, ShareCell, Values
 from betweenarms.tables.options import HarmsKeywords, HarmsOptions
 from betweenarms.tables.table import TOTAL, Column, Row, Table
-
-_LARGE_ARM = 2000  # Patients, from which one of them makes no difference at one decimal.
 
 
 @shows_options(HarmsOptions)
@@ -189,7 +188,7 @@ class _Layout:
     def _row(self, harm: Harm, depth: int, *, bold: bool = False) -> Row:
         decimals = self.options.percent_decimals
         if decimals is None:
-            decimals = 1 if max(self.safety.patients) < _LARGE_ARM else 2
+            decimals = harm_decimals(self.safety.patients)
         differences = (replace(self.safety.difference(harm, arm), decimals=decimals) for arm in self.compared)
         return Row(
             self.theme.text(harm.name), [*self._counts(harm), *map(EstimateCell, differences)], depth, bold

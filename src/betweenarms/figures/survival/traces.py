@@ -133,7 +133,10 @@ class Traces:
         if self.is_turned and self.summary.value is SURVIVAL:
             return Phrase("curves.difference_of_axis", endpoint=self.result.endpoint.name)
         if self.is_turned:
-            return Phrase("figures.kaplan_meier.difference_in_axis", measure=suited(self.summary.value.label, self.result))
+            return Phrase(
+                "figures.kaplan_meier.difference_in_axis",
+                measure=suited(self.summary.value.label, self.result),
+            )
         return Phrase("figures.kaplan_meier.difference_axis")
 
     def rows(self) -> list[Estimate]:
