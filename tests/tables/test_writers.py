@@ -77,8 +77,8 @@ def test_markdown():
 
 
 def test_excel_holds_text_and_no_formula():
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content("xlsx")), load_merged_cells=False)
-    rows = book.get_sheet_by_index(0).to_python()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content("xlsx")))
+    rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert rows == [["1. A <i>table</i>.", ""], *EXPECTED, ["# {Late}", ""]]
     assert b"<f>" not in ZipFile(io.BytesIO(content("xlsx"))).read("xl/worksheets/sheet1.xml")
 

@@ -54,7 +54,7 @@ def _row(table: PrintedTable, line: Line, *, is_header: bool = False) -> str:
             f"font-weight: {'bold' if line.bold else 'normal'}; "
             f"padding: 0.25em 0.5em 0.25em {1.5 if line.indented and column == 0 else 0.5}em"
         )
-        first, _, second = _text(text).partition("\n")
+        first, _, second = _text(text).replace("\n", "<br>").partition("<br>")
         if not (is_text or is_header) and any(map(str.isdigit, text.partition("\n")[0])):
             first = " ".join(f'<span style="white-space: nowrap">{word}</span>' for word in first.split(" "))
         content = f'{first}<br><small style="font-weight: normal">{second}</small>' if second else first

@@ -39,7 +39,7 @@ def write(table: PrintedTable, theme: Theme) -> bytes:
         r"\begin{landscape}" if page.is_landscape else "",
         rf"{{\small\setlength{{\tabcolsep}}{{{layout.PADDING}pt}}\setlength{{\LTcapwidth}}{{\linewidth}}",
         rf"\begin{{longtable}}{{{''.join(columns)}}}",
-        rf"\caption{{{_text(table.title)}}}\\" if table.title else "",
+        rf"\caption*{{{_text(table.title)}}}\\" if table.title else "",
         *(*head, r"\endfirsthead", *head, r"\endhead"),
         *(r"\bottomrule", r"\endfoot", r"\bottomrule", note if table.note else "", r"\endlastfoot"),
         *rows,
@@ -57,16 +57,16 @@ def _column(share: float, *, is_text: bool = True) -> str:
 def _row(table: PrintedTable, line: Line) -> str:
     cells = [_cell(text, bold=line.bold) for text in line.cells]
     if line.indented:
-        cells[0] = rf"\hangindent=1em\hspace*{{1em}}{cells[0]}"
+        cells[0] = rf"\leftskip=1em\relax {cells[0]}"
     if len(cells) < len(table.header):
         return rf"\multicolumn{{{len(table.header)}}}{{{_column(1)}}}{{{cells[0]}}} \\*"
     return rf"{' & '.join(cells)} \\"
 
 
 def _cell(text: str, *, bold: bool) -> str:
-    first, _, second = map(_text, text.partition("\n"))
+    first, *further = map(_text, text.split("\n"))
     first = rf"\textbf{{{first}}}" if bold and first else first
-    return rf"\leavevmode {first}\par{{\footnotesize {second}}}" if second else first
+    return "".join([first, *(rf"\leavevmode\par{{\footnotesize {line}}}" for line in further)])
 
 
 def _text(text: str) -> str:
