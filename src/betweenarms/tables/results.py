@@ -51,15 +51,18 @@ def _footnotes(formatter: ResultFormatter) -> Iterator[str]:
     yield formatter.say("tables.results.primary")
     for row in comparison.estimates:
         if row.measure.of and comparison.per_arm(row.measure.of, row):
-            contrast, measure = _main_name(formatter, row), formatter.label(row.measure.of)
+            contrast, measure = _name(formatter, row), formatter.label(row.measure.of)
             yield formatter.say("tables.results.beside", contrast=contrast, measure=measure)
     yield formatter.say("tables.results.direction")
 
 
-def _main_name(formatter: ResultFormatter, row: Estimate) -> str:
-    """Name a row. The main measure says that it is unadjusted, where an adjusted one follows it."""
-    name = formatter.name(row)
-    if row in formatter.comparison.estimates[:-1] and not formatter.is_unadjusted(row):
+def _name(formatter: ResultFormatter, row: Estimate) -> str:
+    """Name a row. It says that it is unadjusted wherever the table also has its adjusted form."""
+    comparison, name = formatter.comparison, formatter.name(row)
+    has_adjusted_form = row in comparison.estimates[:-1] or any(
+        other.measure.name == row.measure.adjusted().name for other in comparison.summary.rows
+    )
+    if has_adjusted_form and not formatter.is_unadjusted(row):
         return formatter.say("common.unadjusted", measure=name)
     return name
 
@@ -123,7 +126,7 @@ def _contrast_label(formatter: ResultFormatter, contrast: Estimate, by_arm: Mapp
         if formatter.is_unadjusted(contrast):
             label = formatter.say("tables.results.unadjusted", measure=label)
     else:
-        label = capital(_main_name(formatter, contrast))
+        label = capital(_name(formatter, contrast))
     return formatter.say("tables.results.firth", measure=label) if contrast.penalized else label
 
 
