@@ -12,6 +12,7 @@ import pytest
 import betweenarms as ba
 from betweenarms.signatures import descriptions
 from betweenarms.tables import options
+from betweenarms.tables.results import results_table
 
 N = 180
 RNG = np.random.default_rng(5)
@@ -69,6 +70,24 @@ def test_outcomes_of_every_type_give_each_arms_data():
     assert absolute["Pressure"] == pytest.approx(LOW.late.mean() - PLACEBO.late.mean())
     assert list(cells(table, "Relative effect (95% CI)").index) == ["Death", "Cure", "Rank", "Falls"]
     assert "The control arm is Placebo." in table.printed().note
+
+
+def test_a_difference_as_the_main_effect_has_the_risk_ratio_beside_it():
+    result = TWO.compare(CURE, measure="risk_difference", role="secondary")
+    ratio, difference = ba.outcomes_table(result).to_frame()["estimate"].dropna()
+    low, placebo = LOW.cured.mean(), PLACEBO.cured.mean()
+    assert [ratio, difference] == pytest.approx([low / placebo, low - placebo])
+    assert sum(row.bold for row in results_table(result, theme=ba.Theme()).rows) == 1
+
+
+def test_an_endpoints_own_table_says_which_rows_are_unadjusted():
+    table = results_table(TWO.compare(PRESSURE, adjust=["age"]), theme=ba.Theme())
+    means = cells(table, "Low")["estimate"]
+    assert means["Unadjusted mean difference"] == pytest.approx(LOW.late.mean())
+    both = pd.concat([LOW, PLACEBO]).dropna(subset="late")
+    design = np.c_[np.ones(len(both)), both.arm == "Low", both.age - both.age.mean()]
+    control, effect, _ = np.linalg.lstsq(design, both.late)[0]
+    assert means["Adjusted mean difference"] == pytest.approx(control + effect)
 
 
 def test_a_model_over_visits_gives_the_means_that_its_effect_compares():

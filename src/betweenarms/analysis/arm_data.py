@@ -82,9 +82,8 @@ def effects(comparison: Comparison) -> tuple[Estimate | None, Estimate | None]:
     main = comparison.effect
     if main.measure.is_ratio:
         return main, comparison.summary.absolute
-    ratios = [row for row in comparison.summary.rows if row.measure.is_ratio and row.arm is None]
-    # A ratio that is adjusted, as the main effect is, comes before a crude one.
-    return min(ratios, key=lambda row: row.measure.crude == main.measure.is_adjusted, default=None), main
+    ratios = (row for row in comparison.summary.rows if row.measure.is_ratio and row.arm is None)
+    return next(ratios, None), main
 
 
 def number_needed(difference: Estimate) -> Estimate:

@@ -72,7 +72,8 @@ class Fitted:
             return self.measure.row(*limits, p=firth.p, penalized=True)
         row = self.measure.wald(*self.coefficient(term), self.level, self.df(term))
         if row.has_interval and (score := self.estimates.score_interval(term, self.level)):
-            return replace(row, lower=score[0], upper=score[1], p=score[2])
+            lower, upper, p = map(float, score)
+            return replace(row, lower=lower, upper=upper, p=p)
         return row
 
     @property
