@@ -29,6 +29,7 @@ from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.errors import ErrorCollector, InputError, LayoutError
 from betweenarms.external.lifelines import from_lifelines
 from betweenarms.figures.beta_updating import beta_updating
+from betweenarms.figures.changes import cumulative_distributions, waterfall
 from betweenarms.figures.compatibility import compatibility
 from betweenarms.figures.diagnostics import diagnostics
 from betweenarms.figures.distributions import distributions
@@ -83,7 +84,7 @@ __all__ = [  # noqa: RUF022
     "kaplan_meier", "forest", "prior_posterior", "compatibility", "margins", "effect_curve",
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",
-    "shares",
+    "shares", "waterfall", "cumulative_distributions",
     # Tables
     "baseline_table", "outcomes_table", "harms_table",
     "BaselineOptions", "VariableOptions", "OutcomesOptions", "HarmsOptions",

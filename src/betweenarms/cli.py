@@ -29,7 +29,7 @@ app = typer.Typer(
 
 PlanFile = Annotated[Path, Argument(metavar="PLAN", help="The plan, a TOML file.", show_default=False)]
 Formats = Annotated[str, Option(help="Any of html, pdf and docx, with commas.")]
-Figures = Annotated[str, Option(help="Also write each figure in these: pdf, svg, eps, png, tiff.")]
+Figures = Annotated[str, Option(help="Also write each figure in these: pdf, svg, eps, png, tiff, pptx.")]
 Tables = Annotated[str, Option(help="Also write each table in these: docx, rtf, html, tex, md, xlsx, csv.")]
 Manuscript = Annotated[
     bool, Option(help="Also write a submission: manuscript, main figures and tables, and supplement.")

@@ -13,7 +13,14 @@ from betweenarms.endpoints.longitudinal import endpoint as longitudinal
 from betweenarms.endpoints.repeated import endpoint as repeated
 from betweenarms.endpoints.survival import endpoint as time_to_event
 from betweenarms.spec import Spec
-from betweenarms.style.options import CurveOptions, ForestOptions, TrajectoryOptions
+from betweenarms.style.options import (
+    CumulativeOptions,
+    CurveOptions,
+    ForestOptions,
+    ShareOptions,
+    TrajectoryOptions,
+    WaterfallOptions,
+)
 
 
 class Shown(Spec):
@@ -43,6 +50,9 @@ class Binary(Shown, binary.Binary):
     >>> endpoint = Binary("Death by day 28", outcome="died", better="lower", adjust=["age", "sex"])
     """
 
+    shares: ShareOptions = Field(default_factory=ShareOptions)
+    """The options of this endpoint's figure of each arm's share."""
+
 
 class Ordinal(Shown, ordinal.Ordinal):
     """Ordered levels, compared by the common odds ratio of a higher level.
@@ -60,6 +70,11 @@ class Continuous(Shown, continuous.Continuous):
     --------
     >>> endpoint = Continuous("Pain", outcome="pain_week_12", baseline="pain_week_0", better="lower")
     """
+
+    waterfall: bool | WaterfallOptions = False
+    """Put a waterfall of each patient's change in the report. Give true, or its options."""
+    cumulative_distributions: bool | CumulativeOptions = False
+    """Put each arm's cumulative distribution in the report. Give true, or its options."""
 
 
 class Count(Shown, count.Count):

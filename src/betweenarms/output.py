@@ -1,13 +1,16 @@
 """Writes files all together or not at all."""
 
 import errno
+import io
 import os
 import shutil
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from betweenarms.errors import InputError
 
@@ -32,6 +35,16 @@ def write_all(files: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
             new_folders.pop_all()
     except OSError as error:
         raise unwritable(path, error) from None
+
+
+def undated(save: Callable[[IO[bytes]], object]) -> bytes:
+    """Return the archive that `save` writes, such as a Word file, without the clock's time on its parts."""
+    dated, copy = io.BytesIO(), io.BytesIO()
+    save(dated)
+    with ZipFile(dated) as source, ZipFile(copy, "w") as target:
+        for name in source.namelist():
+            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+    return copy.getvalue()
 
 
 def unwritable(place: Path | str, error: OSError) -> InputError:

@@ -7,12 +7,28 @@ from scenarios import Scenario
 
 import betweenarms as ba
 from betweenarms.signatures import descriptions
-from betweenarms.style.options import CurveKeywords, CurveOptions, ForestKeywords, ForestOptions
+from betweenarms.style.options import (
+    ChangeKeywords,
+    CumulativeOptions,
+    CurveKeywords,
+    CurveOptions,
+    FigureKeywords,
+    ForestKeywords,
+    ForestOptions,
+    ShareOptions,
+    WaterfallOptions,
+)
 
 
 @pytest.mark.parametrize(
     ("function", "options", "keywords"),
-    [(ba.kaplan_meier, CurveOptions, CurveKeywords), (ba.forest, ForestOptions, ForestKeywords)],
+    [
+        (ba.kaplan_meier, CurveOptions, CurveKeywords),
+        (ba.forest, ForestOptions, ForestKeywords),
+        (ba.shares, ShareOptions, FigureKeywords),
+        (ba.waterfall, WaterfallOptions, ChangeKeywords),
+        (ba.cumulative_distributions, CumulativeOptions, ChangeKeywords),
+    ],
 )
 def test_the_keywords_are_the_options_with_their_defaults_and_meanings(function, options, keywords):
     assert list(keywords.__annotations__) == list(options.model_fields)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 ThemeLike = Theme | str | Path | None
 """A theme, or the name or path of one."""
 
-FORMATS = ("pdf", "svg", "eps", "png", "tiff")
+FORMATS = ("pdf", "svg", "eps", "png", "tiff", "pptx")
 _BORDER = 1.5  # In points, so that nothing touches the edge.
 
 
@@ -76,6 +76,7 @@ class Figure:
         """The printed width, in mm."""
         self.rows = tuple(rows)
         """The rows of results.json that depend on how it is drawn, such as where its curves end."""
+        self._is_handed_out = False
         self._caption, self.title, self.alt = caption, caption.title, caption.alt
         self.pages, from_key = self._laid_out(self.width, theme.max_height)
         unsaid = [sentence for sentence in dict.fromkeys(from_key) if sentence not in caption.text]
@@ -84,11 +85,13 @@ class Figure:
     @property
     def figure(self) -> "matplotlib.figure.Figure":
         """The matplotlib figure of the first page. `save` keeps what you add to it."""
+        self._is_handed_out = True
         return self._painted[0].figure
 
     @property
     def axes(self) -> "dict[str, Axes]":
         """Its plots by name, in the units of their data."""
+        self._is_handed_out = True
         return self._painted[0].axes
 
     def resized(self, width: float | None, like: Theme) -> "Figure":
@@ -121,13 +124,13 @@ class Figure:
     def save(self, path: str | Path, *, dpi: float = 600) -> list[Path]:
         """Write the figure in the format of the path's ending.
 
-        Further pages join a PDF, and otherwise go in name-2 and so on. Further pages that an earlier
-        `save` left there are removed, unless they have been changed since.
+        Further pages join a PDF or a PowerPoint file, and otherwise go in name-2 and so on. Those that an
+        earlier `save` left there are removed, unless they have been changed since.
 
         Parameters
         ----------
         path
-            The file to write, ending in .pdf, .svg, .eps, .png or .tiff.
+            The file to write, ending in .pdf, .svg, .eps, .png, .tiff or .pptx.
         dpi
             The resolution of a PNG or a TIFF.
 
@@ -150,6 +153,8 @@ class Figure:
             raise InputError(f'{path}: a figure cannot be saved as "{ending}". {nearest(ending, FORMATS)}')
         if not 10 <= dpi <= 2400:
             raise InputError(f"dpi = {dpi} is not allowed. Give a resolution from 10 to 2400.")
+        if format == "pptx":
+            return {path: self._slides()}
         figures = [painted.figure for painted in self._painted]
         if format == "pdf":
             return {path: exported(figures, format, dpi)}
@@ -193,6 +198,20 @@ class Figure:
         for page in pages:
             sign(page.figure, self.name)
         return pages
+
+    def _slides(self) -> bytes:
+        """Paint the pages as PowerPoint's own shapes, which what was added with matplotlib cannot join."""
+        from betweenarms.figures.paint import exported, painted
+        from betweenarms.figures.slides import slides
+
+        if self._is_handed_out:
+            pictures = (self.figure, painted(self.pages[0])[0])
+            if len({exported([picture], "svg", 72) for picture in pictures}) > 1:
+                raise InputError(
+                    f"{self.name} was changed through matplotlib, and a .pptx file cannot hold such changes. "
+                    "Make them with options such as `title` and `marks`, or save it as .svg."
+                )
+        return slides(self.pages, self.name, self.alt)
 
     def _redrawn(self, theme: Theme, width: float | None, options: FigureOptions) -> "Figure":
         parts = self.name, self._draw, self._caption, self._numbers

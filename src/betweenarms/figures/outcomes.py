@@ -12,6 +12,7 @@ from betweenarms.endpoints.repeated.summary import TrajectorySummary
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
+from betweenarms.figures.changes import cumulative_distributions, waterfall
 from betweenarms.figures.distributions import distributions
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.ordinal_shift import ordinal_shift
@@ -54,3 +55,14 @@ def outcome_figures(
 
 def _has_missed_visits(result: Comparison) -> bool:
     return isinstance(result.summary, TrajectorySummary) and not result.summary.patterns.all()
+
+
+def requested_figures(
+    results: Sequence[Comparison], *, theme: ThemeLike = None, width: float | None = None
+) -> list[Figure]:
+    """Draw the further figures that an endpoint asks for, each under a key of the figure's name."""
+    return [
+        draw(results, theme=theme, width=width)
+        for draw in (waterfall, cumulative_distributions)
+        if getattr(results[0].endpoint, draw.__name__, False)
+    ]

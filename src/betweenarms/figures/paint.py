@@ -87,8 +87,7 @@ def paint(page: Page, host: Figure | SubFigure, *, for_report: bool = False) -> 
     to_host = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
     on_page = to_host + host.transSubfigure
     axes = {name: _axes(host, frame, to_host) for name, frame in page.frames.items() if not for_report}
-    places = {name: k for k, name in enumerate(["", *page.frames])}
-    shapes = sorted(page.shapes, key=lambda shape: places[shape.plot])
+    shapes = page.painting_order
     for (plot, name, ink), alike in groupby(shapes, lambda shape: (shape.plot, shape.name, shape.ink)):
         points = np.vstack([part for shape in alike for part in (shape.points, [np.nan, np.nan])])[:-1]
         if plot in axes:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.result import Result
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.measures import ArmCounts, Estimate
-from betweenarms.errors import InputError
+from betweenarms.figures.arms import AllArms
 from betweenarms.figures.figure import Figure, ThemeLike
+from betweenarms.figures.keywords import shows_options
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import ArmLabels, effect_axis, favours
 from betweenarms.figures.layout.frame import framed, heading, x_axis
@@ -19,7 +21,8 @@ from betweenarms.figures.layout.pieces import draw_effect
 from betweenarms.figures.layout.sheet import Sheet
 from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.prose.outcomes import shares_caption
-from betweenarms.style.theme import Arm, Theme
+from betweenarms.style.options import FigureKeywords, ShareOptions
+from betweenarms.style.theme import Arm
 
 
 class _Bar(NamedTuple):
@@ -30,8 +33,13 @@ class _Bar(NamedTuple):
     counts: ArmCounts
 
 
+@shows_options(ShareOptions)
 def shares(
-    results: Comparison | Sequence[Comparison], *, theme: ThemeLike = None, width: float | None = None
+    results: Comparison | Sequence[Comparison],
+    *,
+    theme: ThemeLike = None,
+    width: float | None = None,
+    **options: Unpack[FigureKeywords],
 ) -> Figure:
     """Draw each arm's share of patients with the event, over the difference with its interval.
 
@@ -43,6 +51,12 @@ def shares(
         A `Theme`, the name of a built-in one, or the path of a theme's file.
     width
         The printed width in mm. The default is the theme's.
+    title
+        A heading to print over the figure.
+    marks
+        Your own reference lines, shaded periods and notes.
+    notes
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
 
     Returns
     -------
@@ -54,33 +68,22 @@ def shares(
     >>> result = trial.compare(ba.Binary("Death by day 28", outcome="died", better="lower"))
     >>> ba.shares(result).save("death.pdf")
     """
-    results = list(results) if isinstance(results, Sequence) else [results]
-    _require_one_binary_endpoint(results)
-    formatters = [ResultFormatter(result, Theme.of(theme)) for result in results]
-    bars = [*(_bar(result, 1) for result in results), _bar(results[0], 0)]
+    arms = AllArms.of(results, theme, "shares", Binary)
+    chosen = ShareOptions.of(arms.results[0].endpoint).but(**options)
+    formatters, bars = arms.formatters, [_bar(*side) for side in arms.sides]
 
     def draw(sheet: Sheet) -> None:
         _bars(sheet, formatters[0], bars)
         _differences(sheet, formatters, any(bar.share.has_interval for bar in bars))
 
-    differences = [row for result in results for row in result.with_keys([_difference(result)])]
+    differences = [row for result in arms.results for row in result.with_keys([_difference(result)])]
     numbers = partial(frame_of, [*(bar.share for bar in bars), *differences])
     caption = shares_caption(formatters, differences[0])
-    return Figure("shares", draw, caption, numbers, formatters[0].theme, width)
+    return Figure("shares", draw, caption, numbers, formatters[0].theme, width, options=chosen)
 
 
-def _require_one_binary_endpoint(results: Sequence[Comparison]) -> None:
-    if not results or not all(isinstance(getattr(result, "endpoint", None), Binary) for result in results):
-        raise InputError("shares draws a binary result. Give it what `trial.compare` returns for one.")
-    controls = {(r.endpoint.name, r.selection, _bar(r, 0).arm, _bar(r, 0).counts) for r in results}
-    if len(controls) > 1 or len({result.arms[1] for result in results}) < len(results):
-        raise InputError(
-            "shares draws one endpoint, with each treatment once against one control. Use `panels`."
-        )
-
-
-def _bar(result: Comparison, side: int) -> _Bar:
-    arm, counts = result.arms[side], result.arm_counts or (ArmCounts(0), ArmCounts(0))
+def _bar(result: Result, side: int) -> _Bar:
+    arm, counts = result.arms[side], result.arm_counts
     # An arm's observed share comes before any that a model gives.
     share = next(row for row in result.summary.rows if row.arm == arm.name)
     return _Bar(arm, result.with_keys([share])[0], counts[side])

@@ -1,7 +1,9 @@
 """Captions for the figures of outcomes, margins and diagnostics."""
 
 from collections.abc import Sequence
+from typing import Literal
 
+from betweenarms.analysis.changes import MOST_RANKS, Changes
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.prose import cautions, findings
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
@@ -41,6 +43,30 @@ def shares_caption(formatters: Sequence[ResultFormatter], difference: Estimate) 
         first.say("outcome_figures.shares.text", measure=first.name(difference)),
         sentences(first.say("outcome_figures.shares.alt"), *map(findings.absolute, formatters)),
     )
+
+
+def changes_caption(
+    figure: Literal["waterfall", "cumulative"],
+    formatters: Sequence[ResultFormatter],
+    changes: Sequence[Changes],
+) -> Caption:
+    """Write the caption of `waterfall` or of `cumulative_distributions`."""
+    say, theme = formatters[0].say, formatters[0].theme
+    quantity = say(f"outcome_figures.quantity.{changes[0].quantity}")
+    lacking = [
+        say("outcome_figures.changes.lacking", count=arm.lacking, arm=theme.name(arm.arm))
+        for arm in changes
+        if arm.lacking
+    ]
+    is_thinned = figure == "waterfall" and any(len(arm.values) > MOST_RANKS for arm in changes)
+    text = sentences(
+        say(f"outcome_figures.{figure}.text", quantity=quantity),
+        say("outcome_figures.waterfall.thinned", most=MOST_RANKS) if is_thinned else None,
+        say("outcome_figures.changes.left_out", arms=theme.listed(lacking)) if lacking else None,
+    )
+    treatments = theme.listed(formatter.treatment for formatter in formatters)
+    alt = sentences(say(f"outcome_figures.{figure}.alt"), *map(findings.relative, formatters))
+    return Caption(say(f"outcome_figures.{figure}.title", treatments=treatments), text, alt)
 
 
 def margins_caption(formatter: ResultFormatter) -> Caption:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
 import typst
@@ -11,14 +12,16 @@ from jinja2 import TemplateError
 
 from betweenarms.analysis.tabular import distinct
 from betweenarms.errors import InputError
+from betweenarms.figures.layout.page import POINTS_PER_MM
 from betweenarms.report.analyse import Progress, no_progress
-from betweenarms.report.document import Document
+from betweenarms.report.document import AnyExhibit, Document, Picture, Section
 from betweenarms.report.formats import html, pdf
 from betweenarms.report.formats.paintings import Paintings
 from betweenarms.report.templates import Templates
 
 FORMATS = ("html", "pdf", "docx", "json")
 RESULTS_FORMAT = 1
+_CAPTION_ROOM = 35  # In mm, with a heading over the figure.
 
 
 def render(
@@ -38,7 +41,7 @@ def render(
     writers: dict[str, Callable[[], bytes]] = {
         "json": partial(_json, document),
         "docx": partial(_docx, document, templates, paintings),
-        "pdf": partial(pdf.render, document, templates, paintings),
+        "pdf": partial(_pdf, document, templates, paintings),
         "html": partial(html.render, document, templates, paintings, for_phones),
     }
     files = {}
@@ -71,7 +74,34 @@ def _json(document: Document) -> bytes:
 def _docx(document: Document, templates: Templates, paintings: Paintings) -> bytes:
     from betweenarms.report.formats.word import file as word
 
+    if templates.users_file("reference.docx"):
+        document = _paged(document, word.text_height(document, templates), paintings)
     return word.render(document, templates, paintings)
+
+
+def _pdf(document: Document, templates: Templates, paintings: Paintings) -> bytes:
+    if templates.folder:
+        # The page is measured in an empty report, which a user's template need not be able to set.
+        with suppress(TemplateError, typst.TypstError):
+            document = _paged(document, pdf.text_height(document, templates), paintings)
+    return pdf.render(document, templates, paintings)
+
+
+def _paged(document: Document, text_height: float, paintings: Paintings) -> Document:
+    """Lay out afresh each figure that is too tall for the user's own page, such as one in landscape."""
+    tallest = text_height - _CAPTION_ROOM
+
+    def paged(exhibit: AnyExhibit, _: Section) -> AnyExhibit:
+        if not isinstance(exhibit, Picture):
+            return exhibit
+        figure = exhibit.figure
+        if any(page.height > tallest * POINTS_PER_MM for page in figure.pages):
+            with suppress(InputError):  # One that cannot continue on another page is scaled to fit.
+                figure = figure.resized(figure.width, figure.theme.but(max_height=tallest))
+                paintings.start([figure])
+        return replace(exhibit, figure=figure)
+
+    return replace(document, sections=[section.with_exhibits(paged) for section in document.sections])
 
 
 @contextmanager

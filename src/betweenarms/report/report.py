@@ -204,7 +204,7 @@ class Report:
         formats
             Any of html, pdf and docx.
         figures
-            The formats in which each figure also gets a file of its own: pdf, svg, eps, png or tiff.
+            The formats in which each figure also gets a file of its own: pdf, svg, eps, png, tiff or pptx.
         executor
             This paints the figures while the rest is written.
         tables

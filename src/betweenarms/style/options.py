@@ -268,3 +268,46 @@ class ForestKeywords(FigureKeywords, total=False):
     labels: Mapping[str, str]
     order: Sequence[str] | str
     x_title: str | None
+
+
+class ShareOptions(FigureOptions):
+    """Options of `shares`."""
+
+
+class ChangeOptions(FigureOptions):
+    """Options of `waterfall` and of `cumulative_distributions`."""
+
+    values: Literal["change", "percent", "outcome"] | None = None
+    """What to draw. The default is the change if the endpoint has a `baseline`, and else the outcome."""
+    limits: tuple[float, float] | None = None
+    """The ends of the axis of the values. A percentage is a share here, so that 30% is 0.3."""
+    axis_title: Name | None = None
+    """The title of that axis, in place of the usual one."""
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.limits and self.limits[0] >= self.limits[1]:
+            raise InputError("`limits` must be given lower first.")
+        return self
+
+
+class WaterfallOptions(ChangeOptions):
+    """Options of `waterfall`."""
+
+    @model_validator(mode="after")
+    def _bars_start_on_the_axis(self) -> Self:
+        if self.limits and not self.limits[0] <= 0 <= self.limits[1]:
+            raise InputError("`limits` leave out 0, where the bars start. Put one on each side of it.")
+        return self
+
+
+class CumulativeOptions(ChangeOptions):
+    """Options of `cumulative_distributions`."""
+
+
+class ChangeKeywords(FigureKeywords, total=False):
+    """`ChangeOptions` as keywords, for type checkers and editors. A test keeps the two alike."""
+
+    values: Literal["change", "percent", "outcome"] | None
+    limits: Sequence[float] | None
+    axis_title: str | None

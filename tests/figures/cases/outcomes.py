@@ -11,4 +11,19 @@ def shares(s):
     )
 
 
-CASES = [shares]
+def _pressure(s):
+    endpoint = ba.Continuous(
+        s.label("Pressure"), outcome="pressure", baseline="age", unit="mmHg", better="lower"
+    )
+    return s.trial.compare_each(endpoint)
+
+
+def waterfall(s):
+    return partial(ba.waterfall, _pressure(s), values="percent")
+
+
+def cumulative_distributions(s):
+    return partial(ba.cumulative_distributions, _pressure(s))
+
+
+CASES = [shares, waterfall, cumulative_distributions]

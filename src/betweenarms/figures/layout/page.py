@@ -110,3 +110,9 @@ class Page(NamedTuple):
     shapes: list[Shape]
     labels: list[Label]
     frames: dict[str, Frame]
+
+    @property
+    def painting_order(self) -> list[Shape]:
+        """The shapes from the lowest to the topmost: those on no plot, and then each plot's."""
+        places = {name: k for k, name in enumerate(["", *self.frames])}
+        return sorted(self.shapes, key=lambda shape: places[shape.plot])

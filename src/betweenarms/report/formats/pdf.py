@@ -1,8 +1,10 @@
 """A document as a PDF, set by Typst. What goes on each page is decided in templates/pages.typ."""
 
+import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import typst
@@ -14,9 +16,27 @@ from betweenarms.report.formats.paintings import Paintings
 from betweenarms.report.navigation import name_of
 from betweenarms.report.templates import Templates
 
+_MEASURE = "#layout(page => [#metadata(page.height.mm()) <text-height>])"
+
 
 def render(document: Document, templates: Templates, paintings: Paintings) -> bytes:
     """Return the content of the PDF."""
+    with _compiler(document, templates, paintings) as compiler:
+        return compiler.compile()
+
+
+def text_height(document: Document, templates: Templates) -> float:
+    """Return the height in mm between a page's margins, as the templates set them."""
+    empty = replace(document, sections=[], has_front_matter=False)
+    with _compiler(empty, templates, Paintings(None), _MEASURE) as compiler:
+        return float(json.loads(compiler.query("<text-height>", field="value", one=True)))
+
+
+@contextmanager
+def _compiler(
+    document: Document, templates: Templates, paintings: Paintings, last_line: str = ""
+) -> Iterator[typst.Compiler]:
+    """Give a compiler of the filled templates, for as long as their pictures are on disk."""
     theme = document.theme
     folders = sorted({fonts.BUNDLED, fonts.FALLBACK, Path(fonts.face(theme.font).path).parent})
     known = typst.Fonts(include_system_fonts=False, include_embedded_fonts=False, font_paths=folders)
@@ -41,7 +61,7 @@ def render(document: Document, templates: Templates, paintings: Paintings) -> by
         for line in source.splitlines():
             if not line.isascii():
                 fonts.require_letters(line, theme.font)  # Typst would print an empty box.
-        return typst.compile(Path(folder, save(source.encode(), "typ")), font_paths=known)
+        yield typst.Compiler(Path(folder, save(f"{source}\n{last_line}".encode(), "typ")), font_paths=known)
 
 
 @contextmanager

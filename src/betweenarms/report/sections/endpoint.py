@@ -13,7 +13,7 @@ from betweenarms.figures.effect_curve import effect_curve
 from betweenarms.figures.forest.forest import forest
 from betweenarms.figures.forest.margins import margins
 from betweenarms.figures.individual_benefit import individual_benefit
-from betweenarms.figures.outcomes import outcome_figures
+from betweenarms.figures.outcomes import outcome_figures, requested_figures
 from betweenarms.figures.prior_posterior import prior_posterior
 from betweenarms.prose import benefit, findings, methods, posteriors, subgroups
 from betweenarms.prose.cautions import cautions
@@ -54,6 +54,8 @@ def compose(results: EndpointResults, study: Study) -> Section:
         subject = _subject(formatter, formatters) if len(figures) > 1 else name
         about = readouts(figure, formatters)
         opening.append(Picture(figure, about, name=f"{subject}-{name_of(figure.name)}", is_main=is_leading))
+    for figure in requested_figures(results.comparisons, **style):
+        opening.append(Picture(figure, name=f"{name}-{name_of(figure.name)}"))
     treatments = [_treatment(formatter, _subject(formatter, formatters), study) for formatter in formatters]
     if len(treatments) == 1:
         finding, *rest = treatments[0].blocks

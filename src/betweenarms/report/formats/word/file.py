@@ -1,6 +1,7 @@
 """A Word file as a whole: its styles, footer, title and properties."""
 
 import io
+import math
 from datetime import datetime
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -11,6 +12,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from markupsafe import Markup
 
+from betweenarms.output import undated
 from betweenarms.report.document import (
     TEXT_WIDTH,
     Document,
@@ -58,7 +60,15 @@ def render(document: Document, templates: Templates, paintings: Paintings) -> by
     about.author = about.comments = about.last_modified_by = ""
     about.revision, about.language = 1, document.theme.language
     about.created = about.modified = datetime(1980, 1, 1)
-    return _undated(file)
+    return undated(file.save)
+
+
+def text_height(document: Document, templates: Templates) -> float:
+    """Return the height in mm between a page's margins, or infinity if the reference file does not say."""
+    page = blank(document, templates).sections[0]
+    if None in (page.page_height, page.top_margin, page.bottom_margin):
+        return math.inf
+    return float(page.page_height.mm - page.top_margin.mm - page.bottom_margin.mm)
 
 
 def blank(document: Document, templates: Templates) -> Any:
@@ -99,13 +109,3 @@ def _styled(document: Document) -> Any:
     footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     footer._p.append(element("fldSimple", instr="PAGE"))
     return file
-
-
-def _undated(file: Any) -> bytes:
-    """Save the file without the clock's time on each part of its archive."""
-    dated, undated = io.BytesIO(), io.BytesIO()
-    file.save(dated)
-    with ZipFile(dated) as source, ZipFile(undated, "w") as target:
-        for name in source.namelist():
-            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
-    return undated.getvalue()
