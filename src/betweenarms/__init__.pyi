@@ -34,6 +34,8 @@ from betweenarms.api import harms as harms
 from betweenarms.api import panels as panels
 from betweenarms.api import Figure as Figure
 from betweenarms.api import shares as shares
+from betweenarms.api import waterfall as waterfall
+from betweenarms.api import cumulative_distributions as cumulative_distributions
 from betweenarms.api import baseline_table as baseline_table
 from betweenarms.api import outcomes_table as outcomes_table
 from betweenarms.api import harms_table as harms_table
@@ -104,6 +106,8 @@ __all__ = [
     "Figure",
     "Theme",
     "shares",
+    "waterfall",
+    "cumulative_distributions",
     "baseline_table",
     "outcomes_table",
     "harms_table",
@@ -616,6 +620,8 @@ class Binary(api.Binary):
         Give Clopper and Pearson's limits on each arm's risk. It defaults to the trial's.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+    shares : ShareOptions | Mapping[str, Any]
+        The options of this endpoint's figure of each arm's share.
 
     Examples
     --------
@@ -662,6 +668,7 @@ class Binary(api.Binary):
         tests: Literal['fisher', 'chi-square', 'cmh', 'miettinen-nurminen'] | Iterable[Literal['fisher', 'chi-square', 'cmh', 'miettinen-nurminen']] = ...,
         arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
+        shares: ShareOptions | Mapping[str, Any] = ...,
     ) -> None: ...
 
 class Ordinal(api.Ordinal):
@@ -862,6 +869,10 @@ class Continuous(api.Continuous):
         Give Student's limits on each arm's mean. It defaults to the trial's.
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
+    waterfall : bool | WaterfallOptions | Mapping[str, Any]
+        Put a waterfall of each patient's change in the report. Give true, or its options.
+    cumulative_distributions : bool | CumulativeOptions | Mapping[str, Any]
+        Put each arm's cumulative distribution in the report. Give true, or its options.
 
     Examples
     --------
@@ -907,6 +918,8 @@ class Continuous(api.Continuous):
         log: bool = False,
         arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
+        waterfall: bool | WaterfallOptions | Mapping[str, Any] = False,
+        cumulative_distributions: bool | CumulativeOptions | Mapping[str, Any] = False,
     ) -> None: ...
 
 class Count(api.Count):

@@ -58,7 +58,16 @@ from betweenarms.report.exhibits import ExhibitOptions
 from betweenarms.report.loading import read_plan
 from betweenarms.report.report import Report
 from betweenarms.report.sections.own import OwnSection
-from betweenarms.style.options import CurveOptions, End, ForestOptions, Mark, TrajectoryOptions
+from betweenarms.style.options import (
+    CumulativeOptions,
+    CurveOptions,
+    End,
+    ForestOptions,
+    Mark,
+    ShareOptions,
+    TrajectoryOptions,
+    WaterfallOptions,
+)
 from betweenarms.style.theme import Theme
 from betweenarms.tables.baseline import baseline_table
 from betweenarms.tables.harms import harms_table
@@ -76,7 +85,7 @@ __all__ = [  # noqa: RUF022
     # Values of keys, each of which may also be given as a dict
     "Imputation", "TrajectoryOptions",
     "Margin", "Alternative", "Estimand", "PublishedCounts", "Reported", "Claim", "Departure", "Batch",
-    "CurveOptions", "ForestOptions", "End", "Mark",
+    "CurveOptions", "ForestOptions", "ShareOptions", "WaterfallOptions", "CumulativeOptions", "End", "Mark",
     # Other analyses
     "Flow", "Harms", "Assertion", "Proportions", "Monitoring", "Design",
     # Figures

@@ -29,7 +29,7 @@ def forest(s):
 
 
 def forest_as_an_author_wants_it(s):
-    subgroups = s.result().subgroups(["severity", "cut(age, <=55, <=65)"], level=0.99, trend="age")
+    subgroups = s.result().subgroups(["severity", "cut(age, <=65)"], level=0.99, trend="age")
     return partial(ba.forest, subgroups, zone=False, columns=["estimate", "plot", "trend_p"], order="age")
 
 

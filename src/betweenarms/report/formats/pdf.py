@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import typst
 
@@ -22,7 +23,7 @@ _MEASURE = "#layout(page => [#metadata(page.height.mm()) <text-height>])"
 def render(document: Document, templates: Templates, paintings: Paintings) -> bytes:
     """Return the content of the PDF."""
     with _compiler(document, templates, paintings) as compiler:
-        return compiler.compile()
+        return cast(bytes, compiler.compile())  # Only pictures come as a list of pages.
 
 
 def text_height(document: Document, templates: Templates) -> float:
