@@ -75,6 +75,9 @@ __all__ = [
     "Batch",
     "CurveOptions",
     "ForestOptions",
+    "ShareOptions",
+    "WaterfallOptions",
+    "CumulativeOptions",
     "End",
     "Mark",
     "Flow",
@@ -668,7 +671,7 @@ class Binary(api.Binary):
         tests: Literal['fisher', 'chi-square', 'cmh', 'miettinen-nurminen'] | Iterable[Literal['fisher', 'chi-square', 'cmh', 'miettinen-nurminen']] = ...,
         arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
-        shares: ShareOptions | Mapping[str, Any] = ...,
+        shares: api.ShareOptions | Mapping[str, Any] = ...,
     ) -> None: ...
 
 class Ordinal(api.Ordinal):
@@ -918,8 +921,8 @@ class Continuous(api.Continuous):
         log: bool = False,
         arm_intervals: bool = False,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
-        waterfall: bool | WaterfallOptions | Mapping[str, Any] = False,
-        cumulative_distributions: bool | CumulativeOptions | Mapping[str, Any] = False,
+        waterfall: bool | api.WaterfallOptions | Mapping[str, Any] = False,
+        cumulative_distributions: bool | api.CumulativeOptions | Mapping[str, Any] = False,
     ) -> None: ...
 
 class Count(api.Count):
@@ -1720,6 +1723,87 @@ class ForestOptions(api.ForestOptions):
         labels: Mapping[str, str] = ...,
         order: str | Iterable[str] = ...,
         x_title: str | None = None,
+    ) -> None: ...
+
+class ShareOptions(api.ShareOptions):
+    r"""Options of `shares`.
+
+    Parameters
+    ----------
+    title : str | None
+        A heading to print over the figure.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        Your own reference lines, shaded periods and notes.
+    notes : bool
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
+    """
+
+    def __init__(
+        self,
+        *,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
+    ) -> None: ...
+
+class WaterfallOptions(api.WaterfallOptions):
+    r"""Options of `waterfall`.
+
+    Parameters
+    ----------
+    title : str | None
+        A heading to print over the figure.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        Your own reference lines, shaded periods and notes.
+    notes : bool
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
+    values : Literal['change', 'percent', 'outcome'] | None
+        What to draw. The default is the change if the endpoint has a `baseline`, and else the outcome.
+    limits : Iterable[float] | None
+        The ends of the axis of the values. A percentage is a share here, so that 30% is 0.3.
+    axis_title : str | None
+        The title of that axis, in place of the usual one.
+    """
+
+    def __init__(
+        self,
+        *,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
+        values: Literal['change', 'percent', 'outcome'] | None = None,
+        limits: Iterable[float] | None = None,
+        axis_title: str | None = None,
+    ) -> None: ...
+
+class CumulativeOptions(api.CumulativeOptions):
+    r"""Options of `cumulative_distributions`.
+
+    Parameters
+    ----------
+    title : str | None
+        A heading to print over the figure.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        Your own reference lines, shaded periods and notes.
+    notes : bool
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
+    values : Literal['change', 'percent', 'outcome'] | None
+        What to draw. The default is the change if the endpoint has a `baseline`, and else the outcome.
+    limits : Iterable[float] | None
+        The ends of the axis of the values. A percentage is a share here, so that 30% is 0.3.
+    axis_title : str | None
+        The title of that axis, in place of the usual one.
+    """
+
+    def __init__(
+        self,
+        *,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
+        values: Literal['change', 'percent', 'outcome'] | None = None,
+        limits: Iterable[float] | None = None,
+        axis_title: str | None = None,
     ) -> None: ...
 
 class End(api.End):
