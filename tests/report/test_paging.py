@@ -25,13 +25,13 @@ def document(tmp_path):
     )
 
 
-def test_a_pdf_in_landscape_repeats_the_header_and_loses_no_row(document, tmp_path):
+def test_a_pdf_in_landscape_repeats_the_axis_and_loses_no_row(document, tmp_path):
     (tmp_path / "style.typ").write_text("#set page(flipped: true)")
     pages = [
         page.get_textpage().get_text_range()
         for page in pypdfium2.PdfDocument(render(document, ["pdf"])["pdf"])
     ]
-    assert [page.count("Subgroup") for page in pages] == [1, 1]
+    assert [page.count("Treatment better") for page in pages] == [1, 1]
     assert ["".join(pages).count(f"Site {k:02}") for k in range(34)] == [1] * 34
 
 
