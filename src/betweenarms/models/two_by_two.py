@@ -33,7 +33,7 @@ def newcombe(events: Floats, patients: Floats, z: float) -> tuple[float, float]:
     risk, (low, high) = events / patients, wilson(events, patients, z)
     down, up, difference = risk - low, high - risk, risk[1] - risk[0]
     lower, upper = difference - math.hypot(down[1], up[0]), difference + math.hypot(up[1], down[0])
-    return max(lower, -1), min(upper, 1)
+    return float(max(lower, -1)), float(min(upper, 1))
 
 
 def newcombe_p(events: Floats, patients: Floats) -> float:
