@@ -25,6 +25,9 @@ _VISIT = re.compile(
 )
 _OF_A_PARAMETER = re.compile(r"base(line|c|cat\d+)?", re.IGNORECASE)
 
+REDCAP_EVENT, REDCAP_FORM = "redcap_event_name", "redcap_repeat_instrument"
+"""REDCap's columns for a row's visit, and for the repeating form that it holds, if it holds one."""
+
 BASELINE_VISITS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -40,6 +43,11 @@ BASELINE_VISITS = [
 def names_patient(column: str) -> bool:
     """Say whether a column is named like the patients' identifier."""
     return bool(_PATIENT.fullmatch(column))
+
+
+def is_bookkeeping(column: str) -> bool:
+    """Say whether REDCap added a column, to describe the row and not the patient."""
+    return column.casefold().startswith(("redcap_event", "redcap_repeat"))
 
 
 def names_site(column: str) -> bool:

@@ -13,7 +13,7 @@ import pandas as pd
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data import numerals
 from betweenarms.data.column import Column
-from betweenarms.data.conventions import belongs_to_a_parameter, heads_totals
+from betweenarms.data.conventions import REDCAP_FORM, belongs_to_a_parameter, heads_totals
 from betweenarms.data.distinct import Distinct
 from betweenarms.data.levels import Levels, as_planned
 from betweenarms.data.notes import Notes
@@ -292,18 +292,23 @@ class Dataset:
         )
 
     def _choice_of_rows(self, id: str, repeated: Bools) -> str:
-        """Return the remedy for data with several parameters or visits that one column tells apart."""
+        """Return the remedy for data with several parameters, visits or forms that columns tell apart."""
         patients = pd.factorize(self.column(id, "id").identifiers)[0].astype(np.int64)
+        plain = self.distinct(REDCAP_FORM).kinds() < 0 if REDCAP_FORM in self else np.ones(len(self), bool)
+        no_forms = [] if plain.all() else [f'{REDCAP_FORM} = ""']
+        if no_forms and pd.Index(patients[plain]).is_unique:
+            return f"Leave out the rows of repeating forms, with where = {{ {no_forms[0]} }}."
         # A few repeats are mistakes, which any column might tell apart by chance.
         others = list(self.frame.columns) if repeated.mean() > 0.5 else []
         for name in ("PARAMCD", *others):
             with suppress(InputError):
                 factor = self.column(name, "where").categories
-                pairs = pd.Index(patients * (len(factor.levels) + 1) + factor.codes)
+                pairs = pd.Index((patients * (len(factor.levels) + 1) + factor.codes)[plain])
                 few = 1 < len(factor.levels) <= len(self) / 2
                 if (few and pairs.is_unique) or (name == "PARAMCD" and len(factor.levels) > 1):
+                    rule = ", ".join([f'{name} = "{factor.levels[0]}"', *no_forms])
                     return (
                         f'Column "{name}" tells the rows apart. Choose one of {quoted(factor.levels, 30)} '
-                        f'with `where`, as in where = {{ {name} = "{factor.levels[0]}" }}.'
+                        f"with `where`, as in where = {{ {rule} }}."
                     )
         return ""

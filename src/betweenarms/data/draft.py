@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from betweenarms.data import adam, roles
-from betweenarms.data.conventions import names_censoring, names_treatment
+from betweenarms.data.conventions import REDCAP_EVENT, REDCAP_FORM, names_censoring, names_treatment
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_events
 from betweenarms.data.files import read
@@ -185,6 +185,7 @@ def _other_endpoint(patients: Roles, outcome: str, names: list[str]) -> Iterator
         yield from _event(patients, "outcome", outcome)
     else:
         yield offer("outcome", outcome, "the outcome")
+    yield from _redcap_rows(patients, outcome)
     if kind.endswith("ordinal"):
         yield _order(levels)
     if kind == "longitudinal-ordinal":
@@ -197,6 +198,20 @@ def _other_endpoint(patients: Roles, outcome: str, names: list[str]) -> Iterator
     death_is_lowest = kind.endswith("ordinal") and _are_numbered(levels) and levels[0] in deaths
     better = "higher" if death_is_lowest or ranked([outcome], roles.GOOD) else "lower"
     yield offer("better", better, "which way is good for the patient", ["lower", "higher"])
+
+
+def _redcap_rows(patients: Roles, outcome: str) -> Iterator[str]:
+    """Offer the rows of the last visit that has the outcome, without those of any repeating form."""
+    if not outcome or not patients.id or patients.visit or patients.is_one_row_each(patients.id):
+        return
+    rule, events = {}, []
+    if REDCAP_EVENT in patients.columns:
+        filled = patients.dataset.distinct(outcome).kinds() >= 0
+        events = list(filter(None, patients.dataset.filtered(filled).distinct(REDCAP_EVENT).texts))
+        rule = {REDCAP_EVENT: events[-1]} if events else {}
+    rule |= {REDCAP_FORM: ""} if REDCAP_FORM in patients.columns else {}
+    if rule:
+        yield offer("where", rule, "the rows that hold the outcome", events)
 
 
 def _order(levels: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from betweenarms.data.column import Column
-from betweenarms.data.conventions import names_treatment
+from betweenarms.data.conventions import is_bookkeeping, names_treatment
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.spelling import words
 from betweenarms.errors import InputError
@@ -93,7 +93,7 @@ class Roles:
         return {
             name: self._levels(name)
             for name in self.columns
-            if name != self.id and self._has_few_values(name)
+            if name != self.id and not is_bookkeeping(name) and self._has_few_values(name)
         }
 
     @cached_property
@@ -102,7 +102,9 @@ class Roles:
         return [
             name
             for name, column in self.columns.items()
-            if name != self.id and not ranked([name], ID[:3]) and _holds_numbers(column)
+            if name != self.id
+            and not (ranked([name], ID[:3]) or is_bookkeeping(name))
+            and _holds_numbers(column)
         ]
 
     @cached_property

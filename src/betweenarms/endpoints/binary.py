@@ -196,14 +196,20 @@ class Events(Outcome):
         counts = [(self.happened[rows].sum(), rows.sum()) for _, rows in fitted.groups]
         rows = [self._risk(self.happened[patients], arm, fitted.level) for arm, patients in fitted.groups]
         rows += [risk_difference(counts, fitted.level), risk_ratio(counts, fitted.level), *fitted.predicted]
-        rows += [odds_ratio(counts, fitted.level)] if fitted.adjusted and fitted.related else []
+        if fitted.adjusted and fitted.related:
+            rows.append(replace(odds_ratio(counts, fitted.level), measure=replace(ODDS_RATIO, crude=True)))
         differences = [row for row in rows if row.measure.has_number_needed and row.has_interval]
         tests = [row for test in dict.fromkeys(self.tests) for row in rows_of(test, self.happened, fitted)]
         primary = dict.fromkeys([self.main, fitted.measure])
+        remarks = [measure.method for measure in primary if measure.method]
+        if self.main == RISK_RATIO and fitted.estimates.fallback:
+            remarks = [Phrase("papers.method.log_linear")]
+        elif fitted.adjusted and fitted.estimates.score_interval(0, fitted.level):
+            remarks.append(Phrase("papers.method.newcombe_instead"))
         return Summary(
             [row for row in (*rows, *fitted.related, *tests) if row.measure not in primary],
             absolute=differences[-1] if self.main.is_ratio else None,
-            remarks=[measure.method for measure in primary if measure.method],
+            remarks=remarks,
             test=tests[0] if tests else None,
         )
 

@@ -37,7 +37,7 @@ def cautions(formatter: ResultFormatter) -> Iterator[str]:
     yield from endpoint_text(formatter).cautions
     yield from map(theme.text, comparison.summary.cautions)
     if checks.few_events is not None:
-        yield say("cautions.few_events", count=checks.few_events)
+        yield say("cautions.few_events" if checks.few_events else "papers.no_events", count=checks.few_events)
     if not comparison.has_standard_error:
         return
     if checks.events_per_term is not None:

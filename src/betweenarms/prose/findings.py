@@ -248,9 +248,10 @@ def left_out(formatter: ResultFormatter) -> str | None:
     selected, missing = sum(patients.selected), sum(patients.missing)
     parts = []
     if not patients.is_of_everyone:
-        parts.append(
-            formatter.say("findings.selection", selected=selected, randomized=sum(patients.allocated))
-        )
+        population = formatter.comparison.selection or ""
+        key = "papers.population" if population else "findings.selection"
+        randomized = sum(patients.allocated)
+        parts.append(formatter.say(key, population=population, selected=selected, randomized=randomized))
     if _lacks_outcomes(formatter):
         parts.append(
             formatter.say(

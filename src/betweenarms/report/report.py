@@ -285,7 +285,7 @@ class Report:
         if self.trial is None:
             raise InputError(f'"{endpoint.name}" is measured on patients. Give the report their trial.')
         if self.trial.blinded:
-            self.trial.outcomes(endpoint)
+            self.trial.selected_for(endpoint, self.trial.outcomes(endpoint)[0])
             self._planned.append(endpoint)
         else:
             self._add_comparisons(self.trial.compare_each(endpoint))

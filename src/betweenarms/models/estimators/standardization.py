@@ -38,7 +38,9 @@ def predicted_risks(logistic: Estimates, happened: Floats) -> Floats:
     if maximum is None or np.ptp(happened) == 0:
         return np.full((2, len(happened)), happened.mean())
     slopes, cut = np.split(maximum[1].coefficients, [-1])
-    return expit(slopes @ design.matrix - cut + design.counterfactual_offsets(slopes))
+    risks = expit(slopes @ design.matrix - cut + design.counterfactual_offsets(slopes))
+    # Where a term runs away, the solver stops a little short of the limit.
+    return np.where(np.minimum(risks, 1 - risks) < 1e-10, risks.round(), risks)
 
 
 class Standardized(Estimates):
