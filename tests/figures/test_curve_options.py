@@ -132,15 +132,23 @@ def test_each_curve_has_a_direct_label_however_long_its_name(hazard):
 
 
 @pytest.mark.parametrize(
-    ("keys", "title"),
+    ("survival", "rising", "title"),
     [
-        ({"survival": True}, "Recurrence-free survival (%)"),
-        ({"survival": False}, "Recurrence-free survival: patients free of the event (%)"),
+        (True, False, "Recurrence-free survival (%)"),
+        (False, False, "Recurrence-free survival: patients free of the event (%)"),
+        (False, True, "Recurrence-free survival: patients with the event (%)"),
     ],
 )
-def test_the_axis_has_the_endpoint_s_own_name(keys, title):
-    result = ba.demo_trial().compare(ba.TimeToEvent("Recurrence-free survival", **DEATH | keys), "Levamisole")
-    assert title in text(ba.kaplan_meier(result))
+def test_the_axis_has_the_endpoint_s_own_name(survival, rising, title):
+    endpoint = ba.TimeToEvent("Recurrence-free survival", **DEATH | {"survival": survival})
+    assert title in text(ba.kaplan_meier(ba.demo_trial().compare(endpoint, "Levamisole"), rising=rising))
+
+
+def test_a_line_divides_the_periods():
+    figure = ba.kaplan_meier(Scenario().result(periods=[3, 1]), statistics="periods")
+    lines = [line.get_xdata() for line in figure.axes["curves"].lines if line.get_label() == "period"]
+    assert np.concatenate(lines) == pytest.approx([1, 1, np.nan, 3, 3], nan_ok=True)
+    assert "Hazard ratio after 3 years" in text(figure)
 
 
 @pytest.mark.parametrize("overlay", [False, True])

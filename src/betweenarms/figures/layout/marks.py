@@ -119,6 +119,9 @@ def _labelled(plot: Plot, mark: Mark) -> bool:
     if not mark.label:
         return True
     sheet, extent, gap = plot.sheet, _extent(plot, mark), plot.sheet.em / 4
+    for name, frame in sheet.frames.items():
+        if name.endswith("inset") and name != plot.name:
+            plot.space.take(frame.box.grown(2.4 * sheet.em))  # With its ticks' labels.
     is_note = None not in (mark.x, mark.y)
     if mark.x is None:
         places = [(x, extent.middle - 1) for x in np.linspace(extent.right, extent.left, 6)]

@@ -132,7 +132,7 @@ class CurvePanel:
             room = plot.space.nearest(part.width, part.bottom + 2, box.center, edge)
             if room and near.box.height >= _ENLARGES * box.height * (y.high - y.low):
                 self._curves(near)
-                sheet.rectangle(room, Ink(fill=PAPER, behind=True), plot=plot.name)
+                sheet.rectangle(room, Ink(fill=PAPER, behind=True), plot="inset")
                 part.shapes = [shape._replace(plot="inset") for shape in part.shapes]
                 sheet.paste(part, room.left, room.top)
                 return Plot(sheet, "inset", near.box.moved(room.left, room.top), x, y)

@@ -121,10 +121,12 @@ class Traces:
         """The vertical axis's title, which follows the summary's measure and the way the curves run."""
         if self.options.y_title:
             return self.options.y_title
-        if self.summary.value is SURVIVAL:
-            shown = "with_event" if self.rising else "survival"
+        if self.summary.curves.competing:
+            shown = "incidence"
+        elif self.rising:
+            shown = "with_event"
         else:
-            shown = "incidence" if self.rising else "event_free"
+            shown = "survival" if self.summary.value is SURVIVAL else "event_free"
         return Phrase(f"figures.kaplan_meier.{shown}", endpoint=self.result.endpoint.name)
 
     @property
