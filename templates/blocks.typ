@@ -81,6 +81,6 @@
     )
     if end == rows.len() and footnote != "" { block(above: 0.7em, note(footnote)) }
   }))
-  item(above: 14pt, below: 16pt, series: "tables", rows: rows, part: part, row: k => ruled(..rows.at(k).cells), ..keys)
+  item(above: 14pt, below: 16pt, series: "tables", rows: rows, part: part, ..keys)
   if rows.len() <= 60 { (draw: _ => part(0, rows.len())) }  // No page holds more.
 }

@@ -5,7 +5,7 @@
 // A report is a list of items. Each has the space `above` and `below` it, and some of these:
 //   body     Text. If it is `sticky`, it stays with the item that follows.
 //   draw     A figure, or a table that is kept whole, as a function of the scale of the page's figures.
-//   rows     A table that may continue. `part(first, end)` sets some rows, and `row(k)` one without a heading.
+//   rows     A table that may continue. `part(first, end)` sets some of them.
 // An item that `floats` leaves its `pointer` behind if it moves, and never passes another of its `series`.
 // Nothing floats past an item that `holds`.
 #let item(..keys) = (
@@ -33,15 +33,21 @@
 }
 
 // Where a table's next part ends, so that it fits the room and no row is left alone or parted from its label.
+// Measuring is slow, so each guess comes from the height that the rows measured last had on average.
 #let end-of-part(it, room, height-of) = {
-  let (first, count, end) = (it.at("first", default: 0), it.rows.len(), none)
-  let needed = height-of((it.part)(first, first))
-  for k in range(first, count) {
-    needed += height-of((it.row)(k))
-    if needed > room { return end }
-    if first < k and k < count - 2 and not it.rows.at(k).sticky { end = k + 1 }
+  let (first, count) = (it.at("first", default: 0), it.rows.len())
+  let heading = height-of((it.part)(first, first))
+  let (pitch, end, too-many) = (it.at("pitch", default: 15pt), none, count + 1)
+  let ends = range(first + 2, calc.min(count - 1, first + 200)).filter(k => not it.rows.at(k - 1).sticky) + (count,)
+  while true {
+    let untried = ends.filter(k => k < too-many and (end == none or k > end))
+    let likely = untried.filter(k => heading + (k - first) * pitch <= room)
+    if untried == () or (likely == () and end != none) { return (end, pitch) }
+    let guess = if likely == () { untried.first() } else { likely.last() }
+    let height = height-of((it.part)(first, guess))
+    pitch = (height - heading) / calc.max(guess - first, 1)
+    if height <= room { end = guess } else { too-many = guess }
   }
-  if height-of((it.part)(first, count)) <= room { count } else { end }
 }
 
 // Set a page's items, with its figures smaller by so much in all.
@@ -98,13 +104,13 @@
           chosen = (..lead, measured(item(body: it.pointer, above: 8pt, below: 8pt), height-of, height))
         }
       } else if "rows" in it and is-in-turn {
-        let (first, end) = (it.at("first", default: 0), end-of-part(it, left, height-of))
+        let (first, (end, pitch)) = (it.at("first", default: 0), end-of-part(it, left, height-of))
         if end == none and is-fresh { (end, runs-over) = (calc.min(first + 1, it.rows.len()), true) }
         if end == it.rows.len() or (end != none and not is-full) {
           let _ = it.remove("draw", default: none)
           chosen = (..lead, measured(it + (body: (it.part)(first, end)), height-of, height))
           is-done = end == it.rows.len()
-          items.at(last) = it + (first: end, starts-page: true)
+          items.at(last) = it + (first: end, pitch: pitch, starts-page: true)
         }
       } else if is-fresh {
         (chosen, runs-over) = ((..lead, it), true)

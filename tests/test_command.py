@@ -48,7 +48,9 @@ def test_the_same_inputs_give_the_same_bytes_anywhere_at_any_time(plan, tmp_path
         builds.append(files_in(path.parent / "out"))
     assert len(builds[0]) == 5 + 3 * 6 + 1
     assert [name for name in builds[0] if builds[0][name] != builds[1][name]] == []
-    assert Image.open(tmp_path / "here/out/figures/figure-01-overall-survival-kaplan-meier.tiff").width == int(89 / 25.4 * 600)
+    assert Image.open(
+        tmp_path / "here/out/figures/figure-01-overall-survival-kaplan-meier.tiff"
+    ).width == int(89 / 25.4 * 600)
     assert "Kaplan-Meier estimates" in builds[0]["figures/captions.md"].decode()
 
 

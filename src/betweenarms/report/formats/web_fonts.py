@@ -14,7 +14,7 @@ from fontTools.ttLib import TTFont
 from betweenarms.figures.layout import fonts
 
 COMMON = frozenset(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)])) | frozenset(
-    "ŒœŠšŽž–—‘’“”„†‡•…‰′€™−≈≠≤≥∞√←↑→↓■▲▼○●ΔΣαβγδεθκλμπρστχ\u2009\u202f"
+    "ŒœŠšŽž–—‘’“”„†‡•…‰′€™−≈≠≤≥∞√←↑→↓■▲▼○●ΔΣαβγδεθκλμπρστχ\u2002\u2003\u2007\u2009\u202f"
 )
 """The letters of the fonts that come ready cut."""
 # The licences reserve the fonts' names for the whole fonts.

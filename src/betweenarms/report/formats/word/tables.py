@@ -30,7 +30,9 @@ def add_table(file: Any, block: TableBlock, theme: Theme, add_caption: Callable[
     if turns:
         _start_pages(file, WD_ORIENT.LANDSCAPE, needed.page_width, size[0])
     add_caption()
-    table, style = alone.tables[0]._tbl, _style(file).style_id
+    table, style = element("tbl"), _style(file).style_id
+    file.element.body.insert_element_before(table, "w:sectPr")
+    table.extend(list(alone.tables[0]._tbl))  # By rows, as lxml is very slow to move a whole table.
     for side in table.xpath("w:tblPr/w:tblCellMar/*"):
         side.set(qn("w:w"), str(twips(_PADDING)))
     leads = [
@@ -44,7 +46,6 @@ def add_table(file: Any, block: TableBlock, theme: Theme, add_caption: Callable[
             settings.insert(0, element("pStyle", val=style))
     note = add_paragraph(file, [Span(block.note)], small=True)
     note.paragraph_format.space_before = Pt(3)
-    note._p.addprevious(table)
     if turns:
         _start_pages(file, WD_ORIENT.PORTRAIT, *size)
 
