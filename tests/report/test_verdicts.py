@@ -123,10 +123,10 @@ def test_deaths_in_one_arm_alone_are_harm(read):
 def test_non_inferiority_says_how_many_outcomes_are_missing(read):
     failed = np.where(np.arange(600) % 2, np.nan, np.arange(600) % 6 == 0)
     text = read(trial(y=failed).compare(ba.Binary("Failure", outcome="y", better="lower", margin=3.0)))
-    page_one = text[: text.index("Table 2")]
+    page_one = text[: text.rindex("Table 2")]
     assert "Non-inferiority is shown among the patients with an outcome" in page_one
     assert "missing for 300 of 600 patients (50.0%)" in page_one
-    assert "300 of 600 randomized" in page_one
+    assert "300 of the 600" in page_one
 
 
 @pytest.mark.parametrize(("milestones", "quoted"), [([], 4), ([3, 8], 3)])
@@ -171,7 +171,8 @@ def test_a_population_is_named_wherever_its_result_stands(read):
     assert any("Per protocol" in label.text for label in figure.pages[0].labels)
     text = read(scenario.result(), part, trial=scenario.trial)
     assert f"This is a selection of {kept} of the 600 patients randomized" in text
-    assert f"“Per protocol” population {kept} of 600 randomized" in text
+    analysed = re.search(r"“Per protocol” population events/patients \D+.*?/(\d+) .*?/(\d+) ", text)
+    assert sum(map(int, analysed.groups())) == kept
     assert "nominal" not in text
 
 
