@@ -93,3 +93,14 @@ def test_a_threshold_leaves_out_terms_and_counts_them():
 def test_grades_and_exposure_are_never_guessed(keys, message):
     with pytest.raises(ba.InputError, match=message):
         safety(**keys)
+
+
+@pytest.mark.parametrize(
+    ("options", "parts"), [({}, 1), ({"events": True}, 2), ({"events": True, "differences": False}, 1)]
+)
+def test_a_report_splits_a_crowded_table_by_treatment(options, parts):
+    trial = ba.Trial(
+        PATIENTS.assign(arm=["Placebo", "Low", "High"] * 2), id="id", arm="arm", control="Placebo"
+    )
+    report = ba.Report(trial=trial, harms_table=options).add(ba.Harms(EVENTS, term="term"))
+    assert [block.header[0] for block in report.document.tables] == ["Adverse event"] * parts

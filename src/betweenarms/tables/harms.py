@@ -17,6 +17,7 @@ from betweenarms.style.theme import Arm, Theme
 from betweenarms.tables.cells import DASH, EMPTY, Cell, EstimateCell, ShareCell, Values
 from betweenarms.tables.options import HarmsKeywords, HarmsOptions
 from betweenarms.tables.table import TOTAL, Column, Row, Table
+from betweenarms.tables.writers.layout import held_together
 
 
 @shows_options(HarmsOptions)
@@ -86,12 +87,27 @@ def harms_of_some_arms(
     )
 
 
+def treatments_that_fit(safety: Safety, options: HarmsOptions, columns: int) -> int:
+    """Say how many treatments a table can hold in this many columns of numbers. It is at least one."""
+    per_arm = 2 if options.events or safety.years else 1
+    shared = per_arm * (1 + options.total)
+    return max(1, (columns - shared) // (per_arm + options.differences))
+
+
 @dataclass(frozen=True)
 class AffectedCell(ShareCell):
     """The patients who had an event. Where there are none, it has no percentage."""
 
     def display(self, theme: Theme) -> str:
         return super().display(theme) if self.count else theme.count(0)
+
+
+@dataclass(frozen=True)
+class DifferenceCell(EstimateCell):
+    """A difference in risk. In a tight column it breaks before its interval, and not inside it."""
+
+    def display(self, theme: Theme) -> str:
+        return held_together(super().display(theme))
 
 
 @dataclass(frozen=True)
@@ -191,7 +207,7 @@ class _Layout:
             decimals = harm_decimals(self.safety.patients)
         differences = (replace(self.safety.difference(harm, arm), decimals=decimals) for arm in self.compared)
         return Row(
-            self.theme.text(harm.name), [*self._counts(harm), *map(EstimateCell, differences)], depth, bold
+            self.theme.text(harm.name), [*self._counts(harm), *map(DifferenceCell, differences)], depth, bold
         )
 
     def _counts(self, harm: Harm) -> Iterator[Cell]:

@@ -7,9 +7,9 @@ from betweenarms.prose.formatter import sentences
 from betweenarms.report.document import Block, Paragraph, Picture, Section, TableBlock
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import Study
-from betweenarms.tables.harms import harms_of_some_arms
+from betweenarms.tables.harms import harms_of_some_arms, treatments_that_fit
 
-_TREATMENTS_IN_A_TABLE = 2
+_COLUMNS_ON_A_PAGE = 6
 
 
 def analyse(plan: Harms, study: Study) -> Safety:
@@ -24,8 +24,9 @@ def compose(safety: Safety, study: Study) -> Section:
         Paragraph(sentences(prose.basis(theme, safety), prose.reading(theme, safety))),
         Picture(harms(safety, **study.figure_style), name="harms-plot"),
     ]
-    for first in range(1, max(len(safety.arms), 2), _TREATMENTS_IN_A_TABLE):
-        treatments = safety.arms[first : first + _TREATMENTS_IN_A_TABLE]
+    step = treatments_that_fit(safety, study.tables.harms_table, _COLUMNS_ON_A_PAGE)
+    for first in range(1, max(len(safety.arms), 2), step):
+        treatments = safety.arms[first : first + step]
         blocks.append(
             TableBlock.of(
                 harms_of_some_arms(safety, treatments, study.tables.harms_table, theme), "harms", is_main=True

@@ -31,13 +31,16 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
-def unbroken(table: PrintedTable) -> PrintedTable:
+def held_together(text: str) -> str:
     """Join the parts of each number and each interval with spaces at which no line may break."""
+    return _HELD_TOGETHER.sub(lambda found: found[0].replace(" ", "\xa0"), text)
+
+
+def unbroken(table: PrintedTable) -> PrintedTable:
+    """Hold together the numbers in every column of numbers."""
 
     def joined(column: int, text: str) -> str:
-        if column < table.text_columns:
-            return text
-        return _HELD_TOGETHER.sub(lambda found: found[0].replace(" ", "\xa0"), text)
+        return text if column < table.text_columns else held_together(text)
 
     def of_line(line: Line) -> Line:
         return line._replace(cells=[joined(column, text) for column, text in enumerate(line.cells)])
