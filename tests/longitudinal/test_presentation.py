@@ -78,7 +78,7 @@ def test_page_one_warns_where_the_odds_are_not_proportional():
 def test_page_one_never_calls_an_adjusted_time_unadjusted():
     document = ba.Report("Trial", trial(FRAME, adjust="age")).add(DAILY.but(unit="days")).document
     (finding,) = [block for block in document.sections[0].blocks if isinstance(block, Finding)]
-    assert "the model puts the mean spent in “home” at" in finding.text
+    assert "the estimated mean time in “home” was" in finding.text
     assert "unadjusted" not in finding.text
 
 

@@ -181,7 +181,7 @@ def test_rising_curves_keep_the_reports_sign():
     figure = ba.kaplan_meier(result, rising=True, difference=True, width=183)
     table, points = figure.table(), 100 * result.summary.absolute.estimate
     assert table[table.time <= 3].difference.iloc[-1] == approx(points / 100)
-    assert f"survival at 3 years: {points:.1f} points" in " ".join(
+    assert f"survival, difference at 3 years: {points:.1f} points" in " ".join(
         label.text for label in figure.pages[0].labels
     )
 

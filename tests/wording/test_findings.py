@@ -155,3 +155,9 @@ def test_no_british_spelling_escapes_the_list():
         r"\w{3,}our(s|ed|ing|able)?|\w+(tre|tred|tres|lys(e|ed|ing)|isation|[a-z]{4}is(ed|ing)|[ae]ll(ed|ing))|grey"
     )
     assert set(filter(british.fullmatch, words)) <= {"surprising", "called", "falling"}
+
+
+def test_a_difference_as_the_primary_effect_is_said_once():
+    text = ba.findings(binary(20, 50, better="lower", measure="risk_difference"))
+    assert text.count("−15.0 percentage points") == 1
+    assert "number needed to treat was 7" in text

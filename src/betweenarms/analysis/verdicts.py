@@ -24,7 +24,7 @@ def verdict(effect: Estimate, spec: EffectSpec) -> Verdict:
 
 def side(row: Estimate) -> int:
     """The side of no effect on which an interval wholly lies, as the main measure runs, or else 0."""
-    sign = (row.lower > row.measure.null) - (row.upper < row.measure.null)
+    sign = int(row.lower > row.measure.null) - int(row.upper < row.measure.null)
     return -sign if row.measure.opposes else sign
 
 

@@ -14,7 +14,6 @@ from betweenarms.endpoints.survival.measures import CURVES_END, SURVIVAL
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.errors import InputError
 from betweenarms.models.product_limit import Curve
-from betweenarms.prose.vocabulary import suited
 from betweenarms.style.options import CurveKeywords, CurveOptions
 from betweenarms.style.theme import Arm
 from betweenarms.wording.phrase import Phrase, Text
@@ -135,10 +134,7 @@ class Traces:
         if self.is_turned and self.summary.value is SURVIVAL:
             return Phrase("curves.difference_of_axis", endpoint=self.result.endpoint.name)
         if self.is_turned:
-            return Phrase(
-                "figures.kaplan_meier.difference_in_axis",
-                measure=suited(self.summary.value.label, self.result),
-            )
+            return Phrase("figures.kaplan_meier.difference_in_axis", measure=self.summary.value.label)
         return Phrase("figures.kaplan_meier.difference_axis")
 
     def rows(self) -> list[Estimate]:
