@@ -14,7 +14,6 @@ from betweenarms.arrays import Floats
 from betweenarms.endpoints.continuous import Continuous
 from betweenarms.figures.arms import AllArms
 from betweenarms.figures.figure import Figure, ThemeLike
-from betweenarms.figures.keywords import shows_options
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import with_unit
 from betweenarms.figures.layout.frame import framed, heading, x_axis
@@ -24,6 +23,7 @@ from betweenarms.figures.layout.plot import Plot, stepped
 from betweenarms.figures.layout.sheet import Sheet
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.outcomes import changes_caption
+from betweenarms.signatures import shows_options
 from betweenarms.style.options import ChangeKeywords, ChangeOptions, CumulativeOptions, WaterfallOptions
 
 _NARROWEST_BAR = 1.2  # In points. Narrower bars have no gaps, and are drawn as one outline.

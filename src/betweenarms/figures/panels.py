@@ -9,12 +9,12 @@ import pandas as pd
 
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure
-from betweenarms.figures.keywords import shows_options
 from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import POINTS_PER_MM
 from betweenarms.figures.layout.sheet import Sheet
 from betweenarms.prose.formatter import Caption, sentences
+from betweenarms.signatures import shows_options
 from betweenarms.style.options import FigureKeywords, FigureOptions
 
 _LEGIBLE = 20  # In ems. When a figure is shrunk, panels stack before they get narrower than this.

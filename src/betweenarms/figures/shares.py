@@ -11,7 +11,6 @@ from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.measures import ArmCounts, Estimate
 from betweenarms.figures.arms import AllArms
 from betweenarms.figures.figure import Figure, ThemeLike
-from betweenarms.figures.keywords import shows_options
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import ArmLabels, effect_axis, favours
 from betweenarms.figures.layout.frame import framed, heading, x_axis
@@ -21,6 +20,7 @@ from betweenarms.figures.layout.pieces import draw_effect
 from betweenarms.figures.layout.sheet import Sheet
 from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.prose.outcomes import shares_caption
+from betweenarms.signatures import shows_options
 from betweenarms.style.options import FigureKeywords, ShareOptions
 from betweenarms.style.theme import Arm
 

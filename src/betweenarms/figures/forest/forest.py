@@ -16,7 +16,6 @@ from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.forest.arrangement import arranged
 from betweenarms.figures.forest.estimates import EffectTable, entry_of, overall_entry
 from betweenarms.figures.forest.overview import overview, require_comparable, shared_measure
-from betweenarms.figures.keywords import shows_options
 from betweenarms.figures.layout.intervals import IntervalRow, IntervalTable
 from betweenarms.figures.layout.key import Meaning
 from betweenarms.figures.layout.page import Ink
@@ -24,6 +23,7 @@ from betweenarms.figures.layout.pieces import overall_line
 from betweenarms.figures.layout.sheet import PAPER, Marker
 from betweenarms.prose import subgroups as prose
 from betweenarms.prose.formatter import Caption, ResultFormatter
+from betweenarms.signatures import shows_options
 from betweenarms.style.options import ForestKeywords, ForestOptions
 from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase

@@ -10,7 +10,6 @@ import pandas as pd
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.repeated.visits import Visits
 from betweenarms.figures.figure import Figure, ThemeLike
-from betweenarms.figures.keywords import shows_options
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import with_unit
 from betweenarms.figures.layout.frame import framed, heading, x_axis, y_margin
@@ -23,6 +22,7 @@ from betweenarms.figures.repeated.counts import Observed
 from betweenarms.figures.repeated.lines import Lines, summaries_of
 from betweenarms.prose import repeated as prose
 from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.signatures import shows_options
 from betweenarms.style.options import TrajectoryKeywords, TrajectoryOptions
 from betweenarms.style.theme import Theme
 

@@ -10,7 +10,6 @@ import pandas as pd
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
-from betweenarms.figures.keywords import shows_options
 from betweenarms.figures.layout.frame import heading
 from betweenarms.figures.layout.grid import columns_for, grid
 from betweenarms.figures.layout.key import Meaning, key
@@ -21,6 +20,7 @@ from betweenarms.figures.survival.curve_panel import CurvePanel, period_line
 from betweenarms.figures.survival.traces import Traces
 from betweenarms.prose import curves as prose
 from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.signatures import shows_options
 from betweenarms.style.options import CurveKeywords, CurveOptions
 from betweenarms.style.theme import Theme
 
