@@ -10,6 +10,7 @@ import betweenarms as ba
 HERE = Path(__file__).parent
 ENDPOINTS = {
     "binary": ba.Binary("Failure", outcome="failed", better="lower", adjust="sex"),
+    "risk_ratio": ba.Binary("Failure", outcome="failed", better="lower", measure="risk_ratio"),
     "survival": ba.TimeToEvent(
         "Death",
         time="months",

@@ -13,7 +13,12 @@ row <- function(case, p, fit, back = exp, df = Inf) {
 }
 logistic <- function(formula) glm(formula, binomial, d, control = list(epsilon = 1e-12))
 linear <- lm(score ~ band + band:treated, d)
+# Without covariates, each level's risk ratio is that of a log-binomial model.
+log_binomial <- glm(failed ~ band + band:treated, binomial("log"), d, start = c(-1, rep(0, 7)), control = list(epsilon = 1e-14))
+by_level <- summary(log_binomial)$coefficients[5:8, ]
+slope <- summary(glm(by_level[, 1] ~ I(1:4), weights = 1 / by_level[, 2]^2), dispersion = 1)
 write.csv(rbind(
+  row("risk_ratio", slope$coefficients[2, 4], log_binomial),
   row("binary", likelihood_ratio(logistic(failed ~ sex + band + treated), logistic(failed ~ sex + band + treated + treated:step)),
       logistic(failed ~ sex + band + band:treated)),
   row("survival", likelihood_ratio(coxph(Surv(months, status == "Death") ~ treated + strata(band), d),

@@ -16,7 +16,7 @@ from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.models.design_matrix import Indicator
-from betweenarms.models.estimators.base import ModelDesign, NestedTest
+from betweenarms.models.estimators.base import Estimates, ModelDesign, NestedTest
 
 _FEWEST_FOR_A_CURVE = 10
 _EVENTS_PER_INTERACTION = 5
@@ -109,7 +109,10 @@ def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, pr
         levels[name] = EffectRow(name, full.effect(k), full.coefficient(k)[1], arm_counts[name])
     if variable.trend is not None and len(compared) > 1:
         scores = np.array([codes[name] for name in compared], float)
-        variable = replace(variable, trend=_trend(sample, primary, design, scores))
+        if sample.endpoint.estimator.compares_likelihoods:
+            variable = replace(variable, trend=_trend(sample, primary, design, scores))
+        else:
+            variable = replace(variable, trend=_weighted_trend(estimates, scores))
     common = float(full.measure.natural(common))
     return replace(variable, levels=tuple(levels.values()), interaction=p, common=common)
 
@@ -118,6 +121,17 @@ def _trend(sample: Sample, primary: Fitted, by_level: ModelDesign, scores: Float
     """Return P for an effect that changes by equal steps from level to level, against a constant one."""
     line = by_level.with_effects(np.c_[np.ones(len(scores)), scores - scores.mean()])
     return _nested(sample, primary, line, np.eye(2)[:, :1]).p
+
+
+def _weighted_trend(by_level: Estimates, scores: Floats) -> float:
+    """Return Wald's P for the slope of the levels' own effects, weighted by their inverse covariance."""
+    known = np.array([not math.isnan(by_level.term(k)[0]) for k in range(len(scores))])
+    if known.sum() < 2:
+        return math.nan
+    line = np.c_[np.ones(len(scores)), scores][known]
+    weighted = line.T @ np.linalg.pinv(by_level.covariance(len(scores))[np.ix_(known, known)])
+    slope = (np.linalg.pinv(weighted @ line) @ weighted)[1:]
+    return by_level.wald_test(slope @ np.eye(len(scores))[known])
 
 
 def _as_curve(variable: Variable, term: Term, at: Floats, sample: Sample, primary: Fitted) -> Variable:

@@ -166,6 +166,9 @@ class Estimator(ABC):
     The `outcome` is whatever the endpoint read, for the patients who are the columns of the design.
     """
 
+    compares_likelihoods = False
+    """Whether its effects are terms of a likelihood, so that any two nested designs can be compared."""
+
     @abstractmethod
     def estimate(self, outcome: Any, design: ModelDesign) -> Estimates: ...
 

@@ -66,6 +66,8 @@ class LikelihoodEstimates(Estimates):
 class MaximumLikelihood(Estimator):
     """Maximize the outcome's likelihood, and compare nested models by the likelihood-ratio or F test."""
 
+    compares_likelihoods = True
+
     def estimate(self, outcome: HasLikelihood, design: ModelDesign) -> Estimates:
         model = outcome.model(design.matrix, design.strata)
         return LikelihoodEstimates(design, model, model.fit())
