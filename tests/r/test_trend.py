@@ -71,3 +71,11 @@ def test_the_trend_follows_the_plan_s_order_of_levels():
 
     assert p("I", "II", "III") == pytest.approx(p("III", "II", "I"))
     assert p("I", "II", "III") != pytest.approx(p("II", "I", "III"), rel=0.01)
+
+
+@pytest.mark.parametrize("keys", [{}, {"sandwich": True}, {"measure": "risk_difference"}])
+def test_across_two_levels_the_trend_is_the_interaction_even_in_a_model_of_all_arms(keys):
+    three_arms = ba.Trial(HERE / "simulated.csv", arm="site", control="North")
+    result = three_arms.compare(ENDPOINTS["binary"], "West", together=True, **keys)
+    (variable,) = result.subgroups("adherent", trend="adherent").variables
+    assert variable.trend == pytest.approx(variable.interaction, rel=1e-4)

@@ -12,7 +12,7 @@ from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
 
 
-class AllArms(NamedTuple):
+class ArmResults(NamedTuple):
     """A result for each treatment, all against one control."""
 
     results: list[Result]

@@ -12,7 +12,7 @@ from betweenarms.analysis.changes import MOST_RANKS, Changes
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.arrays import Floats
 from betweenarms.endpoints.continuous import Continuous
-from betweenarms.figures.arms import AllArms
+from betweenarms.figures.arms import ArmResults
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import with_unit
@@ -71,7 +71,7 @@ def waterfall(
     --------
     >>> ba.waterfall(result, values="percent", marks={"y": -0.3, "label": "Response"})
     """
-    arms = AllArms.of(results, theme, "waterfall", Continuous)
+    arms = ArmResults.of(results, theme, "waterfall", Continuous)
     chosen = WaterfallOptions.of(arms.results[0].endpoint).but(**options)
     changes, first = [Changes.of(*side, chosen.values) for side in arms.sides], arms.formatters[0]
     rising = first.comparison.toward_benefit > 0
@@ -130,7 +130,7 @@ def cumulative_distributions(
     --------
     >>> ba.cumulative_distributions(result, marks={"x": -5, "label": "Important change"})
     """
-    arms = AllArms.of(results, theme, "cumulative_distributions", Continuous)
+    arms = ArmResults.of(results, theme, "cumulative_distributions", Continuous)
     chosen = CumulativeOptions.of(arms.results[0].endpoint).but(**options)
     changes, first = [Changes.of(*side, chosen.values) for side in arms.sides], arms.formatters[0]
     axis = _axis(first, changes, chosen)

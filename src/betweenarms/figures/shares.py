@@ -9,7 +9,7 @@ from betweenarms.analysis.result import Result
 from betweenarms.analysis.tabular import frame_of
 from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.measures import ArmCounts, Estimate
-from betweenarms.figures.arms import AllArms
+from betweenarms.figures.arms import ArmResults
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import ArmLabels, effect_axis, favours
@@ -68,7 +68,7 @@ def shares(
     >>> result = trial.compare(ba.Binary("Death by day 28", outcome="died", better="lower"))
     >>> ba.shares(result).save("death.pdf")
     """
-    arms = AllArms.of(results, theme, "shares", Binary)
+    arms = ArmResults.of(results, theme, "shares", Binary)
     chosen = ShareOptions.of(arms.results[0].endpoint).but(**options)
     formatters, bars = arms.formatters, [_bar(*side) for side in arms.sides]
 
