@@ -63,11 +63,11 @@ def missingness(
     Returns
     -------
     Figure
-        It has a plot for each arm, such as "Placebo/attendance". Its table has a row for each arm and pattern.
+        Each arm has a plot, such as "Placebo/attendance". Its table has a row for each arm and pattern.
 
     Examples
     --------
-    >>> pain = ba.LongitudinalContinuous("Pain", outcome="pain", visit="week", baseline="pain", better="lower")
+    >>> pain = ba.LongitudinalContinuous("Pain", outcome="vas", visit="week", baseline="vas", better="lower")
     >>> ba.missingness(trial.compare(pain)).table()
     """
     theme, results = Theme.of(theme), list(result) if isinstance(result, Sequence) else [result]

@@ -74,7 +74,7 @@ def trajectory(
 
     Examples
     --------
-    >>> pain = ba.LongitudinalContinuous("Pain", outcome="pain", visit="week", baseline="pain", better="lower")
+    >>> pain = ba.LongitudinalContinuous("Pain", outcome="vas", visit="week", baseline="vas", better="lower")
     >>> ba.trajectory(trial.compare(pain), change=True).save("figure2.pdf")
     """
     theme, results = Theme.of(theme), list(result) if isinstance(result, Sequence) else [result]
@@ -200,7 +200,7 @@ class _Panel:
     def _means(self, plot: Plot) -> None:
         sheet, lines = plot.sheet, self.lines
         if self.options.band:
-            plot.band(lines.places, *lines.band, Ink(fill=sheet.theme.band), "band")
+            plot.band(lines.places, lines.band[0], lines.band[1], Ink(fill=sheet.theme.band), "band")
         if self.options.change:
             plot.horizontal(0, sheet.rule(sheet.theme.faint, behind=True), "no change")
         shapes: tuple[Marker, Marker] = ("circle", "square")
