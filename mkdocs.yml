@@ -33,6 +33,7 @@ nav:
       - data.md
       - endpoints.md
       - published.md
+      - repeated.md
       - longitudinal.md
       - bayesian.md
       - flow-and-harms.md

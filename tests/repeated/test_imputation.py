@@ -1,5 +1,6 @@
 """Imputation from the mixed model, against conditional means and Rubin's rules worked out directly."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -9,6 +10,7 @@ from repeated.simulate import WEEKS, wide
 from scipy.stats import t
 
 import betweenarms as ba
+from betweenarms.analysis.replication import MultipleImputation
 from betweenarms.models.mixed.completion import completions
 from betweenarms.models.mixed.model import MixedModel, unwrapped
 
@@ -68,8 +70,9 @@ def test_rubins_rules_and_the_tipping_point_against_each_completed_set(sandwich)
     sets = np.array([values[:, -1] for values in islice(completions(model, "at-random", 1), 12)])
     assert np.nanmax(np.abs(sets - VALUES[:, -1])) < 1e-9
 
+    plain = ba.Continuous("Pain", outcome="y", baseline="before", better="lower", sandwich=sandwich)
+
     def limits(shift):
-        plain = ba.Continuous("Pain", outcome="y", baseline="before", better="lower", sandwich=sandwich)
         shifted = sets + shift * TREATED * np.isnan(VALUES[:, -1])
         fits = [TRIAL.but(data=PEOPLE.assign(y=y)).compare(plain).wald for y in shifted]
         between = np.var([fit.estimate for fit in fits], ddof=1) * 13 / 12
@@ -79,6 +82,15 @@ def test_rubins_rules_and_the_tipping_point_against_each_completed_set(sandwich)
         return t.interval(0.95, df, np.mean([fit.estimate for fit in fits]), np.sqrt(total))
 
     assert (result.effect.lower, result.effect.upper) == approx(limits(0))
+
+    class Completed(MultipleImputation):
+        def samples(self, randomized):
+            return [replace(randomized, outcome=replace(randomized.outcome, value=y)) for y in sets]
+
+    replicated = replace(
+        TRIAL.but(data=PEOPLE.assign(y=VALUES[:, -1])).compare(plain), replication=Completed()
+    )
+    assert (replicated.effect.lower, replicated.effect.upper) == approx(limits(0))
     (tipping,) = (row for row in result.rows() if row.measure.name == "tipping_point")
     assert limits(tipping.estimate)[1] == approx(0, abs=1e-8)
 

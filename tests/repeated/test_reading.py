@@ -90,6 +90,7 @@ def test_visits_that_are_left_out_are_named():
         (RECORDS.query("week < 12 or arm == 'Active'"), {}, 'arm "Placebo" has an outcome at visit "12"'),
         (RECORDS.query("week < 12 or id in (2, 3, 4)"), {}, 'patients have an outcome at visit "12"'),
         (long(wide(40).dropna().head(6)), {}, "6 patients cannot support an unstructured covariance"),
+        (long(wide(9, seed=48)), {"impute": "at-random"}, "too poorly to impute"),
         (RECORDS.query("week == 2"), {}, "takes from 2 to 40"),
         (RECORDS.assign(before=RECORDS.before + RECORDS.week), {}, "a patient has one baseline"),
         (RECORDS, {"visits": [12, 2]}, "from first to last"),
@@ -115,6 +116,14 @@ def test_a_covariance_that_is_fallen_back_on_is_named():
     assert "did not converge with an unstructured covariance, so it has a heterogeneous Toeplitz one" in said
     with pytest.raises(ba.InputError, match="did not converge"):
         compare(apart, outcome=COLUMNS, covariance="unstructured")
+
+
+def test_a_covariance_that_only_a_population_falls_back_on_is_named():
+    odd, few = PEOPLE.id % 2 == 1, PEOPLE.id <= 60
+    apart = PEOPLE.assign(y2=PEOPLE.y2.mask(few & odd), y4=PEOPLE.y4.mask(few & ~odd), few=few)
+    result = compare(apart, {"populations": {"Early": {"few": True}}}, outcome=COLUMNS, populations="Early")
+    (said,) = (text for text in cautions(ResultFormatter(result, ba.Theme())) if "converge" in text)
+    assert said.startswith("Population “Early”")
 
 
 def test_a_subgroup_with_no_treated_patient_at_the_primary_visit_has_no_estimate():

@@ -6,10 +6,14 @@ through `estimated`, so one subclass of `Replication` reaches them all.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol, Self, TypeVar
+
+import numpy as np
 
 from betweenarms.analysis.sample import Sample
 from betweenarms.endpoints.wald import Combine, WaldEstimate
+from betweenarms.models.rubin import barnard_rubin, total_variance
 
 
 class Replication(ABC):
@@ -22,6 +26,21 @@ class Replication(ABC):
     @abstractmethod
     def combine(self, original: WaldEstimate, replicates: Sequence[WaldEstimate]) -> WaldEstimate:
         """Combine one quantity. It may be an array, and has an `se` of NaN where it has no interval."""
+
+
+class MultipleImputation(Replication):
+    """A replication whose samples are completed ones. Rubin's rules pool their analyses."""
+
+    def combine(self, original: WaldEstimate, replicates: Sequence[WaldEstimate]) -> WaldEstimate:
+        """The points of an array share the fewest degrees of freedom that any of them has."""
+        values, errors = np.array([np.broadcast_arrays(each.value, each.se) for each in replicates]).swapaxes(
+            0, 1
+        )
+        within = np.mean(errors**2, axis=0)
+        total = total_variance(within, values.var(axis=0, ddof=1), len(values))
+        known = float(np.min(np.divide(within, total, out=np.ones_like(total), where=total > 0)))
+        df = barnard_rubin(known, len(values), float(np.mean([each.df for each in replicates])))
+        return replace(replicates[0], value=values.mean(axis=0), se=np.sqrt(total), df=df)
 
 
 class Combinable(Protocol):

@@ -12,6 +12,17 @@ MONTE_CARLO_ERROR = 0.02
 """The share of the standard error that the chance in the imputations may reach by default."""
 
 
+def total_variance(within: Floats, between: Floats, imputations: int) -> Floats:
+    return within + (1 + 1 / imputations) * between
+
+
+def barnard_rubin(known: float, imputations: int, complete: float) -> float:
+    """Return the degrees of freedom, from the share of the variance that is within and complete data's."""
+    observed = known * complete * (complete + 1) / (complete + 3) if complete < math.inf else math.inf
+    inverse = (1 - known) ** 2 / (imputations - 1) + 1 / observed
+    return 1 / inverse if inverse else math.inf
+
+
 @dataclass(frozen=True, eq=False)
 class Pooled:
     """Some coefficients, pooled over the imputations."""
@@ -31,7 +42,7 @@ class Pooled:
 
     @property
     def covariance(self) -> Floats:
-        return self.within + (1 + 1 / len(self.draws)) * self.between
+        return total_variance(self.within, self.between, len(self.draws))
 
     def df(self, contrasts: Floats, complete: float) -> float:
         """Return Barnard and Rubin's degrees of freedom, given those that complete data would have.
@@ -40,9 +51,7 @@ class Pooled:
         """
         within, total = (contrasts @ matrix @ contrasts.T for matrix in (self.within, self.covariance))
         known = float(np.trace(np.linalg.solve(total, within))) / len(contrasts)
-        observed = known * complete * (complete + 1) / (complete + 3) if complete < math.inf else math.inf
-        inverse = (1 - known) ** 2 / (len(self.draws) - 1) + 1 / observed
-        return 1 / inverse if inverse else math.inf
+        return barnard_rubin(known, len(self.draws), complete)
 
     @property
     def monte_carlo_error(self) -> float:

@@ -15,12 +15,17 @@ from betweenarms.style.theme import Theme
 
 def endpoint_text(formatter: ResultFormatter, summary: TrajectorySummary) -> EndpointText:
     """Give the arms' means, and say who was observed and what is assumed of the others."""
-    if sum(summary.complete) == summary.patients.sum():
-        return EndpointText(absolute=means(formatter, summary))
-    further = sentences(
-        _observed(formatter, summary), _assumption(formatter, summary), _tipping_point(formatter, summary)
-    )
-    return EndpointText(absolute=means(formatter, summary), further=further)
+    further = None
+    if sum(summary.complete) < summary.patients.sum():
+        further = sentences(
+            _observed(formatter, summary), _assumption(formatter, summary), _tipping_point(formatter, summary)
+        )
+    fallbacks = [
+        formatter.say("repeated.in_population", population=part.selection or "", caution=caution)
+        for part in formatter.comparison.populations
+        for caution in part.summary.cautions
+    ]
+    return EndpointText(absolute=means(formatter, summary), cautions=tuple(fallbacks), further=further)
 
 
 def means(formatter: ResultFormatter, summary: TrajectorySummary) -> str | None:

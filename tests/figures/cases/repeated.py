@@ -17,7 +17,7 @@ def results(s):
     )
     values[(np.arange(3) >= stays[:, None]) | (rng.random(values.shape) < 0.03)] = np.nan
     endpoint = ba.LongitudinalContinuous(
-        s.label("Systolic pressure"),
+        s.label("Pressure"),
         data=people[["id"]].assign(
             before=before, first=values[:, 0], second=values[:, 1], third=values[:, 2]
         ),

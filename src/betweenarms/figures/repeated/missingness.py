@@ -99,7 +99,7 @@ def _draw(sheet: Sheet, arms: Mapping[Arm, _Attendance], visits: Visits) -> None
         plot = framed(
             sheet, "attendance", x, y, height, left=max(y_margin(sheet, y, height), name.width + sheet.em / 2)
         )
-        _layers(plot, attendance, Ink(fill=theme.tint(arm, 0.45)), gap)
+        _layers(plot, attendance, Ink(fill=theme.tint(arm, 0.45), behind=True), gap)
         counts = [
             sheet.text(theme.count(count), small=True)
             for count in (attendance.patients @ attendance.patterns).tolist()

@@ -6,10 +6,12 @@ from typing import Literal
 import numpy as np
 
 from betweenarms.arrays import Floats
+from betweenarms.errors import InputError
 from betweenarms.models.mixed.model import MixedEstimates
 from betweenarms.models.mixed.reml import GeneralizedLeastSquares, Reml
 
 Assumption = Literal["at-random", "jump-to-reference", "copy-reference", "copy-increments"]
+_VAGUEST = 1  # The standard error of a log variance, beyond which its normal approximation is no guide.
 
 
 def completions(model: MixedEstimates, assumption: Assumption, seed: int) -> Iterator[Floats]:
@@ -55,6 +57,11 @@ def _covariances(fit: Reml, random: np.random.Generator) -> Iterator[Floats]:
     root = np.linalg.cholesky(fit.between_visits)
     inverse = np.linalg.inv(root)
     slopes = np.tensordot(np.linalg.cholesky(fit.parameter_covariance).T, inverse @ fit.slopes @ inverse.T, 1)
+    if np.sum(slopes**2) / len(root) > _VAGUEST**2:
+        raise InputError(
+            "impute: these patients determine the covariance between visits too poorly to impute from it. "
+            "Use fewer `visits` or a simpler `covariance`, or remove `impute`."
+        )
     while True:
         logs, axes = np.linalg.eigh(slopes.T @ random.standard_normal(len(slopes)))
         half = root @ axes * np.exp(logs / 2)

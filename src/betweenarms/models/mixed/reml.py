@@ -104,7 +104,7 @@ class Reml(GeneralizedLeastSquares):
     def _gradient(self) -> Floats:
         """The derivative by each entry of the covariance between visits."""
         expected = np.tensordot(self.patterns.patients, self.weights, 1)
-        return np.asarray((self._squares + self._leverages).sum(axis=0) - expected) / 2
+        return np.asarray(((self._squares + self._leverages).sum(axis=0) - expected) / 2)
 
     def _traces(self, matrices: Floats) -> Floats:
         """Sum the trace of D W E M over the patterns, for each two slopes D and E."""
