@@ -72,6 +72,15 @@ def test_omitted_parts_leave_the_text_and_the_methods_too():
     assert not {"prior", "posteriors", "subgroups"} & set(prose(document).lower().replace(",", "").split())
 
 
+def test_an_outcome_with_two_figures_keeps_both_and_opens_with_the_first():
+    later = SCENARIO.frame.pressure.where(SCENARIO.frame.adherent == "Yes")
+    trial = SCENARIO.trial.but(data=SCENARIO.frame.assign(early=SCENARIO.frame.age, later=later))
+    score = ba.LongitudinalContinuous("Score", outcome={1: "early", 2: "later"}, better="lower", priors=[])
+    document = ba.Report("Trial", trial).add(score).document
+    assert names(document)[:2] == ["score-trajectory", "outcomes"]
+    assert "score-missingness" in names(document)
+
+
 def test_no_priors_means_no_posteriors_anywhere():
     document = report_of(SCENARIO.survival(priors=[], level=0.8))
     assert SCENARIO.result(level=0.8).posterior().overturning, (

@@ -1,13 +1,18 @@
 """A submission divides the report between paper and supplement, and each exhibit can have a file."""
 
+import io
 import re
 import shutil
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from built import CODED, everything_in, files_in
+from scenarios import Scenario
 
 import betweenarms as ba
 from betweenarms.report.document import Paragraph
+from betweenarms.report.exhibit_files import source_data
 from betweenarms.report.submission import Submission
 
 TOP = 'subgroups = "smoker"\n'
@@ -68,7 +73,8 @@ def test_a_plan_moves_numbers_and_captions_any_exhibit(report):
     document = report("""
         flow = { place = "supplement" }
         pressure-results = { place = "paper", number = 1, caption = "Blood pressure." }
-        overall-survival-subgroups = { number = "14.2.1", caption = "Of {result: Pressure; patients; Placebo}." }
+        overall-survival-subgroups.number = "14.2.1"
+        overall-survival-subgroups.caption = "Of {result: Pressure; patients; Placebo}."
     """).document
     submission = Submission.of(document)
     assert labels(submission.supplement)["flow"] == "Figure S1."
@@ -118,6 +124,16 @@ def test_the_files_hold_no_patient_and_a_coded_rebuild_leaves_no_arm(report, tmp
 
     report(top=CODED).write(out, [])
     assert {path.name for path in out.iterdir()} == {"results.json", ".betweenarms.sha256"}
+
+
+def test_the_source_data_of_a_waterfall_have_no_row_for_a_patient():
+    scenario = Scenario(patients=100)
+    pressure = ba.Continuous("Pressure", outcome="pressure", better="lower", waterfall=True)
+    files = source_data(ba.Report("Trial", scenario.trial).add(pressure).document, Path())
+    numbers = pd.read_csv(io.BytesIO(files[Path("figure-02-pressure-waterfall.csv")]))
+    assert numbers.shape == (2 * 9, 3)
+    medians = numbers[numbers["quantile"] == 0.5].set_index("arm").iloc[:, -1]
+    assert medians.to_dict() == scenario.frame.groupby("arm")["pressure"].median().to_dict()
 
 
 def test_a_blinded_submission_comes_from_the_same_plan(report, tmp_path, text_of):

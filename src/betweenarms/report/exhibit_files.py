@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from betweenarms.errors import ErrorCollector
@@ -51,7 +52,7 @@ def tables(document: Document, folder: Path, formats: Sequence[str]) -> Files:
 def source_data(document: Document, folder: Path) -> Files:
     """Return each figure's plotted numbers, as CSV."""
     return {
-        folder / f"{_stem(document, picture)}.csv": _csv(picture.figure.table())
+        folder / f"{_stem(document, picture)}.csv": _csv(_aggregate(picture.figure.table()))
         for picture in document.pictures
     }
 
@@ -75,6 +76,18 @@ def _stem(document: Document, exhibit: AnyExhibit) -> str:
     """Name a file by number and content. A leading zero keeps the files in their order."""
     number = re.sub(r"^(\D*)(\d)$", r"\g<1>0\2", document.numbers[exhibit])
     return f"{'table' if isinstance(exhibit, TableBlock) else 'figure'}-{number}-{exhibit.name}"
+
+
+def _aggregate(numbers: pd.DataFrame) -> pd.DataFrame:
+    """Replace a waterfall's rows, each of which is one patient with a rank, by each arm's deciles."""
+    if "rank" not in numbers:
+        return numbers
+    ranked = numbers["rank"].notna()
+    patients = numbers[ranked].drop(columns="rank").dropna(axis="columns", how="all")
+    groups = list(patients.filter(["panel", "arm"]))
+    deciles = patients.groupby(groups, sort=False).quantile(np.arange(1, 10) / 10, numeric_only=True)
+    summaries = deciles.rename_axis([*groups, "quantile"]).reset_index()
+    return pd.concat([summaries, numbers[~ranked].dropna(axis="columns", how="all")], ignore_index=True)
 
 
 def _csv(table: pd.DataFrame) -> bytes:

@@ -146,11 +146,12 @@ def _text(sections: Sequence[Section], cited: _Citations, versions: Mapping[str,
 
 def _without_repetition(sections: Sequence[Section]) -> list[Section]:
     """The flow's text counts the patients as their own section does, so it stands for both."""
-    patients, *flows = [section for section in sections if section.place == "patients"] or [None]
-    if not (patients and flows):
+    placed = [section for section in sections if section.place == "patients"]
+    if len(placed) < 2:
         return list(sections)
-    joined = replace(patients, blocks=[*flows[0].blocks, *patients.exhibits])
-    return [joined if section is patients else section for section in sections if section not in flows]
+    patients, flow = placed
+    joined = replace(patients, blocks=[*flow.blocks, *patients.exhibits])
+    return [joined if section is patients else section for section in sections if section is not flow]
 
 
 def _for_paper(section: Section, cited: _Citations) -> Section:

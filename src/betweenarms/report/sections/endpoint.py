@@ -50,10 +50,12 @@ def compose(results: EndpointResults, study: Study) -> Section:
     if estimand := getattr(first.endpoint, "estimand", None):
         table = estimand_table(first.endpoint.name, estimand, theme=theme)
         opening.append(TableBlock.of(table, f"{name}-estimand"))
-    for figure, formatter in zip(figures, formatters, strict=False):
-        subject = _subject(formatter, formatters) if len(figures) > 1 else name
-        about = readouts(figure, formatters)
-        opening.append(Picture(figure, about, name=f"{subject}-{name_of(figure.name)}", is_main=is_leading))
+    kinds = [figure.name for figure in figures]
+    for k, figure in enumerate(figures):
+        is_of_one_treatment = kinds.count(figure.name) > 1
+        subject = _subject(formatters[k], formatters) if is_of_one_treatment else name
+        about, is_main = readouts(figure, formatters), is_leading and figure.name == kinds[0]
+        opening.append(Picture(figure, about, name=f"{subject}-{name_of(figure.name)}", is_main=is_main))
     for figure in requested_figures(results.comparisons, **style):
         opening.append(Picture(figure, name=f"{name}-{name_of(figure.name)}"))
     treatments = [_treatment(formatter, _subject(formatter, formatters), study) for formatter in formatters]
