@@ -73,6 +73,7 @@ __all__ = [
     "Claim",
     "Departure",
     "Batch",
+    "Range",
     "CurveOptions",
     "ForestOptions",
     "ShareOptions",
@@ -222,7 +223,7 @@ class Trial(api.Trial):
         trend: str | Iterable[str] = ...,
         labels: Mapping[str, str] = ...,
         levels: Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]] = ...,
-        populations: Mapping[str, Mapping[str, Range | Mapping[str, Any] | str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
+        populations: Mapping[str, Mapping[str, api.Range | Mapping[str, Any] | str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
         interim: bool = False,
         data_cut: date | str | None = None,
         codes: Mapping[str, str] = ...,
@@ -1599,6 +1600,30 @@ class Batch(api.Batch):
         treatment: Iterable[int],
         control: Iterable[int] | None = None,
         name: str | None = None,
+    ) -> None: ...
+
+class Range(api.Range):
+    r"""The numbers between some limits. A patient who has no value is outside it.
+
+    Parameters
+    ----------
+    at_least : float | None
+        The lower limit, which is included.
+    above : float | None
+        The lower limit, which is left out.
+    at_most : float | None
+        The upper limit, which is included.
+    below : float | None
+        The upper limit, which is left out.
+    """
+
+    def __init__(
+        self,
+        *,
+        at_least: float | None = None,
+        above: float | None = None,
+        at_most: float | None = None,
+        below: float | None = None,
     ) -> None: ...
 
 class CurveOptions(api.CurveOptions):

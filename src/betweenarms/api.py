@@ -12,6 +12,7 @@ from betweenarms.analysis.published import PublishedCounts, Reported
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.trial import Setup, Trial
 from betweenarms.bayes.priors import Prior
+from betweenarms.data.populations import Range
 from betweenarms.endpoint_types import (
     Binary,
     Continuous,
@@ -85,6 +86,7 @@ __all__ = [  # noqa: RUF022
     # Values of keys, each of which may also be given as a dict
     "Imputation", "TrajectoryOptions",
     "Margin", "Alternative", "Estimand", "PublishedCounts", "Reported", "Claim", "Departure", "Batch",
+    "Range",
     "CurveOptions", "ForestOptions", "ShareOptions", "WaterfallOptions", "CumulativeOptions", "End", "Mark",
     # Other analyses
     "Flow", "Harms", "Assertion", "Proportions", "Monitoring", "Design",

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import betweenarms as ba
+from betweenarms.analysis.arm_data import effects
 
 DEATH = ba.Binary("Death", outcome="died", better="lower")
 
@@ -76,6 +77,7 @@ def test_margins_posteriors_and_sensitivity_analyses_follow_the_measure():
     assert result.against_margin.verdict == "non-inferior"
     assert result.posterior()["flat"].effect.upper == pytest.approx(result.effect.upper, abs=1e-3)
     assert result.sensitivity().analyses[0].effect.estimate == pytest.approx(-0.01)
+    assert effects(result)[0].measure.name == "adjusted_odds_ratio"
 
 
 def test_counts_are_not_printed_as_a_fraction_of_the_patients():

@@ -83,7 +83,7 @@ def effects(comparison: Comparison) -> tuple[Estimate | None, Estimate | None]:
     if main.measure.is_ratio:
         return main, comparison.summary.absolute
     ratios = (row for row in comparison.summary.rows if row.measure.is_ratio and row.arm is None)
-    return next(ratios, None), main
+    return max(ratios, key=lambda row: row.measure.is_adjusted, default=None), main
 
 
 def number_needed(difference: Estimate) -> Estimate:
