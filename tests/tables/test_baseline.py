@@ -109,3 +109,12 @@ def test_a_blinded_table_has_one_column_and_says_why():
 def test_an_option_that_cannot_be_honoured_is_refused(options, message):
     with pytest.raises(ba.InputError, match=message):
         lines("sex", **options)
+
+
+def test_a_coded_trial_refuses_a_grouped_variable_that_sets_an_arm_apart():
+    data = pd.DataFrame({"arm": ["Placebo", "Active"] * 50, "kit": ["white", "blue"] * 50})
+    coded = ba.Trial(
+        data, arm="arm", interim=True, data_cut="2026-03-31", codes={"Placebo": "A", "Active": "B"}
+    )
+    with pytest.raises(ba.InputError, match="would break the `codes`"):
+        ba.baseline_table(coded, groups={"Supplies": "kit"})
