@@ -84,6 +84,11 @@ def test_faster_discharge_with_fewer_going_home_is_mixed(read):
     assert f"The competing event occurred in {deaths[0]} patients with Drug and {deaths[1]} with" in text
     assert "restricted mean time after the event" in text
     assert re.findall("Outcomes were better|of any benefit|Drug better|Benefit \\(", text) == []
+    assert "The evidence is mixed" in ba.findings(result)
+    undirected = data.compare(ba.TimeToEvent("Discharge", time="days", **keys | {"better": "neither"}))
+    assert undirected.effect.verdict == "higher"
+    assert "Against that, the subdistribution" in ba.findings(undirected)
+    assert "mixed" not in read(undirected)
 
 
 def test_curves_that_cross_and_end_the_wrong_way_are_mixed(read):
@@ -170,7 +175,7 @@ def test_a_population_is_named_wherever_its_result_stands(read):
     assert "Per protocol" in figure.title
     assert any("Per protocol" in label.text for label in figure.pages[0].labels)
     text = read(scenario.result(), part, trial=scenario.trial)
-    assert f"This is a selection of {kept} of the 600 patients randomized" in text
+    assert f"population, which has {kept} of the 600 patients randomized" in text
     analysed = re.search(r"“Per protocol” population events/patients \D+.*?/(\d+) .*?/(\d+) ", text)
     assert sum(map(int, analysed.groups())) == kept
     assert "nominal" not in text
