@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 import numpy as np
 from pydantic import Field
@@ -46,6 +46,8 @@ _USUAL: tuple[StructureName, ...] = (
 class LongitudinalContinuous(Endpoint):
     """A measurement at several visits, compared by a mixed model for repeated measures."""
 
+    model_name: ClassVar[Text] = Phrase("repeated.model.mixed")
+
     type: Literal["longitudinal-continuous"] = "longitudinal-continuous"
     outcome: str | Annotated[dict[Value, str], Field(min_length=2, max_length=MOST_VISITS)]
     """The column of measurements, with a row for each visit, or a table from each visit to its column."""
@@ -73,12 +75,14 @@ class LongitudinalContinuous(Endpoint):
     """Impute the missed visits from the model, under an assumption about the patients who left."""
 
     @property
-    def model_name(self) -> Text:  # type: ignore[override]
-        return Phrase("repeated.model.imputed" if self.impute else "repeated.model.mixed")
+    def model_label(self) -> Text:
+        return Phrase("repeated.model.imputed") if self.impute else self.model_name
 
     @property
-    def sandwich_name(self) -> Text:  # type: ignore[override]
-        return Phrase("models.errors.hc2" if self.impute else "repeated.model.cr2")
+    def errors_label(self) -> Text:
+        if self.impute:
+            return Phrase("models.errors.hc2" if self.sandwich else "models.errors.model_based")
+        return Phrase("repeated.model.cr2" if self.sandwich else "repeated.model.kenward_roger")
 
     @property
     def main(self) -> Measure:

@@ -171,8 +171,6 @@ class Courses(Outcome):
             )
         else:
             yield Phrase("repeated.method.at_random")
-            if not keys.sandwich:
-                yield Phrase("repeated.method.kenward_roger")
 
     def _fallback(self, used: StructureName) -> Iterator[Text]:
         tried = self.keys.structures[: self.keys.structures.index(used) + 1]
