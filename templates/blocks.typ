@@ -35,7 +35,7 @@
     {
       set text(size: 8.5pt, weight: if depth == 1 { "bold" } else { "regular" }, fill: if name == "" { ink } else { muted })
       set par(leading: 0.45em)
-      [#name #title #box(width: 1fr, line(length: 100%, stroke: 0.5pt + faint))]
+      [#if name != "" [#name ]#title #box(width: 1fr, line(length: 100%, stroke: 0.5pt + faint))]
     },
     text(size: 8.5pt, page-of(anchor)),
   ))),
@@ -56,7 +56,7 @@
 #let cell(words, bold: false, indented: false, anchor: "") = {
   let (first, ..rest) = words.split("\n")
   let body = linked(anchor, text(weight: if bold { "bold" } else { "regular" }, first))
-  if rest.len() > 0 { body += linebreak() + text(size: 0.88em, fill: muted, rest.join(" ")) }
+  if rest.len() > 0 { body += linebreak() + text(size: 0.88em, fill: muted, rest.join(linebreak())) }
   if indented { pad(left: 1em, body) } else { body }
 }
 

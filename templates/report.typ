@@ -73,14 +73,16 @@
       {% endif %}
   },
     {% elif block.kind == "finding" %}
-  item(above: 14pt, body: block(width: 100%)[
-    #block(below: 0.85em, sticky: true)[
+  item(above: {{ 14 if block.text else 10 }} * 1pt, body: block(width: 100%)[
+    #block(below: 0.85em, sticky: {{ block.text != "" }})[
       #linked({{ block.link if block.link in navigation.targets else "" }}, strong({{ block.heading }}))
       {% if block.verdict %}
       #h(0.4em) #verdict({{ block.verdict }}, {{ signs[block.verdict_kind] }}, {{ block.verdict_kind }})
       {% endif %}
     ]
+      {% if block.text %}
     #par({{ block.text }})
+      {% endif %}
       {% if block.caution %}
     #caution({{ block.caution }})
       {% endif %}

@@ -96,7 +96,8 @@ class Body:
         if finding.verdict:
             heading.add_run("  ")
             _add_verdict(heading, finding, self.document.theme)
-        add_paragraph(self.file, [Span(f"{finding.text} "), Span(finding.caution, italic=True)])
+        if finding.text or finding.caution:
+            add_paragraph(self.file, [Span(f"{finding.text} "), Span(finding.caution, italic=True)])
 
     def _add_table_caption(self, table: TableBlock) -> None:
         if table.title:

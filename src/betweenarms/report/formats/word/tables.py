@@ -35,6 +35,8 @@ def add_table(file: Any, block: TableBlock, theme: Theme, add_caption: Callable[
     table.extend(list(alone.tables[0]._tbl))  # By rows, as lxml is very slow to move a whole table.
     for side in table.xpath("w:tblPr/w:tblCellMar/*"):
         side.set(qn("w:w"), str(twips(_PADDING)))
+    for second_line in table.xpath(".//w:rPr/w:sz"):
+        second_line.val = Pt(SMALL_TYPE - 1)
     leads = [
         not line.indented and after.indented
         for line, after in zip(block.lines, block.lines[1:], strict=False)
