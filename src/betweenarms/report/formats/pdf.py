@@ -30,6 +30,7 @@ def text_height(document: Document, templates: Templates) -> float:
     """Return the height in mm between a page's margins, as the templates set them."""
     empty = replace(document, sections=[], has_front_matter=False)
     with _compiler(empty, templates, Paintings(None), _MEASURE) as compiler:
+        compiler.compile()  # A query would report a faulty template as a bare RuntimeError.
         return float(json.loads(compiler.query("<text-height>", field="value", one=True)))
 
 
