@@ -130,8 +130,8 @@ def rounded(value: float, decimals: int = 0) -> float:
 
     That includes a half that binary arithmetic holds as slightly less, such as 0.285.
     """
-    if not math.isfinite(value):
-        return value
+    if not math.isfinite(value) or (decimals >= 0 and value % 1 == 0):
+        return float(value)
     meant = Decimal(repr(round(float(value), decimals + _GUARD_DIGITS)))
     return float(_HALF_UP.quantize(meant, Decimal(f"1e{-decimals}")))
 

@@ -80,11 +80,11 @@ class AtRisk:
         theme, curves = self.sheet.theme, [trace.curve for trace in self.traces]
         count = theme.count
         at_risk = [int(curve.remaining(time)) for curve in curves]
+        kinds, in_brackets = self.options.counts, self.sheet.theme.censored_in_brackets
         totals = {
             kind: [int(curve.so_far(getattr(curve, kind), time)) for curve in curves]
-            for kind in ("events", "censored")
+            for kind in (("events", "censored") if kinds or in_brackets else ())
         }
-        kinds, in_brackets = self.options.counts, self.sheet.theme.censored_in_brackets
         if in_brackets:
             pairs = zip(at_risk, totals["censored"], strict=True)
             cell = partial(theme.say, "figures.kaplan_meier.at_risk_and_censored_cell")
