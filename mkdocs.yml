@@ -35,6 +35,7 @@ nav:
       - published.md
       - repeated.md
       - longitudinal.md
+      - repeated-events.md
       - bayesian.md
       - flow-and-harms.md
       - monitoring.md

@@ -14,6 +14,7 @@ from betweenarms.api import Estimate as Estimate
 from betweenarms.api import Verdict as Verdict
 from betweenarms.api import trajectory as trajectory
 from betweenarms.api import missingness as missingness
+from betweenarms.api import mean_events as mean_events
 from betweenarms.api import kaplan_meier as kaplan_meier
 from betweenarms.api import forest as forest
 from betweenarms.api import prior_posterior as prior_posterior
@@ -59,12 +60,14 @@ __all__ = [
     "Count",
     "LongitudinalOrdinal",
     "LongitudinalContinuous",
+    "RecurrentEvents",
     "Result",
     "Comparison",
     "Estimate",
     "Verdict",
     "Imputation",
     "TrajectoryOptions",
+    "MeanEventOptions",
     "Margin",
     "Alternative",
     "Estimand",
@@ -89,6 +92,7 @@ __all__ = [
     "Design",
     "trajectory",
     "missingness",
+    "mean_events",
     "kaplan_meier",
     "forest",
     "prior_posterior",
@@ -1345,6 +1349,149 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         trajectory: api.TrajectoryOptions | Mapping[str, Any] = ...,
     ) -> None: ...
 
+class RecurrentEvents(api.RecurrentEvents):
+    r"""Events that can recur, each with its time, compared by their rates and by their mean number.
+
+    Parameters
+    ----------
+    name : str
+        The name by which the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    time : str
+        The column of times since randomization, with a row for each event and one for the end of
+        follow-up.
+    event : str
+        The column that says whether a row is an event.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
+    level : float
+        The confidence level of every interval. It defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
+    adjust : str | Iterable[str]
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
+    subgroups : str | Iterable[str]
+        The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Errors are always sandwich estimates, since one patient's events are not independent.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        The estimand, which the report prints with the endpoint.
+    data : Any
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
+    type : Literal['recurrent-events']
+    event_value : str | bool | int | float | Iterable[str | bool | int | float] | None
+        The values of that column that are events. They are not needed for 0/1, true/false or yes/no.
+    no_event : str | bool | int | float | Iterable[str | bool | int | float]
+        The values of that column that are censoring. They are needed where there is more than one.
+    terminal : str | bool | int | float | Iterable[str | bool | int | float]
+        The values of that column that are death. One that is in `event_value` too counts as a last
+        event.
+    unit : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
+        The unit of `time`.
+    show_in : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
+        The unit for the figure and the milestones.
+    milestones : float | Iterable[float]
+        Times at which to compare the mean numbers of events.
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    mean_events : MeanEventOptions | Mapping[str, Any]
+        The options of this endpoint's curves.
+
+    Examples
+    --------
+    >>> endpoint = RecurrentEvents(
+    ...     "Admissions", time="days", event="status", event_value="admitted", terminal="died", better="lower"
+    ... )
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        time: str,
+        event: str,
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        decimals: int | None = None,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = True,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['recurrent-events'] = 'recurrent-events',
+        event_value: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
+        no_event: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        terminal: str | bool | int | float | Iterable[str | bool | int | float] = ...,
+        unit: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
+        show_in: Literal['hours', 'days', 'weeks', 'months', 'years'] | None = None,
+        milestones: float | Iterable[float] = ...,
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+        mean_events: api.MeanEventOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
 class Imputation(api.Imputation):
     r"""How to fill in missing outcomes. The assumption alone will do, as in impute = "at-random".
 
@@ -1407,6 +1554,45 @@ class TrajectoryOptions(api.TrajectoryOptions):
         band: bool = True,
         x_title: str | None = None,
         y_title: str | None = None,
+    ) -> None: ...
+
+class MeanEventOptions(api.MeanEventOptions):
+    r"""Options of `mean_events`. None changes a statistic.
+
+    Parameters
+    ----------
+    title : str | None
+        A heading to print over the figure.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        Your own reference lines, shaded periods and notes.
+    notes : bool
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
+    difference : bool
+        Add a panel of the difference over time.
+    band : Literal['pointwise', 'none']
+        Draw the band for the difference, or "none".
+    end : End | Mapping[str, Any] | Literal['none']
+        Where the curves stop: by default, when an arm is down to a tenth. "none" draws all follow-up.
+    x_title : str | None
+        The title of the time axis, in place of "Time since randomization" and its unit.
+    y_title : str | None
+        The title of the vertical axis, in place of the usual one.
+    x_ticks : float | Iterable[float] | None
+        The times of the ticks and the numbers at risk, or the distance between them.
+    """
+
+    def __init__(
+        self,
+        *,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
+        difference: bool = False,
+        band: Literal['pointwise', 'none'] = 'pointwise',
+        end: api.End | Mapping[str, Any] | Literal['none'] = ...,
+        x_title: str | None = None,
+        y_title: str | None = None,
+        x_ticks: float | Iterable[float] | None = None,
     ) -> None: ...
 
 class Margin(api.Margin):

@@ -21,6 +21,7 @@ from betweenarms.endpoint_types import (
     LongitudinalOrdinal,
     Ordinal,
     Published,
+    RecurrentEvents,
     TimeToEvent,
 )
 from betweenarms.endpoints.effect_spec import Margin
@@ -52,6 +53,7 @@ from betweenarms.figures.repeated.trajectory import trajectory
 from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
+from betweenarms.figures.survival.mean_events import mean_events
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.prose.findings import findings
@@ -65,6 +67,7 @@ from betweenarms.style.options import (
     End,
     ForestOptions,
     Mark,
+    MeanEventOptions,
     ShareOptions,
     TrajectoryOptions,
     WaterfallOptions,
@@ -80,18 +83,18 @@ __all__ = [  # noqa: RUF022
     # The trial, and its endpoints
     "Trial", "demo_trial", "Published", "from_lifelines", "Prior",
     "TimeToEvent", "Binary", "Ordinal", "Continuous", "Count", "LongitudinalOrdinal",
-    "LongitudinalContinuous",
+    "LongitudinalContinuous", "RecurrentEvents",
     # What a comparison returns
     "Result", "Comparison", "Estimate", "Verdict",
     # Values of keys, each of which may also be given as a dict
-    "Imputation", "TrajectoryOptions",
+    "Imputation", "TrajectoryOptions", "MeanEventOptions",
     "Margin", "Alternative", "Estimand", "PublishedCounts", "Reported", "Claim", "Departure", "Batch",
     "Range",
     "CurveOptions", "ForestOptions", "ShareOptions", "WaterfallOptions", "CumulativeOptions", "End", "Mark",
     # Other analyses
     "Flow", "Harms", "Assertion", "Proportions", "Monitoring", "Design",
     # Figures
-    "trajectory", "missingness",
+    "trajectory", "missingness", "mean_events",
     "kaplan_meier", "forest", "prior_posterior", "compatibility", "margins", "effect_curve",
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",

@@ -10,6 +10,7 @@ from pydantic import Field
 from betweenarms.analysis import published
 from betweenarms.endpoints import binary, continuous, count, ordinal
 from betweenarms.endpoints.longitudinal import endpoint as longitudinal
+from betweenarms.endpoints.recurrent import endpoint as recurrent
 from betweenarms.endpoints.repeated import endpoint as repeated
 from betweenarms.endpoints.survival import endpoint as time_to_event
 from betweenarms.spec import Spec
@@ -17,6 +18,7 @@ from betweenarms.style.options import (
     CumulativeOptions,
     CurveOptions,
     ForestOptions,
+    MeanEventOptions,
     ShareOptions,
     TrajectoryOptions,
     WaterfallOptions,
@@ -86,6 +88,20 @@ class Count(Shown, count.Count):
     """
 
 
+class RecurrentEvents(Shown, recurrent.RecurrentEvents):
+    """Events that can recur, each with its time, compared by their rates and by their mean number.
+
+    Examples
+    --------
+    >>> endpoint = RecurrentEvents(
+    ...     "Admissions", time="days", event="status", event_value="admitted", terminal="died", better="lower"
+    ... )
+    """
+
+    mean_events: MeanEventOptions = Field(default_factory=MeanEventOptions)
+    """The options of this endpoint's curves."""
+
+
 class LongitudinalOrdinal(Shown, longitudinal.LongitudinalOrdinal):
     """Ordered states followed over visits, compared by a Markov model and by the time spent in each state.
 
@@ -128,6 +144,7 @@ AnyEndpoint = Annotated[
     | Ordinal
     | Continuous
     | Count
+    | RecurrentEvents
     | LongitudinalOrdinal
     | LongitudinalContinuous
     | Published,

@@ -8,6 +8,7 @@ from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.endpoints.ordinal import OrdinalSummary
+from betweenarms.endpoints.recurrent.outcome import RecurrenceSummary
 from betweenarms.endpoints.repeated.summary import TrajectorySummary
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.summary import Summary
@@ -21,6 +22,7 @@ from betweenarms.figures.repeated.trajectory import trajectory
 from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
+from betweenarms.figures.survival.mean_events import mean_events
 
 
 class _OutcomeFigure(NamedTuple):
@@ -32,6 +34,7 @@ class _OutcomeFigure(NamedTuple):
 _FIGURES: dict[type[Summary | Endpoint], _OutcomeFigure] = {
     Binary: _OutcomeFigure(shares, has_panels=True),
     SurvivalSummary: _OutcomeFigure(kaplan_meier, has_panels=True),
+    RecurrenceSummary: _OutcomeFigure(mean_events, has_panels=True),
     OrdinalSummary: _OutcomeFigure(ordinal_shift),
     SpreadSummary: _OutcomeFigure(distributions),
     OccupancySummary: _OutcomeFigure(state_occupancy),

@@ -18,6 +18,7 @@ class Curve:
     """The share of one group free of the event: survival, or 1 minus the cumulative incidence.
 
     Every array has an entry for the time before follow-up began, then one per distinct time.
+    `mean_events.py` makes one of recurrent events, which holds their mean number in `free`.
     """
 
     times: Floats

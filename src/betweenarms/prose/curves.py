@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from betweenarms.endpoints.survival.outcome import SurvivalSummary
+from betweenarms.endpoints.recurrent.outcome import TERMINAL
+from betweenarms.endpoints.survival.curves import CurveSummary
 from betweenarms.prose import findings
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
 from betweenarms.style.options import CurveOptions
@@ -30,7 +31,7 @@ def ending(formatter: ResultFormatter, options: CurveOptions, ends: Sequence[flo
 
 def caption(
     formatters: Sequence[ResultFormatter],
-    summary: SurvivalSummary,
+    summary: CurveSummary,
     options: CurveOptions,
     ends: Sequence[float],
     floor: float,
@@ -51,9 +52,29 @@ def caption(
         say("captions.kaplan_meier.follow_up", ending=ending(first, options, ends)),
         say("captions.kaplan_meier.axis_start", percent=theme.level(floor)) if floor else None,
     )
-    results = [
-        sentences(findings.relative(formatter), findings.absolute(formatter)) for formatter in formatters
-    ]
-    treatments = theme.listed(formatter.treatment for formatter in formatters)
-    title = say("captions.kaplan_meier.title", treatment=treatments)
-    return Caption(title, text, sentences(say(f"captions.kaplan_meier.alt.{estimator}"), *results))
+    return _with_results(formatters, text, say(f"captions.kaplan_meier.alt.{estimator}"))
+
+
+def mean_events_caption(
+    formatters: Sequence[ResultFormatter], options: CurveOptions, ends: Sequence[float]
+) -> Caption:
+    """Write the caption of `mean_events`. Each treatment has a formatter."""
+    first, say = formatters[0], formatters[0].say
+    has_terminal = first.comparison.per_arm(TERMINAL)
+    text = sentences(
+        say("recurrent.figure.ghosh_lin" if has_terminal else "recurrent.figure.nelson_aalen"),
+        say("captions.kaplan_meier.band.pointwise") if shading(options) else None,
+        say("captions.kaplan_meier.difference.pointwise") if options.difference else None,
+        say("curves.caption.sign") if options.difference else None,
+        say("recurrent.figure.at_risk"),
+        say("captions.kaplan_meier.follow_up", ending=ending(first, options, ends)),
+    )
+    return _with_results(formatters, text, say("recurrent.figure.alt"))
+
+
+def _with_results(formatters: Sequence[ResultFormatter], text: str, picture: str) -> Caption:
+    """Give a caption its title, and alt text that follows the picture with each treatment's result."""
+    results = [sentences(findings.relative(each), findings.absolute(each)) for each in formatters]
+    treatments = formatters[0].theme.listed(formatter.treatment for formatter in formatters)
+    title = formatters[0].say("captions.kaplan_meier.title", treatment=treatments)
+    return Caption(title, text, sentences(picture, *results))

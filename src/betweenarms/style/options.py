@@ -179,6 +179,34 @@ class CurveKeywords(FigureKeywords, total=False):
     y_limits: Sequence[float] | None
 
 
+class MeanEventOptions(FigureOptions):
+    """Options of `mean_events`. None changes a statistic."""
+
+    difference: bool = False
+    """Add a panel of the difference over time."""
+    band: Literal["pointwise", "none"] = "pointwise"
+    """Draw the band for the difference, or "none"."""
+    end: End | Literal["none"] = Field(default_factory=lambda: End(fraction=0.1))
+    """Where the curves stop: by default, when an arm is down to a tenth. "none" draws all follow-up."""
+    x_title: Name | None = None
+    """The title of the time axis, in place of "Time since randomization" and its unit."""
+    y_title: Name | None = None
+    """The title of the vertical axis, in place of the usual one."""
+    x_ticks: Positive | Annotated[tuple[_Time, ...], Field(min_length=2, max_length=100)] | None = None
+    """The times of the ticks and the numbers at risk, or the distance between them."""
+
+
+class MeanEventKeywords(FigureKeywords, total=False):
+    """`MeanEventOptions` as keywords, for type checkers and editors."""
+
+    difference: bool
+    band: Literal["pointwise", "none"]
+    end: End | Mapping[str, float] | Literal["none"]
+    x_title: str | None
+    y_title: str | None
+    x_ticks: float | Sequence[float] | None
+
+
 class TrajectoryOptions(FigureOptions):
     """Options of `trajectory`. None changes a statistic."""
 

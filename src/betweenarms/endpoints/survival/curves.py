@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from betweenarms.arrays import Floats
+from betweenarms.endpoints.measures import Measure
+from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.wald import Combine, WaldEstimate
 from betweenarms.errors import InputError
 from betweenarms.models.distributions import critical_value
@@ -114,3 +116,17 @@ class _CombinedCurves(Curves):
 
     def _working(self, times: ArrayLike) -> WaldEstimate:
         return self.combine(super()._working(times), [curves._working(times) for curves in self.replicates])
+
+
+@dataclass(frozen=True, repr=False)
+class CurveSummary(Summary):
+    """The summary of an outcome that has a curve over time in each arm."""
+
+    curves: Curves = field(kw_only=True)
+    value: Measure = field(kw_only=True)
+    """What the curves show."""
+
+    def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
+        """Rebuild the curves' difference too."""
+        curves = self.curves.combined([replicate.curves for replicate in replicates], combine)
+        return replace(super().combined(replicates, combine, level), curves=curves)

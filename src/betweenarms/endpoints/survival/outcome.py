@@ -13,9 +13,8 @@ from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import CLEARLY, HAZARD_RATIO, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.outcome import Outcome, Related
-from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.survival import arm_limits
-from betweenarms.endpoints.survival.curves import Curves
+from betweenarms.endpoints.survival.curves import Curves, CurveSummary
 from betweenarms.endpoints.survival.measures import (
     AT_RISK,
     BAND,
@@ -53,19 +52,15 @@ _AALEN_JOHANSEN = Phrase("models.curves.aalen_johansen")
 
 
 @dataclass(frozen=True, repr=False)
-class SurvivalSummary(Summary):
-    curves: Curves = field(kw_only=True)
-    value: Measure = field(kw_only=True)
-    """What the curves show."""
+class SurvivalSummary(CurveSummary):
     related: Sequence[Estimate] = field(kw_only=True)
     """With competing events: the other hazard ratio of the event, then that of the competing event."""
 
     def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
-        """Rebuild the curves' difference too, and take the band's rows from it."""
-        curves = self.curves.combined([replicate.curves for replicate in replicates], combine)
+        """Take the band's rows from the rebuilt curves."""
         summary = super().combined(replicates, combine, level)
-        rows = [_band(curves, row.time or 0) if row.measure == BAND else row for row in summary.rows]
-        return replace(summary, rows=rows, curves=curves)
+        rows = [_band(summary.curves, row.time or 0) if row.measure == BAND else row for row in summary.rows]
+        return replace(summary, rows=rows)
 
 
 class SurvivalKeys(NamedTuple):
@@ -118,9 +113,7 @@ class Survival(Outcome):
         return latest_first(self.time, self.failed)
 
     def across(self, allocation: Ints) -> Self:
-        arms = (self.time[self.observed & (allocation == arm)] for arm in range(allocation.max() + 1))
-        ends = [np.partition(times, k := len(times) * 9 // 10)[k] for times in arms if len(times)]
-        return replace(self, supported=float(min(ends, default=0)))
+        return replace(self, supported=supported_until(self.time, np.where(self.observed, allocation, -1)))
 
     def related(self) -> Sequence[Related]:
         """With competing events, the other two hazard ratios. Then the hazard ratio in each period."""
@@ -163,10 +156,7 @@ class Survival(Outcome):
         free = SURVIVAL if keys.survival else EVENT_FREE
         value, trend = INCIDENCE if curves.competing else free, self._trend(fitted)
         hazards_vary = trend is not None and trend.p < CLEARLY
-        # Page one quotes the last milestone that all the trial's curves reach, whatever its result.
-        supported = min(self.supported, float(self.time.max()))
-        milestones = sorted(set(keys.milestones)) or [_round_down(supported)]
-        main = max((time for time in milestones if time <= supported * (1 + ROUNDING)), default=milestones[0])
+        milestones, main = milestones_within(keys.milestones, min(self.supported, float(self.time.max())))
         # One time cannot speak for curves that may cross, so the area between them is given too.
         horizon = keys.horizon or (main if curves.competing or hazards_vary else None)
 
@@ -232,9 +222,7 @@ class Survival(Outcome):
         return 1 - (1 - risk) ** ratio
 
     def after(self, days: Floats) -> Self:
-        if not self.keys.time_unit:
-            raise InputError(f'To cut "{self.keys.name}" at a date, its times need a `unit`. Add it.')
-        elapsed = days / DAYS[self.keys.time_unit]
+        elapsed = days_in_unit(days, self.keys.time_unit, self.keys.name)
         later = self.observed & (self.time > elapsed * (1 + ROUNDING))
         return replace(self, time=np.where(later, elapsed, self.time), cause=np.where(later, 0, self.cause))
 
@@ -274,6 +262,27 @@ class Survival(Outcome):
         cox = cast(Cox, fitted.model)
         clock = 1 - Curve.fit(self.time, self.failed).before(cox.sets.times)
         return PROPORTIONAL_HAZARDS.row(p=chi_square_tail(cox.trend_statistic(fitted.fit, clock), 1))
+
+
+def supported_until(time: Floats, allocation: Ints) -> float:
+    """Return the last time at which every arm has a tenth of its patients at risk."""
+    arms = (time[allocation == arm] for arm in range(allocation.max() + 1))
+    ends = [np.partition(times, k := len(times) * 9 // 10)[k] for times in arms if len(times)]
+    return float(min(ends, default=0))
+
+
+def milestones_within(planned: Sequence[float], supported: float) -> tuple[list[float], float]:
+    """Return the milestones, and the one that page one quotes: the last that all the trial's curves reach."""
+    milestones = sorted(set(planned)) or [_round_down(supported)]
+    reached = (time for time in milestones if time <= supported * (1 + ROUNDING))
+    return milestones, max(reached, default=milestones[0])
+
+
+def days_in_unit(days: Floats, unit: str, endpoint: str) -> Floats:
+    """Convert the days to a cut into an endpoint's unit of time."""
+    if not unit:
+        raise InputError(f'To cut "{endpoint}" at a date, its times need a `unit`. Add it.')
+    return days / DAYS[unit]
 
 
 def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> Iterator[Estimate]:

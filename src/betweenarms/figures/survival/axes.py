@@ -31,13 +31,19 @@ class CurveAxes(NamedTuple):
     def of(cls, comparisons: Sequence[Traces], theme: Theme) -> Self:
         """Return axes that hold every comparison."""
         first = comparisons[0]
-        unit = time_unit(first.result.endpoint.time_unit)
-        title = first.options.x_title or with_unit(theme, theme.say("figures.kaplan_meier.time"), unit)
-        x = replace(follow_up_axis(first.result, first.options, max(t.end for t in comparisons)), title=title)
+        x = shared_time_axis(comparisons, theme)
         close_up = _vertical_axis(comparisons, theme.text(first.title))
         y = Axis(0, 1, close_up.title, percent=True) if first.options.inset else close_up
         differences = np.concatenate([[0], *(np.ravel(traces.difference) for traces in comparisons)])
         return cls(x, y, close_up, Axis.around(differences, theme.text(first.difference_title), percent=True))
+
+
+def shared_time_axis(comparisons: Sequence[Traces], theme: Theme) -> Axis:
+    """Return the titled time axis that holds every comparison."""
+    first = comparisons[0]
+    unit = time_unit(first.result.endpoint.time_unit)
+    title = first.options.x_title or with_unit(theme, theme.say("figures.kaplan_meier.time"), unit)
+    return replace(follow_up_axis(first.result, first.options, max(t.end for t in comparisons)), title=title)
 
 
 def follow_up_axis(result: Comparison, options: CurveOptions, end: float) -> Axis:

@@ -118,7 +118,7 @@ def kaplan_meier(
 
     def explain(sheet: Sheet) -> None:
         if sheet.notes:  # The caption always says as much.
-            key(sheet, _meanings(sheet, formatters[0], chosen, ends, periods))
+            key(sheet, meanings(sheet, formatters[0], chosen, ends, periods))
 
     def draw(sheet: Sheet) -> None:
         if population := results[0].selection:
@@ -162,7 +162,7 @@ def _is_overlaid(comparisons: Sequence[Traces]) -> bool:
     return True
 
 
-def _meanings(
+def meanings(
     sheet: Sheet, formatter: ResultFormatter, options: CurveOptions, ends: list[float], periods: list[float]
 ) -> Iterator[Meaning]:
     """Yield an entry of the key for each band and guide that is drawn."""

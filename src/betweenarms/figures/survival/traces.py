@@ -10,6 +10,7 @@ import pandas as pd
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.arrays import Floats
 from betweenarms.endpoints.measures import Estimate
+from betweenarms.endpoints.survival.curves import CurveSummary
 from betweenarms.endpoints.survival.measures import CURVES_END, SURVIVAL
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.errors import InputError
@@ -44,7 +45,7 @@ class Traces:
     """The drawn values of one comparison. Arrays have control first, and are turned over if curves rise."""
 
     result: Comparison
-    summary: SurvivalSummary
+    summary: CurveSummary
     options: CurveOptions
     also_at: tuple[float, ...] = ()
     """Times at which to read the curves off, besides their steps."""

@@ -1,0 +1,1 @@
+"""Events that can recur, each with its time."""
