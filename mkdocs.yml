@@ -36,6 +36,7 @@ nav:
       - repeated.md
       - longitudinal.md
       - repeated-events.md
+      - multiplicity.md
       - bayesian.md
       - flow-and-harms.md
       - monitoring.md

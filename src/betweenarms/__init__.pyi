@@ -15,6 +15,7 @@ from betweenarms.api import Verdict as Verdict
 from betweenarms.api import trajectory as trajectory
 from betweenarms.api import missingness as missingness
 from betweenarms.api import mean_events as mean_events
+from betweenarms.api import hypotheses as hypotheses
 from betweenarms.api import kaplan_meier as kaplan_meier
 from betweenarms.api import forest as forest
 from betweenarms.api import prior_posterior as prior_posterior
@@ -90,9 +91,12 @@ __all__ = [
     "Proportions",
     "Monitoring",
     "Design",
+    "Multiplicity",
+    "Hypothesis",
     "trajectory",
     "missingness",
     "mean_events",
+    "hypotheses",
     "kaplan_meier",
     "forest",
     "prior_posterior",
@@ -246,7 +250,8 @@ class Published(api.Published):
     measure : Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference']
         What was estimated. A risk difference is a proportion: 0.05 for 5 percentage points.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -386,7 +391,8 @@ class TimeToEvent(api.TimeToEvent):
     better : Literal['lower', 'higher', 'neither']
         Whether a lower hazard is good, as for death, or a higher one, as for recovery.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -557,7 +563,8 @@ class Binary(api.Binary):
     outcome : str
         The column that says whether the event happened.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -693,7 +700,8 @@ class Ordinal(api.Ordinal):
     levels : Iterable[str | bool | int | float]
         Every level, from low to high.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -809,7 +817,8 @@ class Continuous(api.Continuous):
     outcome : str
         The column of measurements.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -942,7 +951,8 @@ class Count(api.Count):
     outcome : str
         The column of counts.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -1065,7 +1075,8 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
     visit : str
         The column of visit times, as a term: day, factor(day), spline(day) or cut(day, 7).
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -1208,7 +1219,8 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
     outcome : str | Mapping[Any, str]
         The column of measurements, with a row for each visit, or a table from each visit to its column.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -1364,7 +1376,8 @@ class RecurrentEvents(api.RecurrentEvents):
     event : str
         The column that says whether a row is an event.
     role : Literal['primary', 'secondary', 'exploratory'] | None
-        Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts.
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
     omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
@@ -2409,6 +2422,54 @@ class Design(api.Design):
         design_prior: Literal['skeptical'] | api.Prior | Mapping[str, Any] | None = None,
         trials: int = 5000,
         seed: int = 1,
+    ) -> None: ...
+
+class Multiplicity(api.Multiplicity):
+    r"""A rule that limits the chance of any false claim. In a plan it is the `[multiplicity]` table.
+
+    Parameters
+    ----------
+    method : Literal['fixed-sequence', 'holm', 'hochberg', 'graph']
+        How the hypotheses share the error rate, which is 1 minus their endpoints' `level`.
+    hypotheses : str | Hypothesis | Mapping[str, Any] | Iterable[str | Hypothesis | Mapping[str, Any]]
+        The hypotheses, in the order of testing. Each is an endpoint's name or a table.
+
+    Examples
+    --------
+    >>> rule = Multiplicity("fixed-sequence", hypotheses=["Death", "Recurrence"])
+    """
+
+    def __init__(
+        self,
+        method: Literal['fixed-sequence', 'holm', 'hochberg', 'graph'],
+        *,
+        hypotheses: str | api.Hypothesis | Mapping[str, Any] | Iterable[str | api.Hypothesis | Mapping[str, Any]],
+    ) -> None: ...
+
+class Hypothesis(api.Hypothesis):
+    r"""One claim that a multiplicity rule tests. It may be written as its endpoint's name alone.
+
+    Parameters
+    ----------
+    endpoint : str
+        The endpoint's name. One with a `margin` is tested against it, and if named again for
+        superiority.
+    treatment : str | bool | int | float | None
+        The arm that is compared with control. It is needed only if there are several.
+    weight : float | None
+        In a graph: the share of the error rate with which it starts.
+    passes : Iterable[float] | None
+        In a graph: the share of its weight that goes to each hypothesis, in order, once it is
+        confirmed.
+    """
+
+    def __init__(
+        self,
+        endpoint: str,
+        *,
+        treatment: str | bool | int | float | None = None,
+        weight: float | None = None,
+        passes: Iterable[float] | None = None,
     ) -> None: ...
 
 class Theme(api.Theme):

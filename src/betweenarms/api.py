@@ -7,6 +7,7 @@ from betweenarms.analysis.claims import Claim
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.flow import Departure, Flow
 from betweenarms.analysis.harms import Harms
+from betweenarms.analysis.multiplicity import Hypothesis, Multiplicity
 from betweenarms.analysis.proportions import Batch, Proportions
 from betweenarms.analysis.published import PublishedCounts, Reported
 from betweenarms.analysis.result import Result
@@ -41,6 +42,7 @@ from betweenarms.figures.flow import flow
 from betweenarms.figures.forest.forest import forest
 from betweenarms.figures.forest.margins import margins
 from betweenarms.figures.harms import harms
+from betweenarms.figures.hypotheses import hypotheses
 from betweenarms.figures.individual_benefit import individual_benefit
 from betweenarms.figures.monitoring import monitoring
 from betweenarms.figures.operating_characteristics import operating_characteristics
@@ -93,8 +95,10 @@ __all__ = [  # noqa: RUF022
     "CurveOptions", "ForestOptions", "ShareOptions", "WaterfallOptions", "CumulativeOptions", "End", "Mark",
     # Other analyses
     "Flow", "Harms", "Assertion", "Proportions", "Monitoring", "Design",
+    "Multiplicity", "Hypothesis",
     # Figures
     "trajectory", "missingness", "mean_events",
+    "hypotheses",
     "kaplan_meier", "forest", "prior_posterior", "compatibility", "margins", "effect_curve",
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",

@@ -74,6 +74,4 @@ def test_a_table_of_the_hidden_arms_is_refused_under_any_printed_names(hidden):
 def test_a_coded_report_takes_a_table_of_its_own_codes():
     coded = trial(**CODED)
     table = results_table(coded.compare(CURE), theme=ba.Theme())
-    assert "Cure: B versus A." in tables_of(
-        ba.Report("Trial", coded).add(ba.OwnSection("Look", table=table))
-    )
+    assert "Cure: B versus A." in tables_of(ba.Report("Trial", coded).add(ba.OwnSection("Look", table=table)))

@@ -11,6 +11,7 @@ from betweenarms.analysis.diagnostics import Diagnostics
 from betweenarms.analysis.posteriors import Posteriors
 from betweenarms.analysis.primary_effect import PrimaryEffect
 from betweenarms.analysis.sensitivity import Sensitivity
+from betweenarms.analysis.standing import Standing
 from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.endpoints.measures import Estimate
@@ -26,6 +27,10 @@ class Comparison(PrimaryEffect):
 
     @abstractmethod
     def subgroups(self) -> Subgroups: ...
+
+    @abstractmethod
+    def judged(self, standing: Standing) -> "Comparison":
+        """Return the same comparison, with the verdicts that a multiplicity rule's decisions allow."""
 
     @property
     def populations(self) -> Sequence["Comparison"]:

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from betweenarms.analysis import verdicts
+from betweenarms.analysis.standing import Standing
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Floats
 from betweenarms.data.spelling import spelled
@@ -78,9 +79,20 @@ class PrimaryEffect(Tabular):
         return False
 
     @property
+    def standing(self) -> Standing | None:
+        """What the trial's multiplicity rule decided about it, if there is a rule."""
+        return None
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        """Whether its interval alone would show a benefit, which the multiplicity rule does not confirm."""
+        return self.effect.verdict is Verdict.NOT_CONFIRMED
+
+    @property
     def gives_verdict(self) -> bool:
-        """Whether a verdict may be given. An interim look's interval is nominal, as is a secondary one."""
-        return not (self.is_interim or self.endpoint.is_supporting)
+        """Whether a verdict may be given. An interim interval is nominal, as is an untested secondary one."""
+        is_tested = bool(self.standing and self.standing.decisions)
+        return not self.is_interim and (is_tested or not self.endpoint.is_supporting)
 
     @property
     def has_standard_error(self) -> bool:
@@ -138,7 +150,7 @@ class PrimaryEffect(Tabular):
         value = margin.value if isinstance(margin, Margin) else margin
         self.endpoint.require_direction("This `margin`")
         verdicts.require_harmful(value, row.measure, self.endpoint)
-        verdict = verdicts.against_margin(row, value) if self.gives_verdict else None
+        verdict = self._allowed(verdicts.against_margin(row, value)) if self.gives_verdict else None
         return replace(row, threshold=value, verdict=verdict)
 
     def compatibility(self, effects: Floats) -> Floats:
@@ -184,7 +196,10 @@ class PrimaryEffect(Tabular):
             return None
         if self.endpoint.toward_benefit and self.contradictions:
             return Verdict.MIXED
-        return verdicts.verdict(primary, self.endpoint)
+        return self._allowed(verdicts.verdict(primary, self.endpoint))
+
+    def _allowed(self, verdict: Verdict) -> Verdict:
+        return self.standing.allows(verdict) if self.standing else verdict
 
     def _named(self, margin: Margin) -> Estimate:
         """The row that a margin names."""

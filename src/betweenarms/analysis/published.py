@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.standing import Standing
 from betweenarms.analysis.subgroups import EffectRow, Subgroups, Variable
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.files import read
@@ -92,6 +93,7 @@ class Published(EffectSpec, Comparison):
     """The treatment's name."""
     control: Name = "control"
     """The control's name."""
+    _standing: Standing | None = None
 
     @classmethod
     def from_table(cls, data: Any, **shared: Any) -> list[Self]:
@@ -181,6 +183,15 @@ class Published(EffectSpec, Comparison):
             name: _FROM_COUNTS[name](counts, self.level) for name in _FROM_COUNTS if name != self.measure
         }
         return Summary([*risks, *others.values()], others.get("risk_difference"))
+
+    @property
+    def standing(self) -> Standing | None:
+        return self._standing
+
+    def judged(self, standing: Standing) -> Self:
+        judged = type(self)(**self.given)
+        judged._standing = standing
+        return judged
 
     def subgroups(self) -> Subgroups:
         """The paper's subgroup rows, read against the zone."""

@@ -18,6 +18,7 @@ from betweenarms.analysis.diagnostics import Diagnostics
 from betweenarms.analysis.replication import Replication, Statistic, estimated
 from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.sensitivity import Sensitivity, analyses_of
+from betweenarms.analysis.standing import Standing
 from betweenarms.analysis.subgroups import INTERACTION, Subgroups, Variable
 from betweenarms.arrays import Floats
 from betweenarms.bayes.priors import AnyPrior
@@ -58,6 +59,7 @@ class Result(Comparison):
     """The patients of every arm in the model, before any population is selected."""
     all_arms: AllArms | None = field(default=None, kw_only=True)
     """The trial's arms, where one model has them all."""
+    standing: Standing | None = field(default=None, kw_only=True)
 
     @property
     def endpoint(self) -> Endpoint:
@@ -210,6 +212,9 @@ class Result(Comparison):
             return self
         endpoint = self.endpoint.but(better=direction(toward_benefit))
         return replace(self, randomized=replace(self.randomized, endpoint=endpoint), directed_by=source)
+
+    def judged(self, standing: Standing) -> "Result":
+        return replace(self, standing=standing)
 
     def within(self, population: str) -> "Result":
         """Repeat the comparison among those in one of the trial's populations.

@@ -52,7 +52,7 @@ class EffectSpec(Spec):
     better: Direction
     """Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither"."""
     role: Role | None = None
-    """Its standing in the protocol. A secondary or exploratory one gets no verdict, and fewer parts."""
+    """Its standing. A secondary or exploratory one has fewer parts, and a verdict only by `multiplicity`."""
     omit: Several[Part] = ()
     """The parts of its section that the report leaves out."""
     level: ConfidenceLevel = 0.95

@@ -41,6 +41,8 @@ class Verdict(StrEnum):
     HETEROGENEOUS = "heterogeneous"
     EFFICACY = "efficacy"
     FUTILITY = "futility"
+    CONFIRMED = "confirmed"
+    NOT_CONFIRMED = "not-confirmed"
     NONE = "none"
 
     @property

@@ -36,6 +36,12 @@ class WaldEstimate:
         """The P value for a single value's being 0 on the working scale."""
         return two_sided_p(self.value / self.se, self.df)
 
+    def p_against(self, quantity: float) -> float:
+        """Return the P value for a quantity that is given on its own scale."""
+        if self.scale != "plain":
+            quantity = math.log(quantity if self.scale == "log" else quantity / (self.bound - quantity))
+        return two_sided_p((self.value - quantity) / self.se, self.df)
+
 
 Combine = Callable[[WaldEstimate, Sequence[WaldEstimate]], WaldEstimate]
 """A rule that makes one estimate from the original and its replicates, as the jackknife or Rubin's does."""

@@ -36,13 +36,13 @@ def newcombe(events: Floats, patients: Floats, z: float) -> tuple[float, float]:
     return float(max(lower, -1)), float(min(upper, 1))
 
 
-def newcombe_p(events: Floats, patients: Floats) -> float:
-    """Return the P value that matches that interval: 1 minus the level at which it just reaches 0."""
+def newcombe_p(events: Floats, patients: Floats, null: float = 0) -> float:
+    """Return the P value that matches that interval: 1 minus the level at which it just reaches `null`."""
     from scipy.optimize import brentq
 
     def clearance(z: float) -> float:
         lower, upper = newcombe(events, patients, z)
-        return max(lower, -upper)
+        return max(lower - null, null - upper)
 
     narrowest, widest = 1e-12, 40.0
     if clearance(narrowest) <= 0:

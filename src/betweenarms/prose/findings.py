@@ -10,6 +10,7 @@ from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
 from betweenarms.endpoints.measures import RATE_RATIO, ArmCounts, Estimate, Verdict
 from betweenarms.endpoints.survival.measures import EVENT_FREE, SURVIVAL
 from betweenarms.errors import InputError
+from betweenarms.prose.decisions import decisions
 from betweenarms.prose.endpoint_text import endpoint_text
 from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.prose.priors import prior_name
@@ -94,7 +95,10 @@ def _margin(formatter: ResultFormatter, tested: Estimate) -> str:
 def finding(formatter: ResultFormatter) -> str:
     """Give the outcome in each arm, then the primary effect with its verdict, and what qualifies them."""
     comparison = formatter.comparison
-    effects = [_in_each_arm(formatter), sentences(relative(formatter), non_inferiority(formatter))]
+    effects = [
+        _in_each_arm(formatter),
+        sentences(relative(formatter), non_inferiority(formatter), decisions(formatter)),
+    ]
     return sentences(
         *(reversed(effects) if comparison.contradictions else effects),
         _other_absolute(formatter),
@@ -132,6 +136,8 @@ def _conclusion(formatter: ResultFormatter) -> str:
         case Verdict.LOWER | Verdict.HIGHER | Verdict.MIXED:
             key = "findings.lower" if side(effect) < 0 else "findings.higher"
             return _without_direction(formatter, say(key, quantity=effect.measure.quantity, **result))
+        case Verdict.NOT_CONFIRMED:
+            return say("findings.not_confirmed", **result)
         case Verdict.EQUIVALENT:
             return say("findings.equivalent", limits=limits, **result)
         case None if comparison.endpoint.is_supporting and not comparison.is_interim:
@@ -364,5 +370,6 @@ def leading_claim(formatter: ResultFormatter, belief: PosteriorSummary) -> tuple
             return formatter.say("findings.claim.raises", quantity=main.quantity), 1 - belief.below(main.null)
         return formatter.say("findings.claim.lowers", quantity=main.quantity), belief.below(main.null)
     # While a trial runs its arms may be coded, and then "benefit" alone would not say whose.
-    key = "findings.claim.benefit" if comparison.gives_verdict else "findings.claim.better"
+    may_claim = comparison.gives_verdict and not comparison.is_unconfirmed
+    key = "findings.claim.benefit" if may_claim else "findings.claim.better"
     return formatter.say(key), belief.benefit

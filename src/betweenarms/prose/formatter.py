@@ -268,7 +268,7 @@ class ResultFormatter:
         is_quoted = (
             row.measure.has_number_needed and row.identity == (comparison.summary.absolute or row).identity
         )
-        if not (is_quoted and side(row) and comparison.gives_verdict and sign):
+        if not (is_quoted and side(row) and comparison.gives_verdict and sign) or comparison.is_unconfirmed:
             return None
         # Near no effect two intervals can disagree, and a reciprocal would make much of that.
         if side(row) != side(comparison.effect) or (self.is_unadjusted(row) and row.time is None):

@@ -58,9 +58,13 @@ def in_common(formatter: ResultFormatter) -> Iterator[str]:
         yield say("papers.comparisons" if has_all_arms else "methods.comparisons")
     if comparison.gives_verdict:
         yield say("methods.verdicts" if comparison.endpoint.toward_benefit else "methods.undirected_verdicts")
+    elif comparison.is_interim:
+        yield say("methods.interim")
     else:
-        yield say("methods.interim" if comparison.is_interim else "methods.supporting")
-    if not comparison.is_interim:
+        yield say("multiplicity.methods.supporting" if comparison.standing else "methods.supporting")
+    if comparison.standing:
+        yield sentences(say("multiplicity.methods.claims"), say("multiplicity.methods.unadjusted"))
+    elif not comparison.is_interim:
         yield say("methods.multiplicity")
     if formatter.number_needed(comparison.summary.absolute or comparison.effect):
         yield say("methods.number_needed")

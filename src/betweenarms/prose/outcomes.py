@@ -72,9 +72,10 @@ def changes_caption(
 def margins_caption(formatter: ResultFormatter) -> Caption:
     """Write the caption of `margins`."""
     say, tested = formatter.say, formatter.comparison.against_margin
+    rule = "multiplicity.margins_rule" if formatter.comparison.standing else "captions.margins.rule"
     text = sentences(
         say("captions.margins.text", measure=formatter.name(tested or formatter.comparison.effect)),
-        say("captions.margins.rule") if tested else None,
+        say(rule) if tested else None,
     )
     alt = sentences(
         say("captions.margins.alt"), findings.non_inferiority(formatter) or findings.relative(formatter)

@@ -40,7 +40,7 @@ def reading(formatter: ResultFormatter, posteriors: Posteriors) -> str:
             parts.append(say("posteriors.mixed"))
     if posteriors.improper:
         parts.append(say("posteriors.improper", priors=theme.listed(map(prior_name, posteriors.improper))))
-    if posteriors.overturning and comparison.gives_verdict:
+    if posteriors.overturning and comparison.gives_verdict and not comparison.is_unconfirmed:
         level, interval = theme.level(comparison.endpoint.level), formatter.span(posteriors.overturning)
         parts.append(say("posteriors.overturning", level=level, interval=interval))
     return sentences(*parts)

@@ -1,16 +1,18 @@
 """The first step of a report: from what the plan asks for to its results."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from betweenarms.analysis.harms import Harms
+from betweenarms.analysis.multiplicity import Multiplicity
 from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.planning.design.design import Design
 from betweenarms.report import provenance
 from betweenarms.report.plan import Presentation
-from betweenarms.report.sections import endpoint, patients
+from betweenarms.report.sections import endpoint, multiplicity, patients
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.sections.registry import OPTIONAL_SECTIONS
 from betweenarms.report.study import Study
@@ -71,6 +73,7 @@ class Results:
 
 def analyse(plan: LoadedPlan, progress: Progress = no_progress) -> Results:
     """Work out the results of every section. A fault in one does not stop the others."""
+    plan = _judged(plan)
     study, faults, sections = plan.study, ErrorCollector(), []
     if not study.blinded:
         arms = [arm for source in (*study.comparisons, study.trial) if source for arm in source.arms]
@@ -87,6 +90,15 @@ def analyse(plan: LoadedPlan, progress: Progress = no_progress) -> Results:
     # A file that cannot be read has a fault already, and has no checksum.
     inputs = [] if faults.found else provenance.inputs(plan.path, study.trial, plan.specs)
     return Results(plan, sections, inputs, provenance.record(study.trial, inputs), faults)
+
+
+def _judged(plan: LoadedPlan) -> LoadedPlan:
+    """Apply a multiplicity rule first, since it changes verdicts. Its own section raises its faults."""
+    for part in plan.parts:
+        if isinstance(part, Multiplicity) and not plan.study.blinded:
+            with suppress(InputError):
+                return replace(plan, study=multiplicity.judged(part, plan.study))
+    return plan
 
 
 def _require_tables(plan: LoadedPlan) -> None:

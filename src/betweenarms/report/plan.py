@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
+from betweenarms.analysis.multiplicity import Multiplicity
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.analysis.trial import Setup
 from betweenarms.endpoint_types import AnyEndpoint, Published
@@ -69,6 +70,8 @@ class Plan(Presentation, Setup):
     """The CONSORT diagram."""
     harms: Harms | None = None
     """Adverse events."""
+    multiplicity: Multiplicity | None = None
+    """The rule by which several hypotheses are tested."""
     assertions: tuple[Assertion, ...] = Field(default=(), max_length=50)
     """Claims that join several endpoints."""
     monitoring: Monitoring | None = None

@@ -73,6 +73,7 @@ def outcomes_table(
         _effect_column(formatters, k) for k, shown in enumerate((chosen.relative, chosen.absolute)) if shown
     ]
     columns += [_p_column(formatters, chosen)] if chosen.p_value or chosen.tests else []
+    columns.append(_adjusted_p_column(comparisons, theme))
     columns = [column for column in columns if any(cell.values() for cell in column.cells)]
     rows = [
         _Outcome(formatter, _legend(treatment.cells[k]), [column.cells[k] for column in columns])
@@ -260,6 +261,22 @@ def _p_column(formatters: Sequence[ResultFormatter], options: OutcomesOptions) -
     else:
         return _Filled(head, [PValueCell(p, detail=name) for p, name in tested])
     return _Filled(head, [PValueCell(p) for p, _ in tested], [note])
+
+
+def _adjusted_p_column(comparisons: Sequence[Comparison], theme: Theme) -> _Filled:
+    """Give the furthest claim that a multiplicity rule confirmed, or else the first that it tested."""
+
+    def cell(comparison: Comparison) -> Cell:
+        if not (decisions := comparison.standing.decisions if comparison.standing else ()):
+            return _Absent()
+        shown = next((decision for decision in reversed(decisions) if decision.is_confirmed), decisions[0])
+        return PValueCell(
+            shown.adjusted_p, detail=theme.say(f"multiplicity.cell.{shown.aim}.{shown.verdict}")
+        )
+
+    head = Column(theme.say("multiplicity.table.adjusted", p=theme.p_letter))
+    note = theme.say("multiplicity.table.adjusted_note", p=theme.p_letter)
+    return _Filled(head, list(map(cell, comparisons)), [note])
 
 
 def _estimates(comparison: Comparison) -> list[Estimate]:

@@ -5,15 +5,26 @@ from typing import Any
 from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
+from betweenarms.analysis.multiplicity import Multiplicity
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring
-from betweenarms.report.sections import assertions, design, flow, harms, monitoring, own, proportions
+from betweenarms.report.sections import (
+    assertions,
+    design,
+    flow,
+    harms,
+    monitoring,
+    multiplicity,
+    own,
+    proportions,
+)
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.spec import Spec
 
 OPTIONAL_SECTIONS: dict[type[Spec], SectionKind[Any, Any]] = {
     Flow: flow.KIND,
+    Multiplicity: multiplicity.KIND,
     Assertion: assertions.KIND,
     Monitoring: monitoring.KIND,
     Harms: harms.KIND,

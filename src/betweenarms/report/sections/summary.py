@@ -8,6 +8,7 @@ from betweenarms.endpoints.measures import Verdict
 from betweenarms.endpoints.survival.measures import COMPETING
 from betweenarms.figures.forest.forest import forest
 from betweenarms.prose import cautions, findings
+from betweenarms.prose.decisions import decisions
 from betweenarms.prose.endpoint_text import endpoint_text
 from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.report.document import Block, Finding, Paragraph, Picture, Section, TableBlock, kind_of
@@ -91,6 +92,7 @@ def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
     is_alone = in_full and len(study.leading) == 1  # Several such paragraphs would be much alike.
     text = sentences(
         findings.headline(formatter) if in_full else None,
+        decisions(formatter),
         findings.non_inferiority(formatter) if _populations_disagree(comparison) else None,
         findings.absolute(formatter) if is_alone else None,
         endpoint_text(formatter).further if is_alone or _has_competing_event(comparison) else None,
