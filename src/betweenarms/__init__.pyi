@@ -15,6 +15,7 @@ from betweenarms.api import Verdict as Verdict
 from betweenarms.api import trajectory as trajectory
 from betweenarms.api import missingness as missingness
 from betweenarms.api import mean_events as mean_events
+from betweenarms.api import wins as wins
 from betweenarms.api import hypotheses as hypotheses
 from betweenarms.api import kaplan_meier as kaplan_meier
 from betweenarms.api import forest as forest
@@ -62,6 +63,7 @@ __all__ = [
     "LongitudinalOrdinal",
     "LongitudinalContinuous",
     "RecurrentEvents",
+    "Hierarchical",
     "Result",
     "Comparison",
     "Estimate",
@@ -69,6 +71,8 @@ __all__ = [
     "Imputation",
     "TrajectoryOptions",
     "MeanEventOptions",
+    "Component",
+    "WinOptions",
     "Margin",
     "Alternative",
     "Estimand",
@@ -96,6 +100,7 @@ __all__ = [
     "trajectory",
     "missingness",
     "mean_events",
+    "wins",
     "hypotheses",
     "kaplan_meier",
     "forest",
@@ -1505,6 +1510,127 @@ class RecurrentEvents(api.RecurrentEvents):
         mean_events: api.MeanEventOptions | Mapping[str, Any] = ...,
     ) -> None: ...
 
+class Hierarchical(api.Hierarchical):
+    r"""Other endpoints in order of importance, compared by the wins and losses of every pair of patients.
+
+    Parameters
+    ----------
+    name : str
+        The name by which the report calls it.
+    components : Any
+        Other endpoints, the most important first. Each may be a table with `endpoint` and `threshold`.
+    better : Literal['lower', 'higher', 'neither']
+        A higher win ratio is always better, since each component says which way is good.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
+    level : float
+        The confidence level of every interval. It defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
+    adjust : str | Iterable[str]
+        The primary model's covariates. They default to the trial's; an empty list switches them off.
+    strata : str | Iterable[str]
+        The strata of a Cox model, which are categorical terms elsewhere. They default to the trial's.
+    subgroups : str | Iterable[str]
+        The variables along which to look at the effect. They default to the trial's.
+    subgroup_level : float | None
+        The confidence level of the subgroups' intervals, such as 0.99. The overall one keeps `level`.
+    trend : str | Iterable[str]
+        Columns among the `subgroups` across whose ordered levels to test for a trend in the effect.
+    population : str | None
+        The name of the trial's population to which the main analysis is confined.
+    together : bool
+        Fit one model to all the arms, with a global test and further contrasts. It defaults to the
+        trial's.
+    populations : str | Iterable[str]
+        Names of the trial's populations in which to repeat the main analysis.
+    sensitivity : bool | Iterable[Alternative | Mapping[str, Any]]
+        True for a sensitivity forest, or a list of other adjustments to add to it.
+    sandwich : bool
+        Use sandwich (robust) standard errors.
+    diagnostics : bool
+        Put the figure of diagnostics in the report even when no check fails.
+    individual_benefit : bool
+        Put the figure of individual benefit in the report. An adjusted binary endpoint has it by
+        default.
+    post_hoc : bool
+        Report it apart from the prespecified endpoints.
+    estimand : Estimand | Mapping[str, Any] | None
+        The estimand, which the report prints with the endpoint.
+    data : Any
+        The endpoint's own file or data frame, which is joined to the trial's by `id`.
+    sheet : str | None
+        The sheet, if that file is a workbook.
+    encoding : str | None
+        That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
+    where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
+        The rows of the endpoint's data to use, such as those of one PARAMCD.
+    type : Literal['hierarchical']
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+    wins : WinOptions | Mapping[str, Any]
+        The options of this endpoint's figure.
+
+    Examples
+    --------
+    >>> death = TimeToEvent("Death", time="days", event="died", better="lower")
+    >>> walk = Continuous("Walking distance", outcome="metres", better="higher")
+    >>> endpoint = Hierarchical("Death, then walking", components=[death, walk])
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        components: Any,
+        better: Literal['lower', 'higher', 'neither'] = 'higher',
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        decimals: int | None = None,
+        adjust: str | Iterable[str] = ...,
+        strata: str | Iterable[str] = ...,
+        subgroups: str | Iterable[str] = ...,
+        subgroup_level: float | None = None,
+        trend: str | Iterable[str] = ...,
+        population: str | None = None,
+        together: bool = False,
+        populations: str | Iterable[str] = ...,
+        sensitivity: bool | Iterable[api.Alternative | Mapping[str, Any]] = False,
+        sandwich: bool = False,
+        diagnostics: bool = False,
+        individual_benefit: bool = False,
+        post_hoc: bool = False,
+        estimand: api.Estimand | Mapping[str, Any] | None = None,
+        data: Any = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        type: Literal['hierarchical'] = 'hierarchical',
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
+        wins: api.WinOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
 class Imputation(api.Imputation):
     r"""How to fill in missing outcomes. The assumption alone will do, as in impute = "at-random".
 
@@ -1606,6 +1732,50 @@ class MeanEventOptions(api.MeanEventOptions):
         x_title: str | None = None,
         y_title: str | None = None,
         x_ticks: float | Iterable[float] | None = None,
+    ) -> None: ...
+
+class Component(api.Component):
+    r"""One level of a hierarchy.
+
+    Parameters
+    ----------
+    endpoint : Any
+        In a plan, the name of another endpoint. In Python, the endpoint itself.
+    threshold : float
+        The least difference that decides a pair: in the outcome's unit, in levels, or in the time
+        shown.
+
+    Examples
+    --------
+    >>> component = Component("Walking distance", threshold=30)
+    """
+
+    def __init__(
+        self,
+        endpoint: Any,
+        *,
+        threshold: float = 0,
+    ) -> None: ...
+
+class WinOptions(api.WinOptions):
+    r"""Options of `wins`.
+
+    Parameters
+    ----------
+    title : str | None
+        A heading to print over the figure.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        Your own reference lines, shaded periods and notes.
+    notes : bool
+        Explain bands and lines in a key under the figure. False moves those sentences to the caption.
+    """
+
+    def __init__(
+        self,
+        *,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
     ) -> None: ...
 
 class Margin(api.Margin):

@@ -18,6 +18,7 @@ from betweenarms.endpoint_types import (
     Binary,
     Continuous,
     Count,
+    Hierarchical,
     LongitudinalContinuous,
     LongitudinalOrdinal,
     Ordinal,
@@ -27,6 +28,7 @@ from betweenarms.endpoint_types import (
 )
 from betweenarms.endpoints.effect_spec import Margin
 from betweenarms.endpoints.endpoint import Alternative, Estimand
+from betweenarms.endpoints.hierarchical.endpoint import Component
 from betweenarms.endpoints.imputation import Imputation
 from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.errors import ErrorCollector, InputError, LayoutError
@@ -56,6 +58,7 @@ from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 from betweenarms.figures.survival.mean_events import mean_events
+from betweenarms.figures.wins import wins
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring
 from betweenarms.prose.findings import findings
@@ -73,6 +76,7 @@ from betweenarms.style.options import (
     ShareOptions,
     TrajectoryOptions,
     WaterfallOptions,
+    WinOptions,
 )
 from betweenarms.style.theme import Theme
 from betweenarms.tables.baseline import baseline_table
@@ -85,11 +89,11 @@ __all__ = [  # noqa: RUF022
     # The trial, and its endpoints
     "Trial", "demo_trial", "Published", "from_lifelines", "Prior",
     "TimeToEvent", "Binary", "Ordinal", "Continuous", "Count", "LongitudinalOrdinal",
-    "LongitudinalContinuous", "RecurrentEvents",
+    "LongitudinalContinuous", "RecurrentEvents", "Hierarchical",
     # What a comparison returns
     "Result", "Comparison", "Estimate", "Verdict",
     # Values of keys, each of which may also be given as a dict
-    "Imputation", "TrajectoryOptions", "MeanEventOptions",
+    "Imputation", "TrajectoryOptions", "MeanEventOptions", "Component", "WinOptions",
     "Margin", "Alternative", "Estimand", "PublishedCounts", "Reported", "Claim", "Departure", "Batch",
     "Range",
     "CurveOptions", "ForestOptions", "ShareOptions", "WaterfallOptions", "CumulativeOptions", "End", "Mark",
@@ -97,7 +101,7 @@ __all__ = [  # noqa: RUF022
     "Flow", "Harms", "Assertion", "Proportions", "Monitoring", "Design",
     "Multiplicity", "Hypothesis",
     # Figures
-    "trajectory", "missingness", "mean_events",
+    "trajectory", "missingness", "mean_events", "wins",
     "hypotheses",
     "kaplan_meier", "forest", "prior_posterior", "compatibility", "margins", "effect_curve",
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from betweenarms.analysis import published
 from betweenarms.endpoints import binary, continuous, count, ordinal
+from betweenarms.endpoints.hierarchical import endpoint as hierarchical
 from betweenarms.endpoints.longitudinal import endpoint as longitudinal
 from betweenarms.endpoints.recurrent import endpoint as recurrent
 from betweenarms.endpoints.repeated import endpoint as repeated
@@ -22,6 +23,7 @@ from betweenarms.style.options import (
     ShareOptions,
     TrajectoryOptions,
     WaterfallOptions,
+    WinOptions,
 )
 
 
@@ -102,6 +104,20 @@ class RecurrentEvents(Shown, recurrent.RecurrentEvents):
     """The options of this endpoint's curves."""
 
 
+class Hierarchical(Shown, hierarchical.Hierarchical):
+    """Other endpoints in order of importance, compared by the wins and losses of every pair of patients.
+
+    Examples
+    --------
+    >>> death = TimeToEvent("Death", time="days", event="died", better="lower")
+    >>> walk = Continuous("Walking distance", outcome="metres", better="higher")
+    >>> endpoint = Hierarchical("Death, then walking", components=[death, walk])
+    """
+
+    wins: WinOptions = Field(default_factory=WinOptions)
+    """The options of this endpoint's figure."""
+
+
 class LongitudinalOrdinal(Shown, longitudinal.LongitudinalOrdinal):
     """Ordered states followed over visits, compared by a Markov model and by the time spent in each state.
 
@@ -145,6 +161,7 @@ AnyEndpoint = Annotated[
     | Continuous
     | Count
     | RecurrentEvents
+    | Hierarchical
     | LongitudinalOrdinal
     | LongitudinalContinuous
     | Published,

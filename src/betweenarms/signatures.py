@@ -141,5 +141,8 @@ def _forms(annotation: Any) -> list[str]:
 
 
 def _short_forms(annotation: Any) -> list[str]:
-    """A list may be written as its one item, and a table as the text of its main key."""
-    return _forms(get_args(annotation)[0]) if get_origin(annotation) is tuple else ["str"]
+    """A list may be written as its one item, and a table as the value of its main key."""
+    if get_origin(annotation) is tuple:
+        return _forms(get_args(annotation)[0])
+    main = [key for key in getattr(annotation, "model_fields", {}).values() if key.kw_only is False]
+    return _forms(main[0].annotation) if main else ["str"]

@@ -29,6 +29,11 @@ def modifier(sample: Sample, text: str) -> Term:
         raise InputError(f'subgroups: column "{term.column}" is empty for every patient compared. Remove it.')
     if not isinstance(term.values, Factor):
         if len(np.unique(term.values[term.observed])) >= _FEWEST_FOR_A_CURVE:
+            if not sample.endpoint.takes_covariates:
+                raise InputError(
+                    f'subgroups: the {sample.endpoint.main.label} has no curve along "{term.column}". '
+                    f"Write cut({term.column}, ...) in this endpoint's `subgroups`, or leave it out."
+                )
             term = Spline(term.column, term.label, term.values, term.knots or 4)
         else:
             term = sample.term(term.column, "subgroups", categorical=True)

@@ -379,7 +379,7 @@ class Result(Comparison):
             return math.nan if self.replication else interactions.joint_test(sample, terms)
 
         with one_blas_thread(), ThreadPoolExecutor(2 if len(sample.rows) > _WORTH_THREADS else 1) as pool:
-            joint = pool.submit(joint_test) if len(terms) > 1 else None
+            joint = pool.submit(joint_test) if len(terms) > 1 and self.endpoint.takes_covariates else None
             variables = list(pool.map(along, texts, terms))
         scale = sample.outcome.shrinkage_scale(fitted)
         return Subgroups.of(self, variables, scale, joint.result() if joint else None)

@@ -237,6 +237,8 @@ class Trial(Setup):
 
     def outcomes(self, endpoint: Endpoint) -> tuple[Dataset, Outcome]:
         """A row for each patient, with the endpoint's own columns if it has any, and their outcomes."""
+        if parts := endpoint.parts:
+            return self.patients, endpoint.join([self.outcomes(part)[1] for part in parts])
         if self.id is None and (endpoint.data is not None or endpoint.where):
             raise InputError("An endpoint's own `data` or `where` is joined by `id`. Name that column.")
         if endpoint.data is None and (endpoint.sheet or endpoint.encoding):
@@ -323,6 +325,8 @@ class Trial(Setup):
             unset.discard("subgroups")
         if "subgroups" not in unset or "subgroups" in changes:
             unset -= {"trend"}  # The trial's tests for trend go with the trial's subgroups.
+        if not endpoint.takes_covariates:
+            unset.discard("adjust")
         inherited = {key: getattr(self, key) for key in _INHERITED if key in unset}
         endpoint = endpoint.but(**inherited | changes)
         if self.codes and (errors := list(directional(endpoint))):
@@ -362,7 +366,9 @@ class Trial(Setup):
             result = result.confined(endpoint.population)
         require_arms_to_overlap(sample := result.randomized)
         if self.codes:
-            require_outcomes_overlap(sample.outcome, sample.treated.astype(int))
+            parts = [self.outcomes(part)[1].take(sample.rows) for part in endpoint.parts]
+            for outcomes in parts or [sample.outcome]:
+                require_outcomes_overlap(outcomes, sample.treated.astype(int))
         result = result.directed(result.margin_direction, "margin")
         # Fit at once, so that a fault is raised by the call that caused it.
         _ = result.effect, result.against_margin, result.populations
@@ -414,7 +420,8 @@ class Trial(Setup):
         """The columns that cannot be covariates of the trial or of an endpoint, each with the reason."""
         roles = {
             name: f"is the endpoint's own `{key}`"
-            for key, given in ((key, getattr(owner, key, None)) for key in _OUTCOMES)
+            for part in getattr(owner, "parts", ()) or [owner]
+            for key, given in ((key, getattr(part, key, None)) for key in _OUTCOMES)
             for name in (given.values() if isinstance(given, dict) else [given])
         }
         roles = {name: role for name, role in roles.items() if name and not table.was_measured_before(name)}

@@ -1,7 +1,7 @@
 """The keys that every endpoint has, and what each type of endpoint must supply."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -56,6 +56,8 @@ class Endpoint(EffectSpec):
     sandwich_name: ClassVar[Text] = Phrase("models.errors.sandwich")
     can_model_all_arms: ClassVar[bool] = False
     """Whether its model has a row for each patient, so that other arms can join it as further terms."""
+    takes_covariates: ClassVar[bool] = True
+    """Whether its estimator can adjust. If not, its subgroups have no curves and no joint test."""
 
     adjust: Several[str] = Field(default=(), max_length=100)
     """The primary model's covariates. They default to the trial's; an empty list switches them off."""
@@ -129,6 +131,15 @@ class Endpoint(EffectSpec):
     @property
     def shows_individual_benefit(self) -> bool:
         return self.individual_benefit
+
+    @property
+    def parts(self) -> Sequence["Endpoint"]:
+        """The other endpoints that it is made of, whose outcomes are read and then given to `join`."""
+        return ()
+
+    def join(self, outcomes: Sequence[Outcome]) -> Outcome:
+        """Make its outcome from those of its `parts`."""
+        raise NotImplementedError
 
     @abstractmethod
     def read(self, table: Dataset) -> Outcome:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.binary import Binary
 from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.hierarchical.outcome import WinSummary
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.endpoints.ordinal import OrdinalSummary
 from betweenarms.endpoints.recurrent.outcome import RecurrenceSummary
@@ -23,6 +24,7 @@ from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 from betweenarms.figures.survival.mean_events import mean_events
+from betweenarms.figures.wins import wins
 
 
 class _OutcomeFigure(NamedTuple):
@@ -35,6 +37,7 @@ _FIGURES: dict[type[Summary | Endpoint], _OutcomeFigure] = {
     Binary: _OutcomeFigure(shares, has_panels=True),
     SurvivalSummary: _OutcomeFigure(kaplan_meier, has_panels=True),
     RecurrenceSummary: _OutcomeFigure(mean_events, has_panels=True),
+    WinSummary: _OutcomeFigure(wins),
     OrdinalSummary: _OutcomeFigure(ordinal_shift),
     SpreadSummary: _OutcomeFigure(distributions),
     OccupancySummary: _OutcomeFigure(state_occupancy),

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from betweenarms.endpoints.hierarchical.outcome import WinSummary
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
 from betweenarms.endpoints.recurrent.outcome import RecurrenceSummary
 from betweenarms.endpoints.repeated.summary import TrajectorySummary
 from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
-from betweenarms.prose import competing, occupancy, recurrent, repeated
+from betweenarms.prose import competing, occupancy, recurrent, repeated, wins
 from betweenarms.prose.formatter import EndpointText, ResultFormatter
 
 _WRITERS: dict[type[Summary], Callable[[ResultFormatter, Any], EndpointText]] = {
@@ -16,6 +17,7 @@ _WRITERS: dict[type[Summary], Callable[[ResultFormatter, Any], EndpointText]] = 
     RecurrenceSummary: recurrent.endpoint_text,
     SurvivalSummary: competing.endpoint_text,
     TrajectorySummary: repeated.endpoint_text,
+    WinSummary: wins.endpoint_text,
 }
 
 

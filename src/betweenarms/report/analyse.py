@@ -41,7 +41,8 @@ class LoadedPlan:
     @property
     def specs(self) -> list[Spec]:
         """Every group of settings that could name a file, apart from the trial's."""
-        return [*self.study.planned, *self.parts, self.presentation]
+        components = [part for endpoint in self.study.planned for part in endpoint.parts]
+        return [*self.study.planned, *components, *self.parts, self.presentation]
 
     @property
     def is_whole(self) -> bool:

@@ -11,7 +11,7 @@ from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.multiplicity import Multiplicity
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.analysis.trial import Setup
-from betweenarms.endpoint_types import AnyEndpoint, Published
+from betweenarms.endpoint_types import AnyEndpoint, Hierarchical, Published
 from betweenarms.endpoints.effect_spec import direction
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.planning.design.design import Design
@@ -105,6 +105,12 @@ class Plan(Presentation, Setup):
                 changes["better"] = direction(self.monitoring.direction(endpoint.main))
             endpoints.append(self._with_level(endpoint.but(**changes)))
         return endpoints
+
+    def with_components(self, endpoint: AnyEndpoint) -> AnyEndpoint:
+        """Give a hierarchy the endpoints that it names. Any other endpoint stays as it is."""
+        if not isinstance(endpoint, Hierarchical):
+            return endpoint
+        return endpoint.among({other.name: other for other in self.questions})
 
     @property
     def extras(self) -> list[Spec]:

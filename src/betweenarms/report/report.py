@@ -131,7 +131,7 @@ class Report:
             report = cls(trial=trial, **plan.part(Presentation))
             for endpoint in plan.questions if trial or not plan.has_patients else ():
                 with faults.catch(f'Endpoint "{endpoint.name}"'):
-                    report.add(endpoint)
+                    report.add(plan.with_components(endpoint))
             with faults.catch():
                 report.add(*plan.extras)
             faults.found += loading.unconfirmed(path) if faults.found else []

@@ -207,6 +207,10 @@ class MeanEventKeywords(FigureKeywords, total=False):
     x_ticks: float | Sequence[float] | None
 
 
+class WinOptions(FigureOptions):
+    """Options of `wins`."""
+
+
 class TrajectoryOptions(FigureOptions):
     """Options of `trajectory`. None changes a statistic."""
 

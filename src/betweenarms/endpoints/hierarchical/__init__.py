@@ -1,0 +1,1 @@
+"""Several outcomes in order of importance, compared pair by pair."""
