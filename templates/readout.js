@@ -9,11 +9,13 @@ function describe(curves, step) {
   const number = (value, digits) =>
     value.toLocaleString("en", digits).replace(/[.,-]/g, (mark) => ({ ".": decimal, ",": thousands, "-": "−" })[mark]);
   // Halves go away from zero, as in the report's text, even where binary arithmetic holds one as slightly less.
-  const tenths = (share) => Math.sign(share) * Math.round(Math.abs(1000 * share).toFixed(7));
-  const points = (share) => number(tenths(share) / 10 || 0, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  const whole = 10 ** (curves.decimals + 2);
+  const rounded = (share) => Math.sign(share) * Math.round(Math.abs(whole * share).toFixed(7));
+  const places = { minimumFractionDigits: curves.decimals, maximumFractionDigits: curves.decimals };
+  const points = (share) => number((100 * rounded(share)) / whole || 0, places);
   const percent = (share) => {
-    if (share > 0 && tenths(share) === 0) return `<${points(0.001)}`;
-    return share < 1 && tenths(share) === 1000 ? `>${points(0.999)}` : points(share);
+    if (share > 0 && rounded(share) === 0) return `<${points(1 / whole)}`;
+    return share < 1 && rounded(share) === whole ? `>${points(1 - 1 / whole)}` : points(share);
   };
   const known = (share) => share !== null;
   const [difference, lower, upper] = curves.difference.map((values) => values[step]);

@@ -475,8 +475,8 @@ class TimeToEvent(api.TimeToEvent):
     censored : str | None
         In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring.
     survival : bool
-        Whether `name` is what the curves show, as "Overall survival" is, and not the event, as "Death"
-        is.
+        Call the curves "survival", or by the `name` if it is like "Overall survival" and not like
+        "Death".
     unit : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
         The unit of `time`.
     show_in : Literal['hours', 'days', 'weeks', 'months', 'years'] | None
@@ -2943,7 +2943,7 @@ class OwnSection(api.OwnSection):
     ) -> None: ...
 
 class ExhibitOptions(api.ExhibitOptions):
-    r"""Your own number, caption or place for one table or figure: a value of a plan's `[exhibits]`.
+    r"""Your own changes to one table or figure: a value of a plan's `[exhibits]`.
 
     Parameters
     ----------
@@ -2953,6 +2953,15 @@ class ExhibitOptions(api.ExhibitOptions):
         Its whole caption, which may quote results by name. A table keeps its footnotes.
     place : Literal['paper', 'supplement'] | None
         Where a submission has it.
+    title : str | None
+        A heading to print over a figure, or over its own panel if it has `panels`.
+    marks : Mark | Mapping[str, Any] | Iterable[Mark | Mapping[str, Any]]
+        A figure's reference lines, shaded periods and notes, in place of any that it had.
+    notes : bool
+        Explain a figure's bands and lines in a key under it. False moves those sentences to the
+        caption.
+    panels : str | Iterable[str]
+        The names of other figures, which leave their places and follow this one as its lettered panels.
     """
 
     def __init__(
@@ -2961,6 +2970,10 @@ class ExhibitOptions(api.ExhibitOptions):
         number: int | str | None = None,
         caption: str | None = None,
         place: Literal['paper', 'supplement'] | None = None,
+        title: str | None = None,
+        marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
+        notes: bool = True,
+        panels: str | Iterable[str] = ...,
     ) -> None: ...
 
 def demo_trial() -> Trial:

@@ -86,7 +86,7 @@ def test_pointing_reads_out_the_numbers(browser, page):
         probe, int(probe.size["width"] * (2.5 / 8 - 0.5)), 0
     ).perform()
     assert find(browser, ".readout").text.splitlines() == [
-        "At 2 years, the difference in Survival is 25.0 percentage points (pointwise 95% CI −39.8 to 89.8)",
+        "At 2 years, the difference in survival is 25.0 percentage points (pointwise 95% CI −39.8 to 89.8)",
         "B: 75.0%, 4 at risk, 0 censored",
         "A: 50.0%, 3 at risk, 0 censored",
     ]
@@ -96,25 +96,27 @@ def test_the_keyboard_steps_along_the_curves(browser, page):
     browser.get(page)
     probe = find(browser, ".probe")
     probe.send_keys(Keys.ARROW_RIGHT)
-    assert probe.get_attribute("aria-valuetext").startswith("At 1 year, the difference in Survival is 25.0")
+    assert probe.get_attribute("aria-valuetext").startswith("At 1 year, the difference in survival is 25.0")
     probe.send_keys(Keys.END)
     assert "B: 50.0%, 1 at risk, 1 censored" in find(browser, ".readout").text
 
 
-def test_the_readout_rounds_as_the_text_does(browser, page):
+@pytest.mark.parametrize("decimals", [0, 1, 2])
+def test_the_readout_rounds_as_the_text_does(browser, page, decimals):
     shares = [1 / 16, 0.2875, 0.5005, 0.0045, 1 / 2500, 1 - 1 / 2500, 0, 1]
     counts = [0] * len(shares)
     arm = {"name": "A", "estimate": shares, "at_risk": counts, "censored": counts}
     differences = [[-share for share in shares]] * 3
     curves = {"marks": [".", ","], "time": counts, "difference": differences, "arms": [arm]}
+    curves["decimals"] = decimals
     browser.get(page)
     curves["sentences"] = json.loads(find(browser, "figure > script").get_attribute("textContent"))[0][
         "sentences"
     ]
     for step, share in enumerate(shares):
         said = browser.execute_script("return describe(...arguments)", curves, step)
-        assert f"A: {ba.Theme().percent(share)}," in said
-        assert f"is {ba.Theme().fixed(-100 * share, 1)} percentage points" in said
+        assert f"A: {ba.Theme().percent(share, decimals)}," in said
+        assert f"is {ba.Theme().fixed(-100 * share, decimals)} percentage points" in said
 
 
 def test_it_fits_a_phone_and_is_whole_without_scripts(browser, page):

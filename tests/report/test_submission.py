@@ -95,6 +95,11 @@ def test_a_plan_moves_numbers_and_captions_any_exhibit(report):
         ("baseline.number = 2\noutcomes.number = 2", "both have the number 2"),
         ("pressure-results.number = 1", '"baseline" in the paper and "pressure-results" in the supplement'),
         ('flow.number = "../1"', "letters, digits"),
+        ('baseline.title = "Patients"', 'baseline: only a figure that betweenarms draws takes "title"'),
+        ('flow.panels = "baseline"', 'can be a panel. Remove "baseline"'),
+        ('flow.panels = "flaw"', 'no table or figure is named "flaw"'),
+        ('flow.panels = "flow"', '"flow" is a panel, so it has no "panels"'),
+        ('flow.panels = ["pressure-distributions", "pressure-distributions"]', "named twice"),
     ],
 )
 def test_a_request_that_cannot_be_met_is_refused(report, exhibits, message):
@@ -153,3 +158,61 @@ def test_unblinded_copies_are_found_in_any_subfolder(plan, tmp_path, hidden, cop
     with pytest.raises(ba.InputError, match=f'unblinded output: "archive/march/{copied}'):
         ba.Report.from_plan(plan(hidden)).write(tmp_path / "out", [])
     assert files_in(tmp_path / "out") == before
+
+
+def drawn(picture):
+    return [label.text for page in picture.figure.pages for label in page.labels]
+
+
+def test_any_figure_takes_a_title_and_marks_and_its_readout_moves_with_it(report):
+    asked = 'flow.title = "Who took part"\n[exhibits.overall-survival-kaplan-meier]\ntitle = "Alive"\n'
+    pictures = {p.name: p for p in report(asked + 'marks = { x = 1, label = "Review" }').document.pictures}
+    assert "Who took part" in drawn(pictures["flow"])
+    curves = pictures["overall-survival-kaplan-meier"]
+    assert {"Alive", "Review"} <= set(drawn(curves))
+    page = curves.figure.pages[0]
+    assert curves.readouts[0]["box"][1] == pytest.approx(
+        page.frames["curves"].box.top / page.height, abs=1e-5
+    )
+
+
+def test_figures_join_as_panels_and_their_text_cites_the_whole(report):
+    asked = 'overall-survival-kaplan-meier.panels = "overall-survival-subgroups"\n'
+    submission = Submission.of(report(asked + 'overall-survival-subgroups.title = "By habit"').document)
+    flow, joined = submission.main.pictures
+    assert (flow.name, joined.name) == ("flow", "overall-survival-kaplan-meier")
+    assert {"A", "B", "By habit", "Number at risk", "Overall"} <= set(drawn(joined))
+    assert "overall-survival-subgroups" not in labels(submission.supplement)
+    assert re.search(r"Of 2 subgroups.*?See Figure\s2\.", text(submission.manuscript))
+
+
+def test_a_forest_s_options_are_refused_where_no_forest_would_take_them(plan):
+    with pytest.raises(ba.InputError, match='"Overall survival": forest: "title" would change nothing'):
+        _ = ba.Report.from_plan(plan(endpoint='forest.title = "Subgroups"')).document
+    shared = ba.Report.from_plan(plan(TOP + 'forest.title = "By habit"', ENDPOINTS)).document
+    assert any("By habit" in drawn(picture) for picture in shared.pictures)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        'forest.title = "Placebo"',
+        'forest.labels = { overall = "Low dose" }',
+        'forest.cells = { Better = { overall = "placebo" } }',
+        'kaplan_meier.marks = { x = 1, label = "Low dose" }',
+        'exhibits.flow.title = "Placebo"',
+    ],
+)
+def test_a_coded_report_refuses_an_arm_s_name_on_a_figure(plan, option):
+    top = 'interim = true\ndata_cut = 2026-03-31\ncodes = { Placebo = "B", "Low dose" = "A" }\n'
+    with pytest.raises(ba.InputError, match="hides the arms' names"):
+        _ = ba.Report.from_plan(plan(TOP + top + option, "[flow]")).document
+
+
+def test_the_flow_names_its_endpoint_since_another_primary_one_may_miss_others(report):
+    assert "All were analysed for “Overall survival”." in text(report().document)
+
+
+def test_the_readout_has_the_endpoint_s_decimals(plan):
+    curves = ba.Report.from_plan(plan(endpoint="decimals = 2")).document.pictures[0]
+    assert curves.readouts[0]["decimals"] == 2

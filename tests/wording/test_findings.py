@@ -161,3 +161,33 @@ def test_a_difference_as_the_primary_effect_is_said_once():
     text = ba.findings(binary(20, 50, better="lower", measure="risk_difference"))
     assert text.count("−15.0 percentage points") == 1
     assert "number needed to treat was 7" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "in_sentence"),
+    [
+        ("Death", "Survival", "survival"),
+        ("AIDS or death", "Survival", "survival"),
+        ("Overall survival", "Overall survival", "overall survival"),
+        ("Relapse-free survival", "Relapse-free survival", "relapse-free survival"),
+        ("HIV-free survival", "HIV-free survival", "HIV-free survival"),
+        ("PFS", "PFS", "PFS"),
+    ],
+)
+def test_the_share_alive_is_never_named_for_the_event(name, title, in_sentence):
+    keys = {"time": "time", "event": "event", "unit": "years", "milestones": 3}
+    result = SCENARIO.result(ba.TimeToEvent(name, survival=True, **keys))
+    assert ba.findings(result).startswith(f"{title} at 3 years was")
+    assert f"{title} at 3 years" in table_of(result)
+    assert f"{title} (%)" in [label.text for label in ba.kaplan_meier(result).pages[0].labels]
+    difference = ResultFormatter(result, ba.Theme()).name(result.summary.absolute)
+    assert difference == f"difference in {in_sentence} at 3 years"
+
+
+def test_a_planned_test_is_quoted_by_its_name():
+    frame = pd.DataFrame({"arm": ["A"] * 4 + ["B"] * 4, "ill": [1, 1, 1, 0, 1, 0, 0, 0]})
+    endpoint = ba.Binary("Illness", outcome="ill", better="lower", tests="fisher")
+    result = ba.Trial(frame, arm="arm", control="A").compare(endpoint)
+    assert "By Fisher’s exact test, P=0.49." in ba.findings(result)  # 34 of 70, as for the lady tasting tea.
+    table = ba.outcomes_table([result], p_value=True, tests="fisher")
+    assert "P values are for Fisher’s exact test." in table.printed().note

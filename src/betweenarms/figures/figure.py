@@ -80,7 +80,7 @@ class Figure:
         self._caption, self.title, self.alt = caption, caption.title, caption.alt
         self.pages, from_key = self._laid_out(self.width, theme.max_height)
         unsaid = [sentence for sentence in dict.fromkeys(from_key) if sentence not in caption.text]
-        self.caption = sentences(caption.title, caption.text, *unsaid)
+        self.caption = self._usual_caption = sentences(caption.title, caption.text, *unsaid)
 
     @property
     def figure(self) -> "matplotlib.figure.Figure":
@@ -215,7 +215,10 @@ class Figure:
 
     def _redrawn(self, theme: Theme, width: float | None, options: FigureOptions) -> "Figure":
         parts = self.name, self._draw, self._caption, self._numbers
-        return Figure(*parts, theme, width, self.rows, options=options)
+        figure = Figure(*parts, theme, width, self.rows, options=options)
+        if self.caption != self._usual_caption:
+            figure.caption = self.caption
+        return figure
 
     def _laid_out(self, width: float, most_height: float, stretch: float = 1) -> tuple[list[Page], list[str]]:
         """Return the pages, and the sentences that their keys leave to the caption."""

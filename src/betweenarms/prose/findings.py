@@ -6,7 +6,7 @@ from pathlib import Path
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.posteriors import PosteriorSummary
 from betweenarms.analysis.verdicts import side, within
-from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK
+from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK, Binary
 from betweenarms.endpoints.measures import RATE_RATIO, ArmCounts, Estimate, Verdict
 from betweenarms.endpoints.survival.measures import EVENT_FREE, SURVIVAL
 from betweenarms.errors import InputError
@@ -14,6 +14,7 @@ from betweenarms.prose.decisions import decisions
 from betweenarms.prose.endpoint_text import endpoint_text
 from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.prose.priors import prior_name
+from betweenarms.prose.vocabulary import survival_title, with_article
 from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase, Text
 
@@ -101,6 +102,7 @@ def finding(formatter: ResultFormatter) -> str:
     ]
     return sentences(
         *(reversed(effects) if comparison.contradictions else effects),
+        planned_test(formatter),
         _other_absolute(formatter),
         _number_needed(formatter),
         endpoint_text(formatter).further,
@@ -108,6 +110,15 @@ def finding(formatter: ResultFormatter) -> str:
         probability(formatter),
         left_out(formatter),
     )
+
+
+def planned_test(formatter: ResultFormatter) -> str | None:
+    """Give the first test that the plan asks for, whose P value may differ from the primary effect's."""
+    comparison, test = formatter.comparison, formatter.comparison.summary.test
+    is_planned = isinstance(comparison.endpoint, Binary) and comparison.endpoint.tests
+    if not (is_planned and test and comparison.effect.verdict) or test.has_interval or math.isnan(test.p):
+        return None
+    return formatter.say("findings.test", test=with_article(test.measure), p=formatter.theme.p(test.p))
 
 
 def relative(formatter: ResultFormatter) -> str:
@@ -303,6 +314,8 @@ def _in_each_arm(formatter: ResultFormatter) -> str | None:
         "in_treatment": formatter.value(arms[1]),
     }
     subject = _SUBJECTS.get(arms[0].measure.label, "measure")
+    if subject == "survival":
+        slots["name"] = survival_title(comparison.endpoint.name)
     for arm, counts in zip(("control", "treatment"), comparison.arm_counts or (), strict=False):
         slots |= {f"{arm}_events": counts.events or 0, f"{arm}_patients": counts.patients}
     outcome = say(f"findings.absolute.{subject}", **slots)

@@ -73,8 +73,10 @@ def _departed(theme: Theme, flow: Disposition, stage: str) -> str | None:
         return None
     counts = [(branch.arm, getattr(branch, stage).patients) for branch in control_last(flow.branches)]
     total = sum(count for _, count in counts)
+    # The endpoint is named, since a trial may have several primary ones that miss different patients.
+    slots = {"endpoint": flow.endpoint or ""}
     if not total:
-        return theme.say(f"flow.{stage}.none")
+        return theme.say(f"flow.{stage}.none", **slots)
     arms = [theme.say("flow.arm.departed", count=count, arm=theme.name(arm)) for arm, count in counts]
     form = "by_arm" if len(arms) > 1 else "total"
-    return theme.say(f"flow.{stage}.{form}", count=total, arms=theme.listed(arms))
+    return theme.say(f"flow.{stage}.{form}", count=total, arms=theme.listed(arms), **slots)

@@ -232,6 +232,8 @@ class ResultFormatter:
     def with_unit(self, number: str, measure: Measure, *, short: bool = False) -> str:
         """Follow a printed number with the measure's unit, if it has one."""
         unit = self.unit(measure, short=short)
+        if unit and measure.scale == "time" and number == "1":
+            return self.time(1)
         return self.theme.say("common.with_unit", value=number, unit=unit) if unit else number
 
     def chosen(self, measure: Measure, value: float) -> str:

@@ -36,7 +36,9 @@ def decimals_of(comparison: Comparison, measure: Measure) -> int | None:
     spreads = [row.measure.row(row.estimate * 10 / 3) for row in in_control if row.measure == SD]
     largest = max(spreads or in_control, key=lambda row: abs(row.estimate))
     usual = decimals_alone(largest.measure.row(largest.estimate))
-    return max([usual, *(decimals_alone(row) - 1 for row in contrasts)])
+    # Restricted means are long and their difference is short, so it needs its own two figures.
+    in_time = [row for row in related if row.measure.scale == "time" and row.measure.of and row.has_interval]
+    return max([usual, *map(decimals_alone, in_time), *(decimals_alone(row) - 1 for row in contrasts)])
 
 
 def decimals_alone(row: Estimate, measure: Measure | None = None) -> int:

@@ -1,9 +1,15 @@
 """The words that suit one endpoint: a response is not a risk, and a survival curve has a name."""
 
+import re
+
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.endpoints.binary_tests import FISHER
+from betweenarms.endpoints.measures import Measure
 from betweenarms.endpoints.survival.measures import SURVIVAL
 from betweenarms.wording.catalogue import has_sentence
 from betweenarms.wording.phrase import Phrase, Text
+
+_NAMES_A_CURVE = re.compile(r"(?i:surviv|free|alive)|\b(OS|[A-Za-z]{1,3}FS)\b")
 
 
 def suited(text: Text, comparison: Comparison) -> Text:
@@ -11,13 +17,32 @@ def suited(text: Text, comparison: Comparison) -> Text:
     if isinstance(text, str):
         return text
     if text == SURVIVAL.label:
-        return comparison.endpoint.name
+        return _survival_name(comparison.endpoint.name)
     variant = f"good_outcome.{text.key}"
     key = variant if has_sentence(variant) and _is_good_outcome(comparison) else text.key
     slots = {
         name: suited(slot, comparison) if isinstance(slot, Phrase) else slot for name, slot in text.slots
     }
     return Phrase(key, **slots)
+
+
+def with_article(measure: Measure) -> Text:
+    """Name a measure after "the", unless it is named for its author, as Fisher's exact test is."""
+    return measure.label if measure == FISHER else Phrase("common.definite", measure=measure.label)
+
+
+def survival_title(name: str) -> Text:
+    """Name an endpoint's survival curve. An event's name, such as "Death", would say the opposite."""
+    return name if _NAMES_A_CURVE.search(name) else Phrase("measures.survival_title")
+
+
+def _survival_name(name: str) -> Text:
+    """Name it within a sentence, where only an abbreviation keeps its capital."""
+    if not _NAMES_A_CURVE.search(name):
+        return SURVIVAL.label
+    first_word = re.split(r"[ -]", name)[0]
+    is_ordinary = len(first_word) > 1 and first_word.isalpha() and first_word.istitle()
+    return name[0].lower() + name[1:] if is_ordinary else name
 
 
 def _is_good_outcome(comparison: Comparison) -> bool:

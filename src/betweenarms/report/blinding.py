@@ -1,6 +1,7 @@
 """Reports of a trial that is still running: what they say of themselves, and what they may not show."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from betweenarms.analysis.assertions import Assertion
 from betweenarms.analysis.masking import one_sided
@@ -24,6 +25,8 @@ _OF_A_DESIGN = {"power_curve", "operating_characteristics"}
 """The figures that are drawn from no patient's data."""
 _EVERYDAY = {*YES_NO, "none", "other", "low", "high", "control", "treatment"}
 """Names of arms that a table may hold in another sense, as it may a number or a letter."""
+_AUTHORS_TEXT = {"title", "marks", "cells", "labels", "headers", "x_title", "y_title", "axis_title"}
+"""The options of figures that print their author's words."""
 
 
 def mark(trial: Trial | None) -> str:
@@ -104,15 +107,15 @@ def _by_arm(figure: str) -> InputError:
 
 
 def require_no_arm_names(sections: Sequence[Section], trial: Trial | None) -> None:
-    """Refuse any cell of a table and any row of results that is a hidden arm's name. This is the last net."""
+    """Refuse a cell, a figure's label or a row of results that is a hidden arm's name. It is the last net."""
     if trial is None or not (hidden := _hidden_names(trial)):
         return
     for _, section in (part for outer in sections for part in outer.walk()):
         if shown := sorted({text for text in _cells(section) if text.casefold() in hidden}):
             raise InputError(
                 f'Section "{section.title}" would print {quoted(shown)}, and this report hides the arms\' '
-                "names. Remove the column or table that holds it or, if it means something else there, "
-                "rename it under `levels` or `labels`."
+                "names. Remove the column, table or label that holds it or, if it means something else "
+                "there, rename it under `levels` or `labels`."
             )
 
 
@@ -131,5 +134,16 @@ def _cells(section: Section) -> Iterator[str]:
     for table in (block for block in section.blocks if isinstance(block, TableBlock)):
         for cells in (table.header, *(line.cells for line in table.lines)):
             yield from (text.strip() for cell in cells for text in cell.splitlines())
+    for figure in (block.figure for block in section.blocks if isinstance(block, Picture)):
+        yield from (label.text.strip() for page in figure.pages for label in page.labels)
+        yield from _texts(figure.options.model_dump(include=_AUTHORS_TEXT))  # A drawn label may be wrapped.
     for row in section.rows:
         yield from filter(None, (row.arm, row.treatment, row.level, row.analysis, row.population))
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value.strip()
+    elif isinstance(value, dict | list | tuple):
+        for part in chain(value, value.values()) if isinstance(value, dict) else value:
+            yield from _texts(part)

@@ -8,7 +8,7 @@ from betweenarms.report import blinding, exhibits
 from betweenarms.report.analyse import Results
 from betweenarms.report.document import Document, Paragraph, Place, Section
 from betweenarms.report.quotations import Quotations
-from betweenarms.report.sections import closing, own, summary
+from betweenarms.report.sections import closing, endpoint, own, summary
 from betweenarms.report.study import Study
 from betweenarms.style.theme import Theme
 
@@ -17,6 +17,7 @@ def compose(results: Results) -> Document:
     """Write each section, and put page one before them and the methods after them."""
     study, presentation = results.plan.study, results.plan.presentation
     sections = exhibits.named(_in_order(_sections(results), study.theme))
+    endpoint.require_forests(sections, study)
     if study.blinded:
         sections.insert(0, summary.blinded(study))
     elif study.endpoints:

@@ -2,7 +2,8 @@
 
 import copy
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from typing import Literal
@@ -10,15 +11,18 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from betweenarms.errors import ErrorCollector, InputError, quoted
-from betweenarms.report.document import AnyExhibit, Image, Picture, Section, TableBlock
+from betweenarms.figures.panels import panels
+from betweenarms.report.document import AnyExhibit, Image, Picture, Section, TableBlock, is_exhibit
 from betweenarms.report.quotations import Quotations
-from betweenarms.spec import Spec
+from betweenarms.report.readouts import placed
+from betweenarms.spec import Name, Several, Spec
+from betweenarms.style.options import FigureOptions, Mark
 
 _LONGEST_PART = 32  # So that a name of several parts, in any script, fits a file system's limit.
 
 
 class ExhibitOptions(Spec):
-    """Your own number, caption or place for one table or figure: a value of a plan's `[exhibits]`."""
+    """Your own changes to one table or figure: a value of a plan's `[exhibits]`."""
 
     number: int | str | None = None
     """Its number, such as 2, "S4" or "14.2.1". The others take the numbers that are left, in order."""
@@ -26,6 +30,14 @@ class ExhibitOptions(Spec):
     """Its whole caption, which may quote results by name. A table keeps its footnotes."""
     place: Literal["paper", "supplement"] | None = None
     """Where a submission has it."""
+    title: Name | None = None
+    """A heading to print over a figure, or over its own panel if it has `panels`."""
+    marks: Several[Mark] = ()
+    """A figure's reference lines, shaded periods and notes, in place of any that it had."""
+    notes: bool = True
+    """Explain a figure's bands and lines in a key under it. False moves those sentences to the caption."""
+    panels: Several[Name] = Field(default=(), max_length=11)
+    """The names of other figures, which leave their places and follow this one as its lettered panels."""
 
     @field_validator("number")
     @classmethod
@@ -70,24 +82,78 @@ def as_asked(
     """Apply the author's options. A report that is not whole, as when blinded, lacks some that they name."""
     faults = ErrorCollector()
 
-    def changed(exhibit: AnyExhibit, _: Section) -> AnyExhibit:
-        if options := asked.get(exhibit.name):
-            with faults.catch(f"exhibits.{exhibit.name}"):
-                return _with_options(exhibit, options, quotations)
-        return exhibit
+    def each_changed(change: Callable[[AnyExhibit, ExhibitOptions], AnyExhibit]) -> list[Section]:
+        def changed(exhibit: AnyExhibit, _: Section) -> AnyExhibit:
+            if options := asked.get(exhibit.name):
+                with faults.catch(f"exhibits.{exhibit.name}"):
+                    return change(exhibit, options)
+            return exhibit
 
-    sections = [section.with_exhibits(changed) for section in sections]
+        return [section.with_exhibits(changed) for section in sections]
+
+    sections = each_changed(_redrawn)
+    by_name = {exhibit.name: exhibit for section in sections for exhibit in section.exhibits}
+    sections = each_changed(lambda exhibit, options: _with_panels(exhibit, options.panels, by_name))
+    sections = each_changed(lambda exhibit, options: _with_options(exhibit, options, quotations))
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
-    names = [exhibit.name for exhibit in exhibits]
+    hosts = {panel: host for host in exhibits if host.name in asked for panel in asked[host.name].panels}
+    names = list(by_name)
     with faults, faults.catch("exhibits"):
-        unknown = [name for name in asked if name not in names]
+        wanted = dict.fromkeys([*asked, *(panel for options in asked.values() for panel in options.panels)])
+        unknown = [name for name in wanted if name not in names]
         if unknown and is_whole:
             raise InputError(
                 f"no table or figure is named {quoted(unknown)}. This report's are: {', '.join(names)}."
             )
-        if clashes := list(_clashes(exhibits)):
+        if clashes := [*_clashes(exhibits), *_panel_faults(asked)]:
             raise InputError(*clashes)
-    return sections
+    return [_without_panels(section, hosts) for section in sections]
+
+
+def _redrawn(exhibit: AnyExhibit, options: ExhibitOptions) -> AnyExhibit:
+    """Apply the options that only a figure of this library's can honour."""
+    given = {key: value for key, value in options.given.items() if key in FigureOptions.model_fields}
+    if not (given or options.panels):
+        return exhibit
+    if not isinstance(exhibit, Picture):
+        keys = quoted([*given, "panels"] if options.panels else given)
+        raise InputError(f"only a figure that betweenarms draws takes {keys}. Use `caption` here.")
+    if not given:
+        return exhibit
+    figure = exhibit.figure.but(**given)
+    return replace(exhibit, figure=figure, readouts=placed(exhibit.readouts, figure))
+
+
+def _with_panels(exhibit: AnyExhibit, names: Sequence[str], by_name: Mapping[str, AnyExhibit]) -> AnyExhibit:
+    others = [by_name[name] for name in names if name in by_name]
+    if not (others and isinstance(exhibit, Picture)):
+        return exhibit
+    if unfit := [other.name for other in others if not isinstance(other, Picture)]:
+        raise InputError(f"only a figure that betweenarms draws can be a panel. Remove {quoted(unfit)}.")
+    figures = [picture.figure for picture in (exhibit, *others) if isinstance(picture, Picture)]
+    return replace(exhibit, figure=panels(*figures), readouts=())
+
+
+def _panel_faults(asked: Mapping[str, ExhibitOptions]) -> Iterator[str]:
+    uses = Counter(panel for options in asked.values() for panel in options.panels)
+    for name, times in uses.items():
+        if times > 1:
+            yield f'"{name}" is named twice among `panels`. Remove one.'
+        if name in asked and (keys := asked[name].given.keys() - FigureOptions.model_fields.keys()):
+            yield f'"{name}" is a panel, so it has no {quoted(sorted(keys))} of its own. Remove that.'
+
+
+def _without_panels(section: Section, hosts: Mapping[str, AnyExhibit]) -> Section:
+    """Take out the figures that became panels. Their text cites the whole figure, and follows it."""
+    joined = [hosts[block.name] for block in section.blocks if is_exhibit(block) and block.name in hosts]
+    cites = [hosts[name].name if name in hosts else name for name in section.cites]
+    return replace(
+        section,
+        blocks=[block for block in section.blocks if not (is_exhibit(block) and block.name in hosts)],
+        sections=[_without_panels(part, hosts) for part in section.sections],
+        cites=[*cites, *(host.name for host in joined)],
+        is_main=section.is_main or any(host.is_main for host in joined),
+    )
 
 
 def _with_options(exhibit: AnyExhibit, options: ExhibitOptions, quotations: Quotations) -> AnyExhibit:

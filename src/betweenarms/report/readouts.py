@@ -1,16 +1,18 @@
 """The numbers that a report's HTML reads out along its survival curves."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from betweenarms.endpoints.survival.measures import SURVIVAL
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.figures.figure import Figure
 from betweenarms.figures.survival.axes import follow_up_axis, stops
 from betweenarms.prose.formatter import ResultFormatter, time_unit
+from betweenarms.prose.precision import decimals_of
 from betweenarms.style.options import CurveOptions
 from betweenarms.wording.catalogue import template
 
@@ -33,21 +35,31 @@ def readouts(figure: Figure, formatters: Sequence[ResultFormatter]) -> list[dict
     if not (isinstance(first.comparison.summary, SurvivalSummary) and isinstance(options, CurveOptions)):
         return []
     plots: list[dict[str, Any]] = [
-        {
-            "page": k,
-            "box": np.divide(frame.box, [page.width, page.height] * 2).round(5).tolist(),
-            "end": frame.x[1],
-            "compared": first.label(first.comparison.summary.value),
-        }
-        for k, page in enumerate(figure.pages)
-        for name, frame in page.frames.items()
-        if name.endswith("curves")
+        place | {"compared": first.label(first.comparison.summary.value)} for place in _places(figure)
     ]
     axis = follow_up_axis(first.comparison, options, plots[0]["end"])
     table = _resting_at(figure.table(), stops(first.comparison, axis), _REST * axis.high)
     if options.overlay:
         return [plots[0] | _overlaid(formatters, table)]
     return [plot | _numbers(formatter, table) for plot, formatter in zip(plots, formatters, strict=True)]
+
+
+def placed(plots: Sequence[Mapping[str, Any]], figure: Figure) -> list[dict[str, Any]]:
+    """Move the readouts to where their plots stand in a figure that has been laid out afresh."""
+    return [{**plot, **place} for plot, place in zip(plots, _places(figure), strict=False)]
+
+
+def _places(figure: Figure) -> list[dict[str, Any]]:
+    return [
+        {
+            "page": k,
+            "box": np.divide(frame.box, [page.width, page.height] * 2).round(5).tolist(),
+            "end": frame.x[1],
+        }
+        for k, page in enumerate(figure.pages)
+        for name, frame in page.frames.items()
+        if name.endswith("curves")
+    ]
 
 
 def _resting_at(table: pd.DataFrame, times: Sequence[float], reach: float) -> pd.DataFrame:
@@ -84,9 +96,11 @@ def _numbers(formatter: ResultFormatter, table: pd.DataFrame) -> dict[str, Any]:
     sentences = {key: template(f"readout.{key}", False, theme.wording, theme.language) for key in _SENTENCES}
     time_key = "common.time.plural" if unit else "common.time.without_unit"
     sentences |= {"time": theme.say(time_key, time="{time}", unit=unit), "time_one": formatter.time(1)}
+    decimals = decimals_of(formatter.comparison, SURVIVAL)  # Every share of a result has the same.
     return {
         "sentences": sentences,
         "unit": unit,
+        "decimals": 1 if decimals is None else decimals,
         "ci": formatter.say(f"readout.band.{curves['band'].iloc[0]}"),
         "marks": [formatter.theme.decimal_mark, formatter.theme.thousands_mark],
         "time": column("time"),

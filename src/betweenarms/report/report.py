@@ -59,7 +59,8 @@ class Report:
     templates
         A folder of your own logo, cover, footer or styles.
     exhibits
-        Your own `number`, `caption` or `place` for any table or figure, by the name that its file has.
+        Your own `number`, `caption` or `place` for any table or figure, by the name that its file has. A
+        figure also takes `title`, `marks`, `notes` and `panels`.
     baseline_table, outcomes_table, harms_table
         Each table's options, which are the keywords of the function of that name.
 

@@ -12,6 +12,7 @@ from betweenarms.endpoints.effect_spec import Role
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError, nearest
 from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.prose.vocabulary import with_article
 from betweenarms.signatures import shows_options
 from betweenarms.style.theme import Theme
 from betweenarms.tables.arm_cells import ArmDataCell
@@ -254,8 +255,9 @@ def _p_column(formatters: Sequence[ResultFormatter], options: OutcomesOptions) -
         shown = compress(arm_data.effects(comparison), (options.relative, options.absolute))
         is_leftmost &= row is next(filter(None, shown), None)
     head = Column(theme.say("tables.results.p_value", p=theme.p_letter))
-    if len(names := {name for _, name in tested}) == 1:
-        note = theme.say("tables.outcomes.p_values_of", p=theme.p_letter, measure=names.pop())
+    if len({name for _, name in tested}) == 1:
+        measure = formatter.text(with_article(row.measure))
+        note = theme.say("tables.outcomes.p_values_of", p=theme.p_letter, measure=measure)
     elif is_leftmost:
         note = theme.say("tables.outcomes.p_values_of_first", p=theme.p_letter)
     else:

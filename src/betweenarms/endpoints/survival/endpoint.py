@@ -57,7 +57,7 @@ class TimeToEvent(Endpoint):
     censored: str | None = None
     """In place of `event`: a column like ADaM's CNSR, with 0 for the event and above 0 for censoring."""
     survival: bool = False
-    """Whether `name` is what the curves show, as "Overall survival" is, and not the event, as "Death" is."""
+    """Call the curves "survival", or by the `name` if it is like "Overall survival" and not like "Death"."""
     unit: Unit | None = None
     """The unit of `time`."""
     show_in: Unit | None = None

@@ -15,6 +15,7 @@ from betweenarms.endpoints.survival.measures import CURVES_END, SURVIVAL
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.errors import InputError
 from betweenarms.models.product_limit import Curve
+from betweenarms.prose.vocabulary import survival_title
 from betweenarms.style.options import CurveKeywords, CurveOptions
 from betweenarms.style.theme import Arm
 from betweenarms.wording.phrase import Phrase, Text
@@ -125,15 +126,17 @@ class Traces:
             shown = "incidence"
         elif self.rising:
             shown = "with_event"
+        elif self.summary.value is SURVIVAL:
+            return Phrase("figures.kaplan_meier.survival", endpoint=survival_title(self.result.endpoint.name))
         else:
-            shown = "survival" if self.summary.value is SURVIVAL else "event_free"
+            shown = "event_free"
         return Phrase(f"figures.kaplan_meier.{shown}", endpoint=self.result.endpoint.name)
 
     @property
     def difference_title(self) -> Text:
         """The title of the difference's axis, which names the measure if the curves show its opposite."""
         if self.is_turned and self.summary.value is SURVIVAL:
-            return Phrase("curves.difference_of_axis", endpoint=self.result.endpoint.name)
+            return Phrase("curves.difference_of_axis", endpoint=survival_title(self.result.endpoint.name))
         if self.is_turned:
             return Phrase("figures.kaplan_meier.difference_in_axis", measure=self.summary.value.label)
         return Phrase("figures.kaplan_meier.difference_axis")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.effect_spec import Part
 from betweenarms.endpoints.measures import Estimate
+from betweenarms.errors import ErrorCollector, InputError, quoted
 from betweenarms.figures.compatibility import compatibility
 from betweenarms.figures.diagnostics import diagnostics
 from betweenarms.figures.effect_curve import effect_curve
@@ -23,9 +24,12 @@ from betweenarms.report.exhibits import name_of
 from betweenarms.report.readouts import readouts
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.study import FigureStyle, Study
+from betweenarms.style.options import ForestOptions
 from betweenarms.tables.estimand import estimand_table
 from betweenarms.tables.posteriors import posteriors_table
 from betweenarms.tables.results import results_table
+
+_OLDER = ("counts", "interaction_p", "limits")  # Release 0.1.0 allowed these where there was no forest.
 
 
 class EndpointResults(NamedTuple):
@@ -74,6 +78,23 @@ def compose(results: EndpointResults, study: Study) -> Section:
         anchor=study.anchor(first),
         is_main=True,
     )
+
+
+def require_forests(sections: Sequence[Section], study: Study) -> None:
+    """Refuse an option of `forest` that no figure took. One that endpoints share need suit only one."""
+    drawn = [picture.figure.options for section in sections for picture in section.pictures]
+    taken = [
+        item for options in drawn if isinstance(options, ForestOptions) for item in options.given.items()
+    ]
+    with ErrorCollector() as faults:
+        for comparisons in study.endpoints:
+            asked = ForestOptions.of(comparisons[0].endpoint).given.items()
+            with faults.catch(KIND.name(comparisons)):
+                if unused := [key for key, value in asked if (key, value) not in taken and key not in _OLDER]:
+                    raise InputError(
+                        f"forest: {quoted(unused)} would change nothing, as the report has no forest of its "
+                        "subgroups. Give it `subgroups` with levels, or remove these options."
+                    )
 
 
 def _subject(formatter: ResultFormatter, formatters: Sequence[ResultFormatter]) -> str:

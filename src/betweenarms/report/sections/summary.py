@@ -93,6 +93,7 @@ def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
     text = sentences(
         findings.headline(formatter) if in_full else None,
         decisions(formatter),
+        findings.planned_test(formatter) if in_full else None,
         findings.non_inferiority(formatter) if _populations_disagree(comparison) else None,
         findings.absolute(formatter) if is_alone else None,
         endpoint_text(formatter).further if is_alone or _has_competing_event(comparison) else None,

@@ -22,14 +22,14 @@ _TEXT = '<w:t xml:space="preserve">'
 _KEEP_WITH_NEXT = "<w:keepNext/>"
 
 
-def write(table: PrintedTable, theme: Theme) -> bytes:
+def write(table: PrintedTable, theme: Theme, *, compact: bool = False) -> bytes:
     """Return the content of the file. Its parts bear no date, so a table always gives the same bytes."""
     parts = {
         "[Content_Types].xml": _CONTENT_TYPES,
         "_rels/.rels": _relationship("officeDocument", "word/document.xml"),
         "word/_rels/document.xml.rels": _relationship("styles", "styles.xml"),
         "word/styles.xml": _styles(theme),
-        "word/document.xml": _document(layout.unbroken(table)),
+        "word/document.xml": _document(layout.unbroken(table), compact),
     }
     content = io.BytesIO()
     with ZipFile(content, "w") as archive:
@@ -58,8 +58,8 @@ def _styles(theme: Theme) -> str:
     )
 
 
-def _document(table: PrintedTable) -> str:
-    page = Page.fitting(table)
+def _document(table: PrintedTable, compact: bool) -> str:
+    page = Page.fitting(table, compact=compact)
     caption = _paragraph(_run(table.title), '<w:pStyle w:val="Caption"/>') if table.title else ""
     note = _paragraph(_run(table.note, small=True), '<w:spacing w:before="100"/>')
     margins = " ".join(f'w:{side}="{twips(layout.MARGIN)}"' for side in ("top", "right", "bottom", "left"))

@@ -67,11 +67,16 @@ class Page:
     height: float
 
     @classmethod
-    def fitting(cls, table: PrintedTable) -> Self:
-        """Choose A4, on its side if numbers would wrap otherwise. It grows only so that no word breaks."""
+    def fitting(cls, table: PrintedTable, *, compact: bool = False) -> Self:
+        """Choose A4, on its side if numbers would wrap otherwise. It grows only so that no word breaks.
+
+        A compact table is in small type, and puts intervals under their estimates before it turns the page.
+        """
         needs = np.transpose([_needs(table, column) for column in range(len(table.header))])
+        if compact:
+            needs = needs * SMALL_TYPE / TYPE
         totals, (width, height) = needs.sum(axis=1), _A4
-        if totals[1] > width - 2 * MARGIN:
+        if totals[0 if compact else 1] > width - 2 * MARGIN:
             width, height = max(height, math.ceil(totals[0]) + 2 * MARGIN), width
         room = width - 2 * MARGIN
         columns = np.array([np.interp(room, totals, widths) for widths in needs.T])

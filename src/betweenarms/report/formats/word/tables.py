@@ -23,7 +23,7 @@ _PADDING = 2.5
 
 def add_table(file: Any, block: TableBlock, theme: Theme, add_caption: Callable[[], None]) -> None:
     """Add a table between its caption and its note. One that is too wide for the page turns it."""
-    alone = docx.Document(io.BytesIO(writer.write(block, theme)))
+    alone = docx.Document(io.BytesIO(writer.write(block, theme, compact=True)))
     needed, page = alone.sections[0], file.sections[-1]
     size = page.page_width, page.page_height
     turns = needed.orientation == WD_ORIENT.LANDSCAPE and page.orientation != WD_ORIENT.LANDSCAPE
