@@ -33,6 +33,7 @@ nav:
       - data.md
       - endpoints.md
       - published.md
+      - other-models.md
       - repeated.md
       - longitudinal.md
       - repeated-events.md

@@ -13,6 +13,7 @@ from betweenarms.spec import Spec
 MEMBERS = {
     ba.Trial: "compare compare_each arms",
     ba.Published: "from_table effect against_margin posterior subgroups table",
+    ba.Draws: "effect against_margin posterior table",
     ba.Flow: "of",
     ba.Harms: "of",
     ba.Assertion: "assess",

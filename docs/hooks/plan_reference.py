@@ -32,14 +32,16 @@ def page():
     types = {name: rest.pop(name) for name in _references(plan["properties"]["endpoints"])}
     trial = _rows({"properties": {key: plan["properties"][key] for key in Setup.model_fields}})
     every = _shared(types.values())
-    measured = _shared(schema for name, schema in types.items() if name != "Published")
+    measured = _shared(schema for name, schema in types.items() if name not in ("Published", "Draws"))
     sections = [
         _section("## The trial", "At the top of a plan, and the keywords of `ba.Trial`.", trial),
         _section("## The report", "Also at the top of a plan.", _without(_rows(plan), trial)),
         _section(
             "## Every endpoint", "Each `[[endpoints]]` table takes these, and those of its type.", every
         ),
-        _section("## Endpoints with data", "All types but `published`.", _without(measured, every)),
+        _section(
+            "## Endpoints with data", "All types but `published` and `draws`.", _without(measured, every)
+        ),
         *(
             _section(f"## {name}", f"{schema['description']} {_ALSO}", _without(_rows(schema), measured))
             for name, schema in types.items()

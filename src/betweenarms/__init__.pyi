@@ -8,6 +8,9 @@ from typing import Any, Literal
 from betweenarms import api
 
 from betweenarms.api import from_lifelines as from_lifelines
+from betweenarms.api import from_statsmodels as from_statsmodels
+from betweenarms.api import from_estimates as from_estimates
+from betweenarms.api import from_draws as from_draws
 from betweenarms.api import Result as Result
 from betweenarms.api import Comparison as Comparison
 from betweenarms.api import Estimate as Estimate
@@ -53,7 +56,6 @@ __all__ = [
     "Trial",
     "demo_trial",
     "Published",
-    "from_lifelines",
     "Prior",
     "TimeToEvent",
     "Binary",
@@ -64,6 +66,11 @@ __all__ = [
     "LongitudinalContinuous",
     "RecurrentEvents",
     "Hierarchical",
+    "from_lifelines",
+    "from_statsmodels",
+    "from_estimates",
+    "from_draws",
+    "Draws",
     "Result",
     "Comparison",
     "Estimate",
@@ -286,6 +293,10 @@ class Published(api.Published):
         The 2x2 counts of a binary outcome, in place of the estimate and its limits.
     reported_level : float
         The level of the printed interval.
+    df : float | None
+        The degrees of freedom, if the interval is from Student's t.
+    fitted_by : str | None
+        Where the numbers came from, if not a paper, such as "a frailty model in R". The methods say so.
     reported : Iterable[Reported | Mapping[str, Any]]
         The paper's subgroup rows.
     treatment : str
@@ -323,6 +334,8 @@ class Published(api.Published):
         upper: float | None = None,
         counts: api.PublishedCounts | Mapping[str, Any] | None = None,
         reported_level: float = 0.95,
+        df: float | None = None,
+        fitted_by: str | None = None,
         reported: Iterable[api.Reported | Mapping[str, Any]] = ...,
         treatment: str = 'treatment',
         control: str = 'control',
@@ -1629,6 +1642,97 @@ class Hierarchical(api.Hierarchical):
         type: Literal['hierarchical'] = 'hierarchical',
         forest: api.ForestOptions | Mapping[str, Any] = ...,
         wins: api.WinOptions | Mapping[str, Any] = ...,
+    ) -> None: ...
+
+class Draws(api.Draws):
+    r"""The posterior draws of a treatment's effect, from a model that was fitted elsewhere. It needs no data.
+
+    Parameters
+    ----------
+    name : str
+        The name by which the report calls it.
+    better : Literal['lower', 'higher', 'neither']
+        Whether a lower or a higher hazard, risk, level, mean or rate is good, or "neither".
+    draws : Any
+        A file of draws, or a list with one for each chain. In Python also an array, frame or ArviZ
+        object.
+    measure : Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference']
+        What the variable is. A risk difference is a proportion: 0.05 for 5 percentage points.
+    role : Literal['primary', 'secondary', 'exploratory'] | None
+        Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
+        `multiplicity`.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts of its section that the report leaves out.
+    level : float
+        The confidence level of every interval. It defaults to the trial's.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        Any of "flat", "skeptical", "winners-curse" and priors of your own. The finding quotes the
+        first.
+    thresholds : float | Iterable[float]
+        Effects for which to give the probability of doing better still.
+    equivalence : Iterable[float] | None
+        The limits within which an effect is negligible.
+    margin : float | Margin | Mapping[str, Any] | None
+        The non-inferiority margin.
+    shrink : bool
+        Add shrunken subgroup estimates.
+    decimals : int | None
+        The decimals of its means, times, rates, percentages and their differences. Ratios follow the
+        theme.
+    type : Literal['draws']
+    variable : str | None
+        The variable that holds the effect, such as "b_treated". Only a bare array needs none.
+    log_scale : bool | None
+        Whether the draws are logarithms of the ratio. It must be given for a ratio.
+    inverted : bool
+        Whether the variable sets control against treatment, as when treatment is the model's reference.
+    prior_draws : Any
+        Draws from the prior, on the same scale, for the figure. An ArviZ object's own are the default.
+    prior_variable : str | None
+        The prior's variable, if it has another name. Without `prior_draws`, it is looked for in
+        `draws`.
+    fitted_by : str | None
+        The model and its prior in a few words, for the methods.
+    treatment : str
+        The treatment's name.
+    control : str
+        The control's name.
+    forest : ForestOptions | Mapping[str, Any]
+        The options of this endpoint's forest plot.
+
+    Examples
+    --------
+    >>> endpoint = Draws(
+    ...     "Death", draws="output.csv", variable="beta", measure="odds_ratio", log_scale=True, better="lower"
+    ... )
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        better: Literal['lower', 'higher', 'neither'],
+        draws: Any,
+        measure: Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference'],
+        role: Literal['primary', 'secondary', 'exploratory'] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        level: float = 0.95,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        thresholds: float | Iterable[float] = ...,
+        equivalence: Iterable[float] | None = None,
+        margin: float | api.Margin | Mapping[str, Any] | None = None,
+        shrink: bool = False,
+        decimals: int | None = None,
+        type: Literal['draws'] = 'draws',
+        variable: str | None = None,
+        log_scale: bool | None = None,
+        inverted: bool = False,
+        prior_draws: Any = None,
+        prior_variable: str | None = None,
+        fitted_by: str | None = None,
+        treatment: str = 'treatment',
+        control: str = 'control',
+        forest: api.ForestOptions | Mapping[str, Any] = ...,
     ) -> None: ...
 
 class Imputation(api.Imputation):

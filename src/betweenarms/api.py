@@ -18,6 +18,7 @@ from betweenarms.endpoint_types import (
     Binary,
     Continuous,
     Count,
+    Draws,
     Hierarchical,
     LongitudinalContinuous,
     LongitudinalOrdinal,
@@ -32,7 +33,10 @@ from betweenarms.endpoints.hierarchical.endpoint import Component
 from betweenarms.endpoints.imputation import Imputation
 from betweenarms.endpoints.measures import Estimate, Verdict
 from betweenarms.errors import ErrorCollector, InputError, LayoutError
+from betweenarms.external.draws import from_draws
+from betweenarms.external.estimates import from_estimates
 from betweenarms.external.lifelines import from_lifelines
+from betweenarms.external.statsmodels import from_statsmodels
 from betweenarms.figures.beta_updating import beta_updating
 from betweenarms.figures.changes import cumulative_distributions, waterfall
 from betweenarms.figures.compatibility import compatibility
@@ -87,9 +91,11 @@ from betweenarms.tables.table import Table
 
 __all__ = [  # noqa: RUF022
     # The trial, and its endpoints
-    "Trial", "demo_trial", "Published", "from_lifelines", "Prior",
+    "Trial", "demo_trial", "Published", "Prior",
     "TimeToEvent", "Binary", "Ordinal", "Continuous", "Count", "LongitudinalOrdinal",
     "LongitudinalContinuous", "RecurrentEvents", "Hierarchical",
+    # Models that were fitted elsewhere
+    "from_lifelines", "from_statsmodels", "from_estimates", "from_draws", "Draws",
     # What a comparison returns
     "Result", "Comparison", "Estimate", "Verdict",
     # Values of keys, each of which may also be given as a dict

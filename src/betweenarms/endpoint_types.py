@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from betweenarms.analysis import published
+from betweenarms.analysis import draws, published
 from betweenarms.endpoints import binary, continuous, count, ordinal
 from betweenarms.endpoints.hierarchical import endpoint as hierarchical
 from betweenarms.endpoints.longitudinal import endpoint as longitudinal
@@ -154,6 +154,17 @@ class Published(Shown, published.Published):
     """
 
 
+class Draws(Shown, draws.Draws):
+    """The posterior draws of a treatment's effect, from a model that was fitted elsewhere. It needs no data.
+
+    Examples
+    --------
+    >>> endpoint = Draws(
+    ...     "Death", draws="output.csv", variable="beta", measure="odds_ratio", log_scale=True, better="lower"
+    ... )
+    """
+
+
 AnyEndpoint = Annotated[
     TimeToEvent
     | Binary
@@ -164,6 +175,7 @@ AnyEndpoint = Annotated[
     | Hierarchical
     | LongitudinalOrdinal
     | LongitudinalContinuous
-    | Published,
+    | Published
+    | Draws,
     Field(discriminator="type"),
 ]

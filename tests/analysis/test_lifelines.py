@@ -33,7 +33,7 @@ def test_a_cox_term_is_read_at_the_fitters_own_level():
     assert (*limits(theirs.effect), theirs.effect.p) == approx(
         (*limits(ours.effect), ours.effect.p), rel=1e-3
     )
-    with pytest.raises(InputError, match="Name the Cox model's treatment term"):
+    with pytest.raises(InputError, match="Name the model's treatment term"):
         from_lifelines(fitter)
 
 

@@ -57,9 +57,12 @@ def test_every_key_in_the_source_is_in_the_catalogue():
 
 
 def test_every_key_in_the_catalogue_is_in_the_source():
-    names = {name for node in NODES for name in strings(node) if is_dotted(name)} - {"good_outcome.*"}
+    names = {name for node in NODES for name in strings(node) if is_dotted(name)} - {
+        "good_outcome.*",
+        "from_draws.*",
+    }
     used = {key for name in names if name.partition(".")[0] in TOPICS for key in keys_under(name)}
-    used |= {f"good_outcome.{key}" for key in used}
+    used |= {f"{variant}.{key}" for key in used for variant in ("good_outcome", "from_draws")}
     assert KEYS - used == set()
 
 

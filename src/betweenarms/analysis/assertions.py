@@ -10,6 +10,7 @@ from pydantic import Field
 
 from betweenarms.analysis.claims import Claim
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.draws import Draws
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.arrays import Bools, Floats
@@ -62,16 +63,16 @@ class Assertion(Claim):
             assessed += map(self._assessed, self._by_treatment(list(results)))
         return assessed
 
-    def _by_treatment(self, given: Sequence[Comparison]) -> list[dict[str, Result]]:
+    def _by_treatment(self, given: Sequence[Comparison]) -> list[dict[str, Comparison]]:
         if len(self.endpoints) > _MOST_ENDPOINTS:
             raise InputError(f"it names over {_MOST_ENDPOINTS} endpoints. Split it.")
-        groups: dict[str, dict[str, Result]] = {}
+        groups: dict[str, dict[str, Comparison]] = {}
         for name in self.endpoints:
             if not (named := [result for result in given if result.endpoint.name == name]):
                 names = [result.endpoint.name for result in given]
                 raise InputError(f'"{name}" is not an endpoint. {nearest(name, names)}')
             for result in named:
-                if not isinstance(result, Result):
+                if not isinstance(result, Result | Draws):
                     raise InputError(f'"{name}" has no patients to give its correlation. Leave it out.')
                 if groups.setdefault(result.arms[1].name, {}).setdefault(name, result) is not result:
                     raise InputError(f'there are two results for "{name}". Give one, or rename the other.')
@@ -81,17 +82,16 @@ class Assertion(Claim):
             raise InputError(f'"{treatment}" is not one of the treatments. {nearest(treatment, groups)}')
         return [groups[treatment]]
 
-    def _assessed(self, results: dict[str, Result]) -> "Assessment":
+    def _assessed(self, given: dict[str, Comparison]) -> "Assessment":
+        if drawn := {name: result for name, result in given.items() if isinstance(result, Draws)}:
+            return self._from_draws(drawn)
+        results = {name: result for name, result in given.items() if isinstance(result, Result)}
         if len(results) < len(self.endpoints) or not _same_patients(list(results.values())):
             raise InputError(
                 "its results must compare the same patients. Take them from one trial and treatment."
             )
         priors = {name: self._prior(result) for name, result in results.items()}
-        ranges = {
-            claim.key: claim.bounds(results[claim.endpoint].endpoint)
-            for _, claim in self.walk()
-            if claim.endpoint
-        }
+        ranges = self._ranges(results)
         correlation, names = _correlation(list(results.values())), list(results)
         posteriors = {name: _posterior(results[name], priors[name]) for name in names}
         # In order of name, so that reordering the claims changes no draw.
@@ -107,7 +107,30 @@ class Assertion(Claim):
         chances = tuple(_chance(claim, ranges, effects, draws.weights) for _, claim in self.walk())
         return Assessment(self, results, priors, correlation, chances, draws.error)
 
-    def _prior(self, result: Result) -> str:
+    def _from_draws(self, results: dict[str, Draws]) -> "Assessment":
+        """One model's draws are joint already, so a probability is the share of them that bear it out."""
+        first = next(iter(results.values()))
+        is_joint = all(first.is_joint_with(other) and first.arms == other.arms for other in results.values())
+        if len(results) < len(self.endpoints) or not is_joint:
+            raise InputError(
+                "draws are joint only with others from the same model. Take all its endpoints from one file, "
+                "frame, dict or ArviZ object, with the same `treatment` and `control`."
+            )
+        priors = {name: self._prior(result) for name, result in results.items()}
+        effects = {name: result.main.natural(result.effects) for name, result in results.items()}
+        size, ranges = len(first.effects), self._ranges(results)
+        chances = tuple(float(_holds(claim, ranges, effects).mean()) for _, claim in self.walk())
+        correlation = np.atleast_2d(np.corrcoef([result.effects for result in results.values()]))
+        return Assessment(self, results, priors, correlation, chances, draws=size)
+
+    def _ranges(self, results: Mapping[str, Comparison]) -> "_Ranges":
+        return {
+            claim.key: claim.bounds(results[claim.endpoint].endpoint)
+            for _, claim in self.walk()
+            if claim.endpoint
+        }
+
+    def _prior(self, result: Comparison) -> str:
         posteriors = result.posterior()
         names = [*(belief.prior for belief in posteriors.beliefs), *posteriors.improper]
         if self.prior not in names and (self.prior or not names):
@@ -122,7 +145,7 @@ class Assessment(Tabular):
     """An assertion's probability for one treatment. It is NaN if an effect cannot be estimated."""
 
     assertion: Assertion
-    results: Mapping[str, Result]
+    results: Mapping[str, Comparison]
     priors: Mapping[str, str]
     """The name of each endpoint's prior."""
     correlation: Floats
@@ -130,7 +153,9 @@ class Assessment(Tabular):
     chances: tuple[float, ...]
     """The probability of each claim, in the order of `Claim.walk`."""
     error: float = math.nan
-    """The Monte Carlo standard error of those probabilities, at most."""
+    """The Monte Carlo standard error of those probabilities, at most. A sampler's is not known."""
+    draws: int = DRAWS
+    """How many draws they rest on."""
 
     @property
     def probability(self) -> float:
@@ -216,5 +241,6 @@ def _holds(claim: Claim, ranges: _Ranges, effects: Mapping[str, Floats]) -> Bool
     if claim.endpoint:
         low, high = ranges[claim.key]
         return (low < effects[claim.endpoint]) & (effects[claim.endpoint] < high)
-    count = sum((_holds(part, ranges, effects) for part in claim.parts), np.zeros(DRAWS, np.uint8))
+    none = np.zeros(len(next(iter(effects.values()))), np.uint8)
+    count = sum((_holds(part, ranges, effects) for part in claim.parts), none)
     return np.asarray(count >= claim.needed)

@@ -15,6 +15,7 @@ from betweenarms.analysis.standing import Standing
 from betweenarms.analysis.subgroups import Subgroups
 from betweenarms.bayes.priors import AnyPrior
 from betweenarms.endpoints.measures import Estimate
+from betweenarms.wording.phrase import Phrase
 
 
 class Comparison(PrimaryEffect):
@@ -61,6 +62,11 @@ class Comparison(PrimaryEffect):
     def model_description(self) -> ModelDescription | None:
         """What the methods section says of the primary model, if one was fitted here."""
         return None
+
+    @property
+    def origin(self) -> Sequence[Phrase]:
+        """What the methods section says of a model that was fitted with other software, if one was."""
+        return ()
 
     def posterior(self, priors: Sequence[AnyPrior] | AnyPrior | None = None) -> Posteriors:
         """Compute the posterior of the treatment effect under each prior.

@@ -214,6 +214,8 @@ def _aim(comparison: Comparison, earlier: int) -> Aim:
     """Say what a hypothesis claims, given how many earlier ones were about the same comparison."""
     endpoint = comparison.endpoint
     endpoint.require_direction("A multiplicity rule")
+    if comparison.is_from_draws:
+        raise InputError(f'"{endpoint.name}" is from posterior draws, so has no P value. Leave it out.')
     if comparison.is_post_hoc:
         raise InputError(
             f'"{endpoint.name}" is post hoc, so no planned rule covers it. Remove one or the other.'

@@ -89,6 +89,11 @@ class PrimaryEffect(Tabular):
         return self.effect.verdict is Verdict.NOT_CONFIRMED
 
     @property
+    def is_from_draws(self) -> bool:
+        """Whether the effect is a posterior's median, with a credible interval and no P value."""
+        return False
+
+    @property
     def gives_verdict(self) -> bool:
         """Whether a verdict may be given. An interim interval is nominal, as is an untested secondary one."""
         is_tested = bool(self.standing and self.standing.decisions)

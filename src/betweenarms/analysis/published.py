@@ -1,6 +1,7 @@
 """A result from a paper, read from its interval or its counts."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -11,13 +12,12 @@ from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.standing import Standing
 from betweenarms.analysis.subgroups import EffectRow, Subgroups, Variable
 from betweenarms.bayes.priors import AnyPrior
-from betweenarms.data.files import read
+from betweenarms.data.estimates import EstimateRows
 from betweenarms.data.spelling import spelled
 from betweenarms.endpoints import binary
 from betweenarms.endpoints.effect_spec import ConfidenceLevel, EffectSpec
 from betweenarms.endpoints.measures import (
     HAZARD_RATIO,
-    INTERVAL,
     MEAN_DIFFERENCE,
     ODDS_RATIO,
     RATE_RATIO,
@@ -30,11 +30,15 @@ from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.models.distributions import critical_value, two_sided_p
 from betweenarms.models.likelihoods import Likelihood, WaldLikelihood
-from betweenarms.spec import Name, Spec, Value
+from betweenarms.spec import Name, Positive, Spec, Value
 from betweenarms.style.theme import Arm
+from betweenarms.wording.phrase import Phrase
 
+MeasureName = Literal[
+    "hazard_ratio", "odds_ratio", "risk_ratio", "rate_ratio", "risk_difference", "mean_difference"
+]
 _OF_MODELS = (HAZARD_RATIO, ODDS_RATIO, RATE_RATIO, MEAN_DIFFERENCE)
-_MEASURES = {
+MEASURES = {
     measure.name: replace(measure, holds=TESTED, method="")
     for measure in (*_OF_MODELS, binary.RISK_RATIO, binary.RISK_DIFFERENCE)
 }
@@ -43,6 +47,11 @@ _FROM_COUNTS = {
     "risk_ratio": binary.risk_ratio,
     "risk_difference": binary.risk_difference,
 }
+
+
+def is_ratio(measure: object) -> bool:
+    """Say whether a measure, as a user named it, is a ratio."""
+    return any(name == measure and known.is_ratio for name, known in MEASURES.items())
 
 
 class Reported(Spec):
@@ -73,9 +82,7 @@ class Published(EffectSpec, Comparison):
     """A result from a paper. It needs no data, and can be read and drawn like a trial's own."""
 
     type: Literal["published"] = "published"
-    measure: Literal[
-        "hazard_ratio", "odds_ratio", "risk_ratio", "rate_ratio", "risk_difference", "mean_difference"
-    ]
+    measure: MeasureName
     """What was estimated. A risk difference is a proportion: 0.05 for 5 percentage points."""
     estimate: float | None = None
     """The estimate, as the paper prints it."""
@@ -87,6 +94,10 @@ class Published(EffectSpec, Comparison):
     """The 2x2 counts of a binary outcome, in place of the estimate and its limits."""
     reported_level: ConfidenceLevel = 0.95
     """The level of the printed interval."""
+    df: Positive | None = None
+    """The degrees of freedom, if the interval is from Student's t."""
+    fitted_by: str | None = Field(default=None, max_length=5000)
+    """Where the numbers came from, if not a paper, such as "a frailty model in R". The methods say so."""
     reported: tuple[Reported, ...] = Field(default=(), max_length=500)
     """The paper's subgroup rows."""
     treatment: Name = "treatment"
@@ -96,17 +107,15 @@ class Published(EffectSpec, Comparison):
     _standing: Standing | None = None
 
     @classmethod
-    def from_table(cls, data: Any, **shared: Any) -> list[Self]:
-        """A result for each row of a file or frame with the columns name, estimate, lower and upper."""
-        table, results = read(data), []
-        names = table.column("name", "table")
-        names.refuse(~names.categories.observed, "every result needs a name. Fill it in.")
-        numbers = {key: table.column(key, "table").numbers for key in INTERVAL}
+    def from_table(cls, data: Any, *, log_scale: bool | None = None, **shared: Any) -> list[Self]:
+        """A result for each row of a table with the columns name, estimate, lower and upper, or broom's."""
+        rows, results = EstimateRows.read(data, is_ratio(shared.get("measure")), log_scale), []
+        if rows.is_brooms:
+            shared = {"fitted_by": str(Phrase("elsewhere.table", table=rows.table.source))} | shared
         with ErrorCollector() as faults:
-            for k, (row, name) in enumerate(names.cells.items()):
-                interval: dict[str, Any] = {key: float(numbers[key][k]) for key in INTERVAL}
-                with faults.catch(f"Row {row} of {table.source}"):
-                    results.append(cls(spelled(name), **shared | interval))
+            for row, name, interval in zip(rows.table.frame.index, rows.names, rows.intervals, strict=True):
+                with faults.catch(f"Row {row} of {rows.table.source}"):
+                    results.append(cls(name, **shared | interval))
         return results
 
     def faults(self) -> Iterator[str]:
@@ -117,6 +126,8 @@ class Published(EffectSpec, Comparison):
             return
         if self.counts and self.measure not in _FROM_COUNTS:
             yield "`counts` give an odds_ratio, a risk_ratio or a risk_difference. Choose one as `measure`."
+        if self.counts and (self.df or self.fitted_by):
+            yield "`df` and `fitted_by` describe an interval, and `counts` come without one. Remove them."
         if self.counts and any(events > patients for events, patients in self._counts):
             yield "`counts` has more events than patients. Give each arm as [events, patients]."
         for interval in self.reported if self.counts else (self, *self.reported):
@@ -130,7 +141,7 @@ class Published(EffectSpec, Comparison):
 
     @property
     def main(self) -> Measure:
-        return _MEASURES[self.measure]
+        return MEASURES[self.measure]
 
     @property
     def endpoint(self) -> EffectSpec:
@@ -149,6 +160,13 @@ class Published(EffectSpec, Comparison):
         return "winners-curse"
 
     @property
+    def origin(self) -> Sequence[Phrase]:
+        if not self.fitted_by:
+            return ()
+        key = "elsewhere.model.student" if self.df else "elsewhere.model.normal"
+        return Phrase("elsewhere.model.source", source=self.fitted_by), Phrase(key, df=f"{self.df or 0:.10g}")
+
+    @property
     def arm_counts(self) -> tuple[ArmCounts, ArmCounts] | None:
         if not self.counts:
             return None
@@ -159,7 +177,7 @@ class Published(EffectSpec, Comparison):
     def estimates(self) -> list[Estimate]:
         source: Any = _FROM_COUNTS[self.measure](self._counts, self.level) if self.counts else self
         row = self.main.row(source.estimate, source.lower, source.upper)
-        p = two_sided_p(self.main.additive(row.estimate) / self._se(row, self.interval_level))
+        p = two_sided_p(self.main.additive(row.estimate) / self._se(row, self.interval_level), self._df)
         if self.counts and self.measure == "risk_difference":
             p = binary.newcombe_p(self._counts)  # Its interval is lopsided, so the width alone would mislead.
         return [replace(row, p=p)]
@@ -167,7 +185,7 @@ class Published(EffectSpec, Comparison):
     @cached_property
     def wald(self) -> WaldLikelihood:
         (row,) = self.estimates
-        return WaldLikelihood(self.main.additive(row.estimate), self._se(row, self.interval_level))
+        return WaldLikelihood(self.main.additive(row.estimate), self._se(row, self.interval_level), self._df)
 
     @property
     def likelihood(self) -> Likelihood | None:
@@ -210,6 +228,10 @@ class Published(EffectSpec, Comparison):
         return [replace(row, endpoint=self.name) for row in rows]
 
     @property
+    def _df(self) -> float:
+        return self.df or math.inf
+
+    @property
     def _counts(self) -> binary.TwoByTwo:
         if self.counts is None:
             raise InputError(f'"{self.name}" was given without `counts`.')
@@ -237,4 +259,5 @@ class Published(EffectSpec, Comparison):
         return abs(estimate - (lower + upper) / 2) > 0.25 * (upper - lower) + slack
 
     def _se(self, row: Estimate, level: float) -> float:
-        return (self.main.additive(row.upper) - self.main.additive(row.lower)) / 2 / critical_value(level)
+        width = self.main.additive(row.upper) - self.main.additive(row.lower)
+        return width / 2 / critical_value(level, self._df)

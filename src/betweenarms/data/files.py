@@ -31,11 +31,12 @@ def read(
     missing: Sequence[Value] = (),
     encoding: str | None = None,
     may_be_empty: bool = False,
+    from_sampler: bool = False,
 ) -> Dataset:
     """Read a dataset from a path or a data frame.
 
     `missing` lists the texts and numeric codes that mean no value. `encoding` is for a file that does not
-    record its own, and is detected if it is left out.
+    record its own, and is detected if it is left out. Text `from_sampler` may have comment lines.
     """
     path = Path(source) if isinstance(source, str | PathLike) else None
     reader = READERS.get(path.suffix.lower()) if path else "frames"
@@ -52,6 +53,7 @@ def read(
     options = {
         key: value for key, value in {"sheet": sheet, "encoding": encoding}.items() if value is not None
     }
+    reader = "sampler" if from_sampler and reader == "delimited" else reader
     module = import_module(f"betweenarms.data.formats.{reader}")
     dataset: Dataset = _from_file(path, module, options) if path else module.read(source)
     if not may_be_empty:

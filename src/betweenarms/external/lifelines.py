@@ -7,12 +7,11 @@ import pandas as pd
 
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.trial import Trial
-from betweenarms.arrays import Floats
 from betweenarms.endpoint_types import Published, TimeToEvent
-from betweenarms.endpoints.measures import INTERVAL
-from betweenarms.errors import InputError, nearest, quoted
-from betweenarms.models.distributions import critical_value
+from betweenarms.errors import InputError
+from betweenarms.external.contrasts import interval_of, treatment_contrast
 from betweenarms.models.product_limit import Curve
+from betweenarms.wording.phrase import Phrase
 
 
 def from_lifelines(
@@ -66,42 +65,9 @@ def _patients(fitter: Any) -> pd.DataFrame:
 
 def _estimate(fitter: Any, name: str, term: str | None, keys: dict[str, Any]) -> Published:
     terms = [str(known) for known in fitter.params_.index]
-    if term is None or term not in terms:
-        raise InputError(f"Name the Cox model's treatment term with `term`. {nearest(term or '', terms)}")
-    products = [
-        other for other in terms if _variable(term) in map(_variable, other.split(":")) and ":" in other
-    ]
-    if products or ":" in term:
-        raise InputError(
-            f"The Cox model has the interaction {quoted(products or [term])}, so no term is the treatment's "
-            "effect in the whole trial. Refit it without interactions of the treatment."
-        )
-    contrast = _contrast(term, terms, str(keys.get("treatment")), str(keys.get("control")))
-    effect = float(contrast @ fitter.params_.to_numpy())
-    half = critical_value(1 - fitter.alpha) * np.sqrt(
-        contrast @ fitter.variance_matrix_.to_numpy() @ contrast
-    )
-    interval = dict(zip(INTERVAL, np.exp([effect, effect - half, effect + half]).tolist(), strict=True))
-    keys = {"better": "neither"} | interval | keys
-    return Published(name, measure="hazard_ratio", reported_level=1 - fitter.alpha, **keys)
-
-
-def _variable(term: str) -> str:
-    """The column behind a term, which for a factor's level is what stands before the bracket."""
-    return term.partition("[")[0]
-
-
-def _contrast(term: str, terms: list[str], treatment: str, control: str) -> Floats:
-    """Each term's weight in treatment against control, whichever arm the model took as its reference."""
-    if term == _variable(term):
-        return np.where(np.array(terms) == term, -1.0 if term == control else 1.0, 0)
-    levels = {other: other.partition("[")[2].removeprefix("T.").removesuffix("]") for other in terms}
-    signs = {treatment: 1.0, control: -1.0}
-    if levels[term] not in signs:
-        raise InputError(
-            f'The term "{term}" sets "{levels[term]}" against the level that the formula chose, and either '
-            "could be the control. Name the arms with `treatment` and `control`."
-        )
-    return np.array(
-        [signs.get(levels[other], 0) if _variable(other) == _variable(term) else 0 for other in terms]
-    )
+    contrast = treatment_contrast(term, terms, keys)
+    coefficients, covariance = fitter.params_.to_numpy(), fitter.variance_matrix_.to_numpy()
+    interval = interval_of(contrast, coefficients, covariance, "hazard_ratio", 1 - fitter.alpha)
+    source = str(Phrase("elsewhere.term", term=str(term), library="lifelines", model="CoxPHFitter"))
+    keys = {"better": "neither", "fitted_by": source} | interval | keys
+    return Published(name, **keys)

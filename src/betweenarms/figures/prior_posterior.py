@@ -92,15 +92,6 @@ def _draw(sheet: Sheet, rows: list["_Row"]) -> None:
             sheet = sheet.next_page()
 
 
-def _inks(sheet: Sheet) -> dict[str, Ink]:
-    theme, thin = sheet.theme, 0.75 * sheet.theme.line_width
-    return {
-        "prior": Ink(theme.muted, thin, DASHED),
-        "likelihood": Ink(theme.ink, thin, DOTTED),
-        "posterior": sheet.curve(theme.accent),
-    }
-
-
 @dataclass(frozen=True)
 class _Row:
     """One prior's part of the figure."""
@@ -132,7 +123,7 @@ class _Row:
             plot.band(self.at[inside], 0, self.curves["posterior"][inside], ink, region.role)
         plot.horizontal(0, sheet.rule(theme.band))
         plot.vertical(effect.measure.null, sheet.rule(), "no effect")
-        for name, ink in _inks(sheet).items():
+        for name, ink in self._inks(sheet).items():
             plot.line(self.at, self.curves[name], ink, name)
         under = -_FOOT * peak / 2
         plot.line([effect.lower, effect.upper], under, sheet.curve(theme.accent), "interval")
@@ -145,7 +136,7 @@ class _Row:
         theme = self.formatter.theme
         meanings = [
             Meaning(theme.say(f"figures.prior_posterior.{name}"), ink)
-            for name, ink in _inks(plot.sheet).items()
+            for name, ink in self._inks(plot.sheet).items()
         ]
         meanings.append(
             Meaning(
@@ -155,6 +146,16 @@ class _Row:
             )
         )
         effect_foot(plot, self.formatter, meanings)
+
+    def _inks(self, sheet: Sheet) -> dict[str, Ink]:
+        """Give the ink of each curve that there is. Draws have no likelihood, and may have no prior."""
+        theme, thin = sheet.theme, 0.75 * sheet.theme.line_width
+        inks = {
+            "prior": Ink(theme.muted, thin, DASHED),
+            "likelihood": Ink(theme.ink, thin, DOTTED),
+            "posterior": sheet.curve(theme.accent),
+        }
+        return {name: ink for name, ink in inks.items() if name in self.curves}
 
     def _head(self, sheet: Sheet) -> None:
         theme, belief = sheet.theme, self.belief

@@ -4,7 +4,6 @@ import math
 
 from betweenarms.analysis.assertions import Assessment
 from betweenarms.analysis.claims import Claim
-from betweenarms.bayes.joint import DRAWS
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.prose.priors import prior_name
 from betweenarms.style.theme import Theme
@@ -49,7 +48,7 @@ def opening(theme: Theme, assessment: Assessment) -> str:
 
 def finding(theme: Theme, assessment: Assessment) -> str:
     """Give the assertion's probability for one treatment."""
-    say = ResultFormatter(next(iter(assessment.results.values())), theme).say
+    say = _formatter(theme, assessment).say
     if math.isnan(assessment.probability):
         unknown = [name for name, result in assessment.results.items() if not result.effect.has_interval]
         return say("assertions.not_estimable", endpoints=_quoted(theme, unknown))
@@ -78,21 +77,26 @@ def priors(theme: Theme, assessment: Assessment) -> str:
 
 def correlations(theme: Theme, assessment: Assessment) -> str | None:
     """Give the correlations between the endpoints' estimates."""
+    say = _formatter(theme, assessment).say
     known = [pair for pair in assessment.pairs() if not math.isnan(pair[2])]
     if len(known) > _MOST_LISTED:
         values = [value for *_, value in known]
         ends = theme.span(theme.fixed(min(values), 2), theme.fixed(max(values), 2))
-        return theme.say("assertions.correlation.range", range=ends)
+        return say("assertions.correlation.range", range=ends)
     pairs = [
         theme.say("assertions.correlation.pair", value=theme.fixed(value, 2), first=first, second=second)
         for first, second, value in known
     ]
-    return theme.say("assertions.correlation.listed", pairs=theme.listed(pairs)) if pairs else None
+    return say("assertions.correlation.listed", pairs=theme.listed(pairs)) if pairs else None
 
 
-def methods(theme: Theme) -> str:
+def methods(theme: Theme, assessment: Assessment) -> str:
     """Write the paragraph of the methods on assertions."""
-    return theme.say("assertions.methods", draws=DRAWS)
+    return _formatter(theme, assessment).say("assertions.methods", draws=assessment.draws)
+
+
+def _formatter(theme: Theme, assessment: Assessment) -> ResultFormatter:
+    return ResultFormatter(next(iter(assessment.results.values())), theme)
 
 
 def _quoted(theme: Theme, names: list[str]) -> str:

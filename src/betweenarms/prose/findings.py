@@ -83,7 +83,8 @@ def _subject(formatter: ResultFormatter) -> str:
 def _analysed(formatter: ResultFormatter) -> str:
     """Say how many patients were analysed, in words that end the headline."""
     if not (patients := formatter.comparison.patients):
-        return formatter.say("findings.headline.patients.published")
+        is_fitted = bool(formatter.comparison.origin)
+        return formatter.say("elsewhere.headline" if is_fitted else "findings.headline.patients.published")
     analysed, randomized = sum(patients.selected) - sum(patients.missing), sum(patients.allocated)
     key = "findings.headline.patients.all" if analysed == randomized else "findings.headline.patients.some"
     return formatter.say(key, analysed=analysed, randomized=randomized)

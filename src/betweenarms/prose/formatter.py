@@ -143,7 +143,9 @@ class ResultFormatter:
 
     @cached_property
     def ci(self) -> str:
-        """The name of a confidence interval, as in "95% CI"."""
+        """The name of the effect's interval, as in "95% CI"."""
+        if self.comparison.is_from_draws:
+            return self.credible
         return self.theme.say("common.ci", level=self.theme.level(self.comparison.interval_level))
 
     @property

@@ -24,6 +24,8 @@ def of_endpoint(formatter: ResultFormatter, told: Container[str] = ()) -> str:
     measures = [*map(formatter.text, summary.remarks), *methods, direction(formatter)]
     if model := comparison.model_description:
         return sentences(*_model(formatter, model), *measures)
+    if origin := comparison.origin:
+        return sentences(*map(formatter.text, origin), *measures)
     if comparison.arm_counts:
         return sentences(formatter.say("methods.published.counts", measure=formatter.label()), *measures)
     is_ratio = comparison.effect.measure.is_ratio

@@ -1,5 +1,6 @@
 """Words for priors, so that no probability is given without one."""
 
+from betweenarms.bayes.drawn import AS_FITTED
 from betweenarms.bayes.priors import Mixture
 from betweenarms.endpoints.measures import Measure
 from betweenarms.models.distributions import critical_value
@@ -7,7 +8,7 @@ from betweenarms.prose.formatter import capital, figures_of
 from betweenarms.style.theme import Theme
 from betweenarms.wording.phrase import Phrase
 
-_BUILT_IN = ("flat", "skeptical", "winners-curse")
+_BUILT_IN = ("flat", "skeptical", "winners-curse", AS_FITTED)
 
 
 def prior_name(name: str) -> Phrase:
@@ -22,6 +23,8 @@ def prior_label(name: str) -> Phrase:
 
 def prior_statement(theme: Theme, measure: Measure, prior: Mixture) -> str:
     """State a prior's shape, centre and spread on a measure's own scale."""
+    if prior == Mixture(AS_FITTED):
+        return theme.say("elsewhere.draws.prior")
     if prior.name == "winners-curse":
         return capital(theme.say("priors.winners_curse", prior=prior_name(prior.name)))
     normals = [_normal(theme, measure, *component) for component in prior.components]

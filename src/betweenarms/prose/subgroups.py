@@ -202,8 +202,9 @@ def overview_caption(formatters: Sequence[ResultFormatter], label: str) -> Capti
         )
         for formatter in formatters
     )
+    has_draws = any(formatter.comparison.is_from_draws for formatter in formatters)
     return Caption(
         capital(say("captions.overview.title", measure=label)),
-        say("captions.overview.text"),
+        say("elsewhere.overview" if has_draws else "captions.overview.text"),
         say("captions.overview.alt", results=results),
     )

@@ -18,8 +18,9 @@ def suited(text: Text, comparison: Comparison) -> Text:
         return text
     if text == SURVIVAL.label:
         return _survival_name(comparison.endpoint.name)
-    variant = f"good_outcome.{text.key}"
-    key = variant if has_sentence(variant) and _is_good_outcome(comparison) else text.key
+    variant = f"from_draws.{text.key}" if comparison.is_from_draws else f"good_outcome.{text.key}"
+    is_apt = has_sentence(variant) and (comparison.is_from_draws or _is_good_outcome(comparison))
+    key = variant if is_apt else text.key
     slots = {
         name: suited(slot, comparison) if isinstance(slot, Phrase) else slot for name, slot in text.slots
     }

@@ -41,8 +41,9 @@ class LoadedPlan:
     @property
     def specs(self) -> list[Spec]:
         """Every group of settings that could name a file, apart from the trial's."""
+        drawn = [comparison.endpoint for comparison in self.study.comparisons if comparison.is_from_draws]
         components = [part for endpoint in self.study.planned for part in endpoint.parts]
-        return [*self.study.planned, *components, *self.parts, self.presentation]
+        return [*self.study.planned, *components, *drawn, *self.parts, self.presentation]
 
     @property
     def is_whole(self) -> bool:

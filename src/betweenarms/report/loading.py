@@ -14,7 +14,7 @@ from betweenarms.spec import read_toml, read_utf8
 
 _PATHS = {
     "": ("data", "templates"),
-    "endpoints": ("data",),
+    "endpoints": ("data", "draws", "prior_draws"),
     "harms": ("data",),
     "sections": ("file", "table", "figure"),
 }
@@ -96,13 +96,20 @@ def _is_valid(key: str, value: Any) -> bool:
     return False
 
 
+def _under(folder: Path, given: Any) -> Any:
+    """Put a path, or each of a list of them, under a folder. Anything else is left for its key to refuse."""
+    if isinstance(given, list):
+        return [_under(folder, part) for part in given]
+    return folder / given if isinstance(given, str) else given
+
+
 def _with_paths(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Make the paths in a plan start from the plan's own folder."""
     for heading, names in _PATHS.items():
         tables = keys.get(heading) if heading else keys
         for table in tables if isinstance(tables, list) else [tables]:
             if isinstance(table, dict):
-                table |= {name: folder / table[name] for name in names if isinstance(table.get(name), str)}
+                table |= {name: _under(folder, table[name]) for name in names if name in table}
     theme = keys.get("theme")
     holder, key = (theme, "base") if isinstance(theme, dict) else (keys, "theme")
     if str(holder.get(key)).endswith(".toml"):

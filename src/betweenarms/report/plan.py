@@ -11,7 +11,7 @@ from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.multiplicity import Multiplicity
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.analysis.trial import Setup
-from betweenarms.endpoint_types import AnyEndpoint, Hierarchical, Published
+from betweenarms.endpoint_types import AnyEndpoint, Hierarchical
 from betweenarms.endpoints.effect_spec import direction
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.planning.design.design import Design
@@ -121,8 +121,8 @@ class Plan(Presentation, Setup):
 
     @property
     def has_patients(self) -> bool:
-        return bool(self.part(Setup).keys() - {"level"}) or not all(
-            isinstance(endpoint, Published) for endpoint in self.endpoints
+        return bool(self.part(Setup).keys() - {"level"}) or any(
+            isinstance(endpoint, Endpoint) for endpoint in self.endpoints
         )
 
     @property

@@ -49,6 +49,8 @@ def paths(plan: Path | None, parts: Sequence[Spec]) -> list[Path]:
 
 
 def _paths_in(key: str, source: object) -> list[Path]:
+    if isinstance(source, tuple):
+        return [Path(part) for part in source if isinstance(part, PathLike)]
     if not (isinstance(source, PathLike) or (key in _FILE_KEYS and isinstance(source, str))):
         return []
     path = Path(source)

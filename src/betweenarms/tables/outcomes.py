@@ -73,7 +73,7 @@ def outcomes_table(
     columns += [
         _effect_column(formatters, k) for k, shown in enumerate((chosen.relative, chosen.absolute)) if shown
     ]
-    columns += [_p_column(formatters, chosen)] if chosen.p_value or chosen.tests else []
+    columns += [_p_column_where_tested(formatters, chosen)] if chosen.p_value or chosen.tests else []
     columns.append(_adjusted_p_column(comparisons, theme))
     columns = [column for column in columns if any(cell.values() for cell in column.cells)]
     rows = [
@@ -201,7 +201,9 @@ def _effect_column(formatters: Sequence[ResultFormatter], kind: int) -> _Filled:
     known = [(formatter, row) for formatter, row in effects if row]
     names = {_effect_name(formatter, row) for formatter, row in known}
     levels = {formatter.ci for formatter, _ in known}
-    ci = levels.copy().pop() if len(levels) == 1 else theme.say("tables.outcomes.ci_of_any_level")
+    has_draws = any(formatter.comparison.is_from_draws for formatter, _ in known)
+    any_ci = theme.say("elsewhere.any_interval" if has_draws else "tables.outcomes.ci_of_any_level")
+    ci = levels.copy().pop() if len(levels) == 1 else any_ci
     usual = theme.say("tables.outcomes.absolute" if kind else "tables.outcomes.relative")
     heading = capital(names.copy().pop()) if len(names) == 1 else usual
 
@@ -240,6 +242,17 @@ def _direction(formatters: Sequence[ResultFormatter]) -> str:
         return first.say("tables.results.direction")
     is_one = len({formatter.treatment for formatter in formatters}) == 1
     return first.say("tables.outcomes.direction.named" if is_one else "tables.outcomes.direction.each")
+
+
+def _p_column_where_tested(formatters: Sequence[ResultFormatter], options: OutcomesOptions) -> _Filled:
+    """Fill the column of P values, with a dash for each result from posterior draws."""
+    if not (tested := [formatter for formatter in formatters if not formatter.comparison.is_from_draws]):
+        raise InputError("outcomes_table: results from posterior draws have no P value. Remove `p_value`.")
+    column = _p_column(tested, options)
+    cells = iter(column.cells)
+    return column._replace(
+        cells=[_Absent() if formatter.comparison.is_from_draws else next(cells) for formatter in formatters]
+    )
 
 
 def _p_column(formatters: Sequence[ResultFormatter], options: OutcomesOptions) -> _Filled:

@@ -70,7 +70,7 @@ def margins(result: Comparison, *, theme: ThemeLike = None, width: float | None 
 def _population(result: Comparison) -> Text:
     patients = result.patients
     if patients is None:
-        return Phrase("figures.margins.as_published")
+        return Phrase("elsewhere.as_fitted" if result.origin else "figures.margins.as_published")
     if result.selection:
         return result.selection
     if not patients.is_of_everyone:

@@ -33,9 +33,7 @@ _Trait = Callable[[ResultFormatter], Text]
 # What results may differ in. A difference is printed in each row, and what they share is printed once.
 _TRAITS: dict[str, _Trait] = {
     "measure": lambda formatter: _measure_name(formatter, formatter.comparison.effect.measure),
-    "level": lambda formatter: Phrase(
-        "common.ci", level=formatter.theme.level(formatter.comparison.interval_level)
-    ),
+    "level": lambda formatter: formatter.ci,
     "direction": _direction,
 }
 
@@ -57,7 +55,9 @@ def overview(formatters: Sequence[ResultFormatter], options: ForestOptions) -> I
     entries = list(_entries(formatters, list(differing.values()), same_arms))
     table = EffectTable(entries, first, options).table("", None if same_arms else _roles(formatters))
     title = capital(shared_measure(formatters))
-    ci = theme.say("figures.overview.any_ci") if "level" in differing else first.ci
+    has_draws = any(formatter.comparison.is_from_draws for formatter in formatters)
+    any_ci = theme.say("elsewhere.any_interval" if has_draws else "figures.overview.any_ci")
+    ci = any_ci if "level" in differing else first.ci
     return replace(
         table,
         header=replace(table.header, estimate=theme.say("figures.overview.header", measure=title, ci=ci)),

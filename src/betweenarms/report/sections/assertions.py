@@ -32,7 +32,7 @@ def compose(assessments: Sequence[Assessment], study: Study) -> Section:
         )
     rows = [row for assessment in assessments for row in assessment.rows()]
     heading = theme.say("report.assertion.heading", assertion=first.assertion.name)
-    return Section(heading, blocks, rows=rows, methods=[prose.methods(theme)], is_main=True)
+    return Section(heading, blocks, rows=rows, methods=[prose.methods(theme, first)], is_main=True)
 
 
 KIND = SectionKind(analyse, compose, name=lambda _: "assertions")
