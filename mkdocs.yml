@@ -35,6 +35,7 @@ nav:
       - published.md
       - other-models.md
       - repeated.md
+      - clusters.md
       - longitudinal.md
       - repeated-events.md
       - multiplicity.md

@@ -39,6 +39,8 @@ from betweenarms.api import flow as flow
 from betweenarms.api import harms as harms
 from betweenarms.api import panels as panels
 from betweenarms.api import Figure as Figure
+from betweenarms.api import clusters as clusters
+from betweenarms.api import paired as paired
 from betweenarms.api import shares as shares
 from betweenarms.api import waterfall as waterfall
 from betweenarms.api import cumulative_distributions as cumulative_distributions
@@ -129,6 +131,8 @@ __all__ = [
     "panels",
     "Figure",
     "Theme",
+    "clusters",
+    "paired",
     "shares",
     "waterfall",
     "cumulative_distributions",
@@ -179,6 +183,10 @@ class Trial(api.Trial):
         The arm with which the others are compared.
     treatments : str | bool | int | float | Iterable[str | bool | int | float] | None
         The arms to compare with it, in order. Defaults to all the others.
+    cluster : str | None
+        The column of clusters, for which every interval then allows. It may be `id`, as with two eyes.
+    period : str | None
+        The column of periods in a crossover, whose data have a row for each patient and period.
     level : float
         The confidence level of every interval.
     arm_intervals : bool
@@ -231,6 +239,8 @@ class Trial(api.Trial):
         arm: str | None = None,
         control: str | bool | int | float | None = None,
         treatments: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
+        cluster: str | None = None,
+        period: str | None = None,
         level: float = 0.95,
         arm_intervals: bool = False,
         together: bool = False,

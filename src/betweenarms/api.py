@@ -39,6 +39,7 @@ from betweenarms.external.lifelines import from_lifelines
 from betweenarms.external.statsmodels import from_statsmodels
 from betweenarms.figures.beta_updating import beta_updating
 from betweenarms.figures.changes import cumulative_distributions, waterfall
+from betweenarms.figures.clusters import clusters
 from betweenarms.figures.compatibility import compatibility
 from betweenarms.figures.diagnostics import diagnostics
 from betweenarms.figures.distributions import distributions
@@ -53,6 +54,7 @@ from betweenarms.figures.individual_benefit import individual_benefit
 from betweenarms.figures.monitoring import monitoring
 from betweenarms.figures.operating_characteristics import operating_characteristics
 from betweenarms.figures.ordinal_shift import ordinal_shift
+from betweenarms.figures.paired import paired
 from betweenarms.figures.panels import panels
 from betweenarms.figures.power_curve import power_curve
 from betweenarms.figures.prior_posterior import prior_posterior
@@ -112,6 +114,7 @@ __all__ = [  # noqa: RUF022
     "kaplan_meier", "forest", "prior_posterior", "compatibility", "margins", "effect_curve",
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",
+    "clusters", "paired",
     "shares", "waterfall", "cumulative_distributions",
     # Tables
     "baseline_table", "outcomes_table", "harms_table",

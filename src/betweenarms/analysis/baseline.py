@@ -37,6 +37,7 @@ def _measure(name: str, scale: Scale = "number") -> Measure:
 
 
 DESCRIBED, MISSING, COUNT = (_measure(name, "count") for name in ("patients", "missing", "count"))
+CLUSTERS = Measure("baseline_clusters", Phrase("clusters.measure.clusters"), "count")
 SHARE, STANDARDIZED_DIFFERENCE = _measure("share", "share"), _measure("standardized_difference")
 
 

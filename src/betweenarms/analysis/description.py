@@ -18,6 +18,8 @@ class PatientCounts(NamedTuple):
     """The numbers of those selected who have no outcome."""
     is_of_everyone: bool
     """Whether the comparison starts from all who were randomized to its arms."""
+    people: int | None = None
+    """The distinct patients analysed, where the other numbers count observations, as in a crossover."""
 
 
 class Adjustment(NamedTuple):
@@ -44,3 +46,5 @@ class ModelDescription(NamedTuple):
     """The other adjustments of the sensitivity analysis, by name."""
     has_all_arms: bool = False
     """Whether one model has all the trial's arms, and not the two that are compared alone."""
+    is_jackknifed: bool = False
+    """Whether its standard errors come from leaving out clusters."""

@@ -1,7 +1,7 @@
 """The flow of patients through a trial, by the stages of CONSORT 2025."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from betweenarms.analysis.accounts import arms_received, distinct_names, printable, require_no_identifier
 from betweenarms.analysis.arms import NO_ARM
+from betweenarms.analysis.grouping import Grouping
 from betweenarms.analysis.masking import require_alike
 from betweenarms.analysis.tabular import Tabular
 from betweenarms.analysis.trial import Trial
@@ -37,6 +38,8 @@ class PatientCount:
 
     patients: int
     reasons: tuple[tuple[Text, int], ...] = ()
+    clusters: int | None = None
+    """The clusters that these patients are in, at the stages where a cluster trial counts them."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,13 @@ class Disposition(Tabular):
     """Those who were randomized, but whom `where` leaves out."""
     is_pooled_selection: bool = False
     """The arms are not read and the plan gives no screening, so `randomized` is only those selected."""
+    clusters: int | None = None
+    """The clusters of those randomized, in a cluster trial whose `where` leaves none of them out."""
+
+    @property
+    def entered(self) -> PatientCount:
+        """Those randomized, with their clusters."""
+        return PatientCount(self.randomized, clusters=self.clusters)
 
     @property
     def screened(self) -> int:
@@ -92,7 +102,7 @@ class Disposition(Tabular):
     def rows(self) -> list[Estimate]:
         rows = [*_rows("screened", PatientCount(self.screened) if self.was_screened else None)]
         rows += _rows("excluded" if self.was_screened else "not_selected", self.excluded)
-        rows += _rows("selected" if self.is_pooled_selection else "randomized", PatientCount(self.randomized))
+        rows += _rows("selected" if self.is_pooled_selection else "randomized", self.entered)
         rows += _rows("randomized_not_selected", self.unselected)
         rows += _rows("in_other_arms", PatientCount(self.in_other_arms) if self.in_other_arms else None)
         for branch in self.branches:
@@ -212,6 +222,7 @@ class Flow(Spec):
         --------
         >>> Flow(lost="reason_lost").of(trial, death).table()  # doctest: +SKIP
         """
+        trial.require_a_row_each("flow")
         stages: dict[str, _Marked | None] = {}
         has_arm = trial.left_out[1] != NO_ARM
         randomized = len(trial.patients) + int(has_arm.sum())
@@ -229,12 +240,13 @@ class Flow(Spec):
         was_screened = self.screened is not None or self.excluded is not None
         return Disposition(
             randomized,
-            tuple(_branch(arm, trial.allocation == arm.place, stages) for arm in trial.arms),
+            tuple(_branch(arm, trial.allocation == arm.place, stages, trial.grouping) for arm in trial.arms),
             excluded,
             was_screened,
             primary.name if primary else None,
             left_out.count(has_arm) if has_arm.any() else None,
             trial.blinded and trial.is_selection and not was_screened,
+            trial.grouping.count(np.arange(randomized)) if trial.grouping and not has_arm.any() else None,
         )
 
     def _left_out(self, trial: Trial) -> _Marked:
@@ -294,17 +306,22 @@ def _without_outcome(trial: Trial, endpoint: Endpoint) -> _Marked:
     return _Marked.unexplained(~(outcome.observed & trial.selected_for(endpoint, table)))
 
 
-def _branch(arm: Arm, rows: Bools, stages: dict[str, _Marked | None]) -> Branch:
+def _branch(arm: Arm, rows: Bools, stages: dict[str, _Marked | None], grouping: Grouping | None) -> Branch:
     counts = {stage: marked.count(rows) for stage, marked in stages.items() if marked}
     allocated = int(rows.sum())
     for stage in ("received", "analysed"):
         if others := counts.get(f"not_{stage}"):
             counts[stage] = PatientCount(allocated - others.patients)
-    return Branch(arm, PatientCount(allocated), **counts)
+    if grouping and (left_out := stages.get("not_analysed")):
+        counts["analysed"] = replace(counts["analysed"], clusters=grouping.count(rows & ~left_out.rows))
+    return Branch(arm, PatientCount(allocated, clusters=grouping.count(rows) if grouping else None), **counts)
 
 
 def _rows(stage: str, count: PatientCount | None, **keys: Any) -> Iterator[Estimate]:
     if count:
         measure = Measure(f"flow_{stage}", Phrase(f"flow.measure.{stage}"), "count")
         yield measure.row(count.patients, **keys)
+        if count.clusters is not None:
+            label = Phrase("clusters.flow.measure", patients=measure.label)
+            yield Measure(f"flow_{stage}_clusters", label, "count").row(count.clusters, **keys)
         yield from (measure.row(patients, level=str(reason), **keys) for reason, patients in count.reasons)

@@ -1,6 +1,6 @@
 """Counts of adverse events in each arm: patients, events, and patients by their worst grade."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,6 +21,8 @@ class Harm:
     """The number of times that it happened, in each arm."""
     worst: tuple["Harm", ...] = ()
     """Its patients by their worst grade of it, from the mildest. A grade that nobody had is left out."""
+    who: Ints | None = field(default=None, compare=False, repr=False)
+    """The places of the patients who had it, which are kept only in a trial with clusters."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class HarmCounter:
     """Each event's place in `grades`."""
     grades: tuple[Text, ...]
     """The name for events that have no grade, and then the grades from the mildest. It may be empty."""
+    keeps_patients: bool = False
 
     def by_code(self, codes: Ints) -> dict[int, Harm]:
         """Count every code that an assessed patient has, as a harm with no name yet. -1 is no code."""
@@ -53,9 +56,16 @@ class HarmCounter:
         events = np.zeros((len(present), self.arms), int)
         np.add.at(patients, (line, worst, arm), 1)
         np.add.at(events, (line, arm), repeats)
+        who: list[Ints | None] = [None] * len(present)
+        if self.keeps_patients and len(present):
+            who = [*np.split(pairs % len(self.arm), np.flatnonzero(np.diff(line)) + 1)]
         return {
-            code: Harm("", tuple(by_grade.sum(axis=0).tolist()), (), tuple(times), self._graded(by_grade))
-            for code, by_grade, times in zip(present.tolist(), patients, events.tolist(), strict=True)
+            code: Harm(
+                "", tuple(by_grade.sum(axis=0).tolist()), (), tuple(times), self._graded(by_grade), whose
+            )
+            for code, by_grade, times, whose in zip(
+                present.tolist(), patients, events.tolist(), who, strict=True
+            )
         }
 
     def any(self, events: Bools) -> Harm:

@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from betweenarms.analysis.accounts import arms_received, printable, require_no_identifier
+from betweenarms.analysis.clusters.risks import ClusteredRisks
 from betweenarms.analysis.event_rows import empty_rows, require_one_treatment
 from betweenarms.analysis.harm_counts import Harm, HarmCounter
 from betweenarms.analysis.tabular import Tabular
@@ -69,6 +70,8 @@ class Safety(Tabular):
     """The number of rows that name a patient and no event."""
     years: tuple[float, ...] = ()
     """The patient-years of exposure in each arm, if the plan has an `exposure`."""
+    clusters: ClusteredRisks | None = None
+    """The clusters of the patients assessed, in a trial that has them."""
 
     def __repr__(self) -> str:
         affected = self.overall[0].affected
@@ -89,9 +92,11 @@ class Safety(Tabular):
         return [n / total if total else np.nan for n, total in zip(harm.affected, self.patients, strict=True)]
 
     def difference(self, harm: Harm, arm: Arm) -> Estimate:
-        """Return the risk in a treatment arm minus that in control, with Newcombe's interval."""
+        """Return the risk in a treatment arm minus that in control, with its interval."""
         counts = [(harm.affected[k], self.patients[k]) for k in (0, arm.place)]
         row = risk_difference(counts, self.level) if all(total for _, total in counts) else Estimate(RISK)
+        if self.clusters:
+            row = self.clusters.rebuilt(row, harm.who, arm, self.level)
         return replace(row, measure=HARM_DIFFERENCE, treatment=arm.name)
 
     def is_common(self, harm: Harm) -> bool:
@@ -201,6 +206,7 @@ class Harms(Spec):
         --------
         >>> Harms(events, term="term").of(trial).overall[0].affected  # doctest: +SKIP
         """
+        trial.require_a_row_each("harms")
         if trial.id is None:
             raise InputError("harms: events are joined to patients by `id`. Name that column.")
         file = self._file(trial, trial.id)
@@ -214,7 +220,7 @@ class Harms(Spec):
         assessed = self._assessed(trial)
         arm = self._arms(trial, assessed)
         require_one_treatment(trial, events, patient, self.term, self.received, arm >= 0)
-        count = HarmCounter(patient, arm, len(trial.arms), *self._grades(trial, events))
+        count = HarmCounter(patient, arm, len(trial.arms), *self._grades(trial, events), bool(trial.grouping))
         kinds: list[tuple[Text, Bools]] = [
             (name, file.matching(rule, "harms.kinds", may_be_none=True)[chosen])
             for name, rule in self.kinds.items()
@@ -234,6 +240,7 @@ class Harms(Spec):
             trial.is_selection,
             int(empty.sum()),
             self._years(trial, arm),
+            ClusteredRisks(trial.grouping.cluster, arm) if trial.grouping else None,
         )
 
     def _file(self, trial: Trial, id: str) -> Dataset:

@@ -77,6 +77,7 @@ def along(sample: Sample, term: Term, original: Term) -> Variable:
     )
     if variable.missing:
         sample, term = sample.take(term.observed), term.take(term.observed)
+        primary = replace(primary, cluster=sample.cluster)
     if isinstance(term.values, Factor):
         return _by_level(variable, term, term.values, sample, primary)
     low, high = np.quantile(np.asarray(original.values)[original.observed], [0.025, 0.975])
@@ -145,7 +146,8 @@ def _as_curve(variable: Variable, term: Term, at: Floats, sample: Sample, primar
     size = len(contrasts)
     (estimate, se), df = np.full((2, len(at)), math.nan), math.inf
     # The variable's own terms come next. Without them, the interactions would measure its prognosis too.
-    if full.estimable[: 2 * size - 1].all():
+    # Terms for the patients stand for them where the variable is the same in every period.
+    if full.estimable[: size if sample.is_within_patients else 2 * size - 1].all():
         estimate = full.coefficients[:size] @ contrasts
         se = np.sqrt(np.abs(np.sum(contrasts * (full.covariance(size) @ contrasts), axis=0)))
         # The ends rest on the fewest patients, so their degrees of freedom are safe for the whole curve.
@@ -153,7 +155,10 @@ def _as_curve(variable: Variable, term: Term, at: Floats, sample: Sample, primar
     else:
         p = math.nan
     curve = primary.measure.course(term.label, at, estimate, se, primary.level, df)
-    return replace(variable, curve=curve, interaction=p)
+    if sample.cluster is not None and curve.working and not np.isnan(estimate).any():
+        pulls = [np.bincount(sample.cluster, full.influence(k)) for k in range(size)]
+        curve = replace(curve, working=replace(curve.working, influence=contrasts.T @ pulls))
+    return replace(variable, curve=curve, interaction=p, curve_terms=size)
 
 
 def _interacting(sample: Sample, primary: Fitted, terms: Sequence[Term]) -> NestedTest:

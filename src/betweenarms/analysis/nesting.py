@@ -29,9 +29,9 @@ def require_arms_to_overlap(sample: Sample) -> None:
                 raise InputError(
                     f"{key}: each level of {quoted(term.column for term in terms)} holds patients of one arm "
                     "only, so treatment cannot be told apart from it. If whole sites or groups were "
-                    "randomized, this is a cluster trial. It needs a `cluster` analysis, which this version "
-                    "does not have yet: without the term, intervals would be too narrow. If patients were "
-                    "randomized one by one, remove the term."
+                    "randomized, this is a cluster trial. Remove the term and name the column as `cluster`, "
+                    "or intervals will be too narrow. If patients were randomized one by one, just remove "
+                    "the term."
                 )
 
 

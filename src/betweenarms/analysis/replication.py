@@ -12,6 +12,7 @@ from typing import Protocol, Self, TypeVar
 import numpy as np
 
 from betweenarms.analysis.sample import Sample
+from betweenarms.data.terms import Term
 from betweenarms.endpoints.wald import Combine, WaldEstimate
 from betweenarms.models.rubin import barnard_rubin, total_variance
 
@@ -26,6 +27,10 @@ class Replication(ABC):
     @abstractmethod
     def combine(self, original: WaldEstimate, replicates: Sequence[WaldEstimate]) -> WaldEstimate:
         """Combine one quantity. It may be an array, and has an `se` of NaN where it has no interval."""
+
+    def along(self, term: Term) -> Self:
+        """Return the replication to use for the subgroups of one variable."""
+        return self
 
 
 class MultipleImputation(Replication):

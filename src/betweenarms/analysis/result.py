@@ -12,6 +12,9 @@ import numpy as np
 from betweenarms.analysis import interactions
 from betweenarms.analysis.all_arms import AllArms
 from betweenarms.analysis.benefit import IndividualBenefit
+from betweenarms.analysis.clusters import summary as clusters
+from betweenarms.analysis.clusters.jackknife import ClusterJackknife
+from betweenarms.analysis.clusters.limits import require_comparable
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.description import Adjustment, ModelDescription, PatientCounts
 from betweenarms.analysis.diagnostics import Diagnostics
@@ -104,7 +107,14 @@ class Result(Comparison):
     def estimates(self) -> list[Estimate]:
         rows = [self._estimated(lambda sample: sample.fitted().effect())] if self.fitted.adjusted else []
         rows.append(self._estimated(lambda sample: sample.primary().effect()))
-        if refused := [row.measure.label for row in rows if row.refused]:
+        refused = [row.measure.label for row in rows if row.refused]
+        if refused and self._jackknife:
+            raise InputError(
+                f"The {refused[0]} has no finite estimate in these data, or has none once one "
+                f"{clusters.unit_of(self._jackknife.grouping)} is left out, so the jackknife gives no "
+                'interval. Use fewer terms or, for a rare binary outcome, measure = "risk_difference".'
+            )
+        if refused:
             raise InputError(
                 f"The {refused[0]} lacks a standard error in some replicate, so the replicates cannot be "
                 "combined. Use fewer terms, or an endpoint with more events."
@@ -119,6 +129,11 @@ class Result(Comparison):
     @property
     def influence(self) -> Floats:
         """How far each analysed patient of `modelled` moves the primary effect, or NaN if there is none."""
+        if self.randomized.grouping:
+            raise InputError(
+                f'With `cluster` or `period`, the correlation of "{self.endpoint.name}" with other endpoints '
+                "is not estimated. Leave it out of the assertions."
+            )
         if self.replication:
             raise InputError(
                 f'The correlation of "{self.endpoint.name}" with other endpoints cannot be rebuilt from '
@@ -145,6 +160,8 @@ class Result(Comparison):
     def summary(self) -> Summary:
         summary = self._estimated(self.all_arms.summary if self.all_arms else Sample.summary)
         refused = [row.measure for row in summary.every_row if row.refused]
+        if grouping := self.randomized.grouping:
+            return clusters.with_clusters(summary, self.modelled.analysed(), grouping)
         if self.replication and self.endpoint.subgroups:
             refused.append(INTERACTION)
         notes = [Phrase("models.refused", measure=measure.label) for measure in dict.fromkeys(refused)]
@@ -168,7 +185,9 @@ class Result(Comparison):
     def patients(self) -> PatientCounts:
         control, treatment = np.bincount(self.randomized.treated, minlength=2).tolist()
         missing = control - self.arm_counts[0].patients, treatment - self.arm_counts[1].patients
-        return PatientCounts(self.allocated, (control, treatment), missing, self.is_of_everyone)
+        grouping = self.randomized.grouping
+        people = grouping.count(self.sample.rows) if grouping and grouping.is_by_patient else None
+        return PatientCounts(self.allocated, (control, treatment), missing, self.is_of_everyone, people)
 
     @property
     def model_description(self) -> ModelDescription:
@@ -178,14 +197,18 @@ class Result(Comparison):
             return Adjustment(sample.terms(model.terms), sample.strata(model.strata))
 
         alternatives = () if isinstance(endpoint.sensitivity, bool) else endpoint.sensitivity
+        errors = None if self.firth else endpoint.errors_label
+        if self._jackknife:
+            errors = clusters.errors_label(self.modelled.analysed(), self._jackknife)
         return ModelDescription(
             endpoint.model_label,
             adjustment(endpoint),
             endpoint.strata_role,
-            None if self.firth else endpoint.errors_label,
+            errors,
             any(row.penalized for row in (*self.estimates, *self.summary.rows)),
             {other.name: adjustment(other.applied_to(endpoint)) for other in alternatives},
             has_all_arms=self.all_arms is not None,
+            is_jackknifed=self._jackknife is not None,
         )
 
     @property
@@ -241,7 +264,9 @@ class Result(Comparison):
         """The same comparison, starting from one population's patients."""
         result = replace(self, randomized=self._members(population).pair())
         with ErrorCollector() as errors, errors.catch(f'Population "{population}"'):
-            _ = result.sample
+            analysed = result.sample
+            if analysed.grouping:
+                require_comparable(analysed, analysed.grouping)
         return result
 
     def _members(self, population: str | None) -> Sample:
@@ -373,7 +398,8 @@ class Result(Comparison):
                 values = term if replicate is sample else interactions.modifier(replicate, text)
                 return interactions.along(replicate, values, term)
 
-            return self._estimated(statistic)
+            variable = estimated(statistic, self.modelled, self.replication and self.replication.along(term))
+            return variable.tested_by_clusters() if self._jackknife else variable
 
         def joint_test() -> float:
             return math.nan if self.replication else interactions.joint_test(sample, terms)
@@ -387,6 +413,10 @@ class Result(Comparison):
     def _sensitivity_to(self, alternatives: Sequence[Alternative] | bool) -> Sensitivity:
         populations = {part.population or "": part.modelled for part in self.populations}
         return Sensitivity.of(self, analyses_of(self.modelled, alternatives, populations), self.replication)
+
+    @property
+    def _jackknife(self) -> ClusterJackknife | None:
+        return self.replication if isinstance(self.replication, ClusterJackknife) else None
 
     def _estimated(self, statistic: Callable[[Sample], Statistic]) -> Statistic:
         return estimated(statistic, self.modelled, self.replication)

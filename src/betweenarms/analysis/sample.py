@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from betweenarms.analysis.covariates import read_covariate
+from betweenarms.analysis.grouping import Grouping
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.factor import Factor, crossed
@@ -20,6 +21,7 @@ from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
 from betweenarms.models.design_matrix import DesignMatrix, Indicator, Regressor
 from betweenarms.models.estimators.base import Contrast, Estimator, ModelDesign
+from betweenarms.models.estimators.within import WithinPatients
 from betweenarms.models.estimators.wrappers import FirthFallback, Sandwich
 from betweenarms.style.theme import Arm
 
@@ -41,6 +43,8 @@ class Sample:
     """Columns that cannot be covariates, each with the reason."""
     places: Ints | None = None
     """In a model of all arms, each patient's place among the trial's arms."""
+    grouping: Grouping | None = None
+    """The clusters or periods of the table's rows, if the trial has any."""
     _read: dict[tuple[str, bool], Term] = field(default_factory=dict, init=False, repr=False)
 
     def take(self, rows: Ints | Bools) -> Self:
@@ -51,6 +55,22 @@ class Sample:
     @property
     def control(self) -> Bools:
         return ~self.treated if self.places is None else self.places == self.arms[0].place
+
+    @property
+    def is_within_patients(self) -> bool:
+        """Whether this is a crossover whose model has a term for every patient."""
+        return bool(self.grouping and self.grouping.period and self.endpoint.has_terms_for_patients)
+
+    @cached_property
+    def cluster(self) -> Ints | None:
+        """Each patient's cluster, where the standard errors come from clusters."""
+        return self.grouping.among(self.rows) if self.grouping and not self.is_within_patients else None
+
+    @cached_property
+    def period(self) -> Factor | None:
+        """Each row's period, in a crossover."""
+        term = self.grouping and self.grouping.period
+        return term.values.take(self.rows) if term and isinstance(term.values, Factor) else None
 
     def pair(self) -> Self:
         """Return the patients of the two arms that are compared, without any others."""
@@ -112,7 +132,8 @@ class Sample:
             _require_few(size_of(strata))
             # Strata come first, so that a covariate that is aliased with them is the one to go.
             covariates, factors = {**design_of(strata), **covariates}, []
-        covariates = {**other_arms, **covariates}
+        periods = _indicators("(period)", self.period) if self.period else {}
+        covariates = {**other_arms, **periods, **covariates}
         _require_few(len(effects) + len(covariates))
         matrix = DesignMatrix.of([*effects, *covariates.values()])
         contrast = Contrast(self.control, self.treated, modifiers, len(other_arms))
@@ -132,6 +153,8 @@ class Sample:
     @property
     def estimator(self) -> Estimator:
         """The endpoint's estimator, in its wrappers."""
+        if self.grouping and self.is_within_patients:
+            return WithinPatients(self.grouping.among(self.rows))
         estimator = FirthFallback(self.endpoint.estimator)
         return Sandwich(estimator) if self.endpoint.sandwich else estimator
 
@@ -143,7 +166,7 @@ class Sample:
         design = self.design([np.ones(len(self.rows))], covariates, self.strata(strata))
         measure = endpoint.main.adjusted() if adjust or strata else endpoint.main
         estimates = self.estimator.estimate(self.outcome, design)
-        return Fitted(measure, self.arms, self.treated, estimates, endpoint.level)
+        return Fitted(measure, self.arms, self.treated, estimates, endpoint.level, cluster=self.cluster)
 
     def primary(self) -> Fitted:
         """Return the model with the endpoint's own covariates and strata, which is estimated only once."""

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,10 @@ from pydantic import Field, model_validator
 
 from betweenarms.analysis.all_arms import AllArms
 from betweenarms.analysis.arms import NO_ARM, allocate, places_by
+from betweenarms.analysis.clusters import limits
+from betweenarms.analysis.clusters.jackknife import ClusterJackknife
 from betweenarms.analysis.covariates import read_covariate
+from betweenarms.analysis.grouping import Grouping, is_the_patient
 from betweenarms.analysis.masking import directional, require_alike, require_outcomes_overlap
 from betweenarms.analysis.nesting import require_arms_to_overlap
 from betweenarms.analysis.result import Result
@@ -66,6 +70,10 @@ class Setup(Spec):
     """The arm with which the others are compared."""
     treatments: Several[Value] | None = Field(default=None, min_length=1)
     """The arms to compare with it, in order. Defaults to all the others."""
+    cluster: str | None = None
+    """The column of clusters, for which every interval then allows. It may be `id`, as with two eyes."""
+    period: str | None = None
+    """The column of periods in a crossover, whose data have a row for each patient and period."""
     level: ConfidenceLevel = 0.95
     """The confidence level of every interval."""
     arm_intervals: bool = False
@@ -109,7 +117,7 @@ class Trial(Setup):
     def _ready(self) -> Self:
         if unmet := list(self._unmet()):
             raise InputError(*unmet)
-        _ = self.patients
+        _ = self.patients, self.grouping
         with ErrorCollector() as errors:
             with errors.catch():
                 _ = self.allocation, self._doses
@@ -143,12 +151,33 @@ class Trial(Setup):
 
     @cached_property
     def patients(self) -> Dataset:
-        """A row for each patient. Data with a row per visit describe each as at baseline."""
+        """A row for each patient. Data with a row per visit describe each as at baseline.
+
+        In a crossover, or where the cluster is the patient, each of a patient's rows stands as one.
+        """
+        if self.period or (self.cluster and is_the_patient(self.records, self.cluster, self.id)):
+            return self.records
         if self.id is None:
             require_a_patient_per_row(self.records)
         elif not self.records.column(self.id, "id").identifiers.is_unique:
             return per_patient(self.records, self.id, self.baseline_row)
         return self.records
+
+    @cached_property
+    def grouping(self) -> Grouping | None:
+        """Which of `patients` belong together, in a cluster trial or a crossover."""
+        if self.period and self.id:
+            return Grouping.of_periods(self.patients, self.period, self.id)
+        return Grouping.of_clusters(self.patients.unchanging, self.cluster, self.id) if self.cluster else None
+
+    def require_a_row_each(self, key: str) -> None:
+        """Refuse a part of the report that counts each patient in one arm, where a patient's rows repeat."""
+        if self.grouping and self.grouping.is_by_patient:
+            design = "`period`" if self.period else "the patient as `cluster`"
+            raise InputError(
+                f"{key}: this counts each patient once, in one arm, so it cannot go with {design}. "
+                "Remove it, or make it from a file with a row for each patient."
+            )
 
     @property
     def arms(self) -> tuple[Arm, ...]:
@@ -162,8 +191,12 @@ class Trial(Setup):
 
     @property
     def randomized(self) -> tuple[int, ...]:
-        """How many were randomized to each of `arms`, whether or not `where` selects them."""
-        places = np.append(self.allocation, self.left_out[1])
+        """How many were randomized to each of `arms`, whether or not `where` selects them.
+
+        Where a patient's rows repeat, these are the observations that it selects.
+        """
+        repeats = self.grouping and self.grouping.is_by_patient
+        places = self.allocation if repeats else np.append(self.allocation, self.left_out[1])
         return tuple(np.bincount(places[places >= 0], minlength=len(self.arms)).tolist())
 
     @property
@@ -331,7 +364,9 @@ class Trial(Setup):
         endpoint = endpoint.but(**inherited | changes)
         if self.codes and (errors := list(directional(endpoint))):
             raise InputError(*errors)
-        return endpoint
+        if self.grouping and (errors := list(limits.unsupported(endpoint, self.grouping))):
+            raise InputError(*errors)
+        return endpoint.but(sandwich=False) if self.period and endpoint.has_terms_for_patients else endpoint
 
     def _checked(self, endpoint: Endpoint) -> tuple[Dataset, Outcome]:
         table, outcome = self.outcomes(endpoint)
@@ -352,6 +387,7 @@ class Trial(Setup):
             places == arm.place,
             reserved,
             places if all_arms else None,
+            self.grouping,
         )
         allocated = self.randomized[0], self.randomized[arm.place]
         result = Result(
@@ -362,6 +398,10 @@ class Trial(Setup):
             whole=whole,
             all_arms=all_arms,
         )
+        if self.grouping:
+            limits.require_comparable(result.sample, self.grouping)
+        if self.grouping and not whole.is_within_patients:
+            result = replace(result, replication=ClusterJackknife(self.grouping))
         if endpoint.population:
             result = result.confined(endpoint.population)
         require_arms_to_overlap(sample := result.randomized)
@@ -426,6 +466,8 @@ class Trial(Setup):
         }
         roles = {name: role for name, role in roles.items() if name and not table.was_measured_before(name)}
         roles |= {self.id: "identifies patients", self.arm: "holds the arms"}
+        if self.cluster and is_the_patient(table, self.cluster, self.id):
+            roles[self.cluster] = "identifies patients"
         return {column: role for column, role in roles.items() if column is not None}
 
     def _unmet(self) -> Iterator[str]:
@@ -433,6 +475,13 @@ class Trial(Setup):
         yield from (
             f'"{key}" is required. Add it.' for key in needed if needed[key] and getattr(self, key) is None
         )
+        if self.period and not self.id:
+            yield "A crossover compares each patient's periods, so `period` needs `id`. Name that column."
+        if self.period and self.cluster:
+            yield (
+                "`period` and `cluster` cannot go together. For a stepped wedge or a cluster crossover, "
+                f'remove `period` and add "factor({self.period})" to `adjust`.'
+            )
         if self.interim and self.data_cut is None:
             yield "An interim report gives the date of its data. Add it, as in data_cut = 2026-03-31."
         if self.codes and (not self.interim or self.treatments):

@@ -89,6 +89,7 @@ class Binary(Endpoint):
 
     model_name: ClassVar[Text] = Phrase("models.name.logistic")
     can_model_all_arms: ClassVar[bool] = True
+    can_be_clustered: ClassVar[bool] = True
 
     type: Literal["binary"] = "binary"
     outcome: str
@@ -195,9 +196,15 @@ class Events(Outcome):
     def summarize(self, fitted: Fitted) -> Summary:
         counts = [(self.happened[rows].sum(), rows.sum()) for _, rows in fitted.groups]
         rows = [self._risk(self.happened[patients], arm, fitted.level) for arm, patients in fitted.groups]
-        rows += [risk_difference(counts, fitted.level), risk_ratio(counts, fitted.level), *fitted.predicted]
+        risks = np.array([events / total for events, total in counts]).clip(1e-12, 1 - 1e-12)
+        rows += [
+            risk_difference(counts, fitted.level).influenced(fitted.on_means(self.happened)),
+            risk_ratio(counts, fitted.level).influenced(fitted.on_means(self.happened, 1 / risks)),
+            *fitted.predicted,
+        ]
         if fitted.adjusted and fitted.related:
-            rows.append(replace(odds_ratio(counts, fitted.level), measure=replace(ODDS_RATIO, crude=True)))
+            crude = replace(odds_ratio(counts, fitted.level), measure=replace(ODDS_RATIO, crude=True))
+            rows.append(crude.influenced(fitted.on_means(self.happened, 1 / risks / (1 - risks))))
         differences = [row for row in rows if row.measure.has_number_needed and row.has_interval]
         tests = [row for test in dict.fromkeys(self.tests) for row in rows_of(test, self.happened, fitted)]
         primary = dict.fromkeys([self.main, fitted.measure])

@@ -35,6 +35,8 @@ class Continuous(Endpoint):
     model_name: ClassVar[Text] = Phrase("models.name.least_squares")
     sandwich_name: ClassVar[Text] = Phrase("models.errors.hc2")
     can_model_all_arms: ClassVar[bool] = True
+    can_be_clustered: ClassVar[bool] = True
+    has_terms_for_patients: ClassVar[bool] = True
 
     type: Literal["continuous"] = "continuous"
     outcome: str
@@ -99,6 +101,10 @@ class Measurements(Outcome):
     @property
     def observed(self) -> Bools:
         return ~np.isnan(self.value)
+
+    @property
+    def observations(self) -> Floats:
+        return self.transformed
 
     def likelihood(self, design: DesignMatrix) -> LeastSquares:
         return LeastSquares(self.transformed, design)

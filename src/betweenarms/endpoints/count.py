@@ -26,6 +26,7 @@ class Count(Endpoint):
     model_name: ClassVar[Text] = Phrase("models.name.negative_binomial")
     sandwich_name: ClassVar[Text] = Phrase("models.errors.hc3")
     can_model_all_arms: ClassVar[bool] = True
+    can_be_clustered: ClassVar[bool] = True
 
     type: Literal["count"] = "count"
     outcome: str
@@ -74,6 +75,10 @@ class EventCounts(Outcome):
     def events(self) -> Floats:
         return self.count
 
+    @property
+    def observations(self) -> Floats:
+        return self.count / self.exposure
+
     def effective_size(self) -> float:
         return int(np.count_nonzero(self.count))
 
@@ -84,11 +89,13 @@ class EventCounts(Outcome):
         rate = Measure("rate", self.rate_label)
         method = Phrase("measures.method.rate_difference")
         measure = rate.difference(method=method, crude=True)
-        rows, variance = [], 0.0
+        rows, variance, pulls = [], 0.0, np.zeros(len(self.count))
         for arm, patients in fitted.groups:
             count, exposure = self.count[patients], self.exposure[patients]
             rows.append(rate.row(count.sum() / exposure.sum(), arm=arm))
             errors = (count - rows[-1].estimate * exposure) / exposure.sum()
+            pulls[patients] = errors
             variance += errors @ errors * len(count) / (len(count) - 1) if len(count) > 1 else math.nan
         difference = measure.wald(rows[1].estimate - rows[0].estimate, math.sqrt(variance), fitted.level)
+        difference = difference.influenced(fitted.by_cluster(lambda: np.where(fitted.treated, pulls, -pulls)))
         return SpreadSummary.of(self.count, self.label, fitted, [*rows, difference], difference)

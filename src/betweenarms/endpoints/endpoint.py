@@ -58,6 +58,10 @@ class Endpoint(EffectSpec):
     """Whether its model has a row for each patient, so that other arms can join it as further terms."""
     takes_covariates: ClassVar[bool] = True
     """Whether its estimator can adjust. If not, its subgroups have no curves and no joint test."""
+    can_be_clustered: ClassVar[bool] = False
+    """Whether all its intervals allow for `cluster` and `period`, by refits and by influence values."""
+    has_terms_for_patients: ClassVar[bool] = False
+    """Whether in a crossover it is fitted by least squares within patients, and needs no jackknife."""
 
     adjust: Several[str] = Field(default=(), max_length=100)
     """The primary model's covariates. They default to the trial's; an empty list switches them off."""

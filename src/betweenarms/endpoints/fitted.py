@@ -1,14 +1,14 @@
 """One comparison's model, once it has been estimated."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from betweenarms.arrays import Bools, Floats
+from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.factor import Factor
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.errors import InputError
@@ -34,6 +34,8 @@ class Fitted:
     """The outcome's `predicted` rows."""
     strata: Sequence[Factor] = ()
     """The variables by which the model is stratified."""
+    cluster: Ints | None = None
+    """Each patient's cluster, if the trial has clusters."""
 
     @property
     def adjusted(self) -> bool:
@@ -57,6 +59,19 @@ class Fitted:
         """How far each patient moves the treatment effect."""
         return self.estimates.influence()
 
+    def by_cluster(self, influence: Callable[[], Floats]) -> Floats | None:
+        """Sum the patients' influence values in each cluster. Without clusters they are not computed."""
+        return None if self.cluster is None else np.asarray(np.bincount(self.cluster, influence()), float)
+
+    def on_means(self, values: Floats, weights: Floats | tuple[int, int] = (1, 1)) -> Floats | None:
+        """Return each cluster's influence on treatment's mean less control's, each times its weight."""
+
+        def influence() -> Floats:
+            pulls = [rows * (values - values[rows].mean()) / rows.sum() for _, rows in self.groups]
+            return np.asarray(weights[1] * pulls[1] - weights[0] * pulls[0])
+
+        return self.by_cluster(influence)
+
     def coefficient(self, term: int = 0) -> tuple[float, float]:
         """Return one term's estimate and standard error, on the log-ratio or difference scale."""
         return self.estimates.term(term)
@@ -71,6 +86,8 @@ class Fitted:
             limits = self.measure.natural(np.array([firth.estimate, *firth.limits(self.level)]))
             return self.measure.row(*limits, p=firth.p, penalized=True)
         row = self.measure.wald(*self.coefficient(term), self.level, self.df(term))
+        if row.has_interval:
+            row = row.influenced(self.by_cluster(lambda: self.estimates.influence(term)))
         if row.has_interval and (score := self.estimates.score_interval(term, self.level)):
             lower, upper, p = map(float, score)
             return replace(row, lower=lower, upper=upper, p=p)

@@ -200,15 +200,21 @@ class Estimate:
             points = [WaldEstimate(row.estimate, math.nan) for row in (self, *replicates)]
             return replace(self, estimate=float(combine(points[0], points[1:]).value))
         known = [row.working for row in replicates if row.working]
-        if not self.working or len(known) < len(replicates):
+        working = combine(self.working, known) if self.working and len(known) == len(replicates) else None
+        if not working or not working.se > 0:
             nothing = math.nan
             return replace(
                 self, estimate=nothing, lower=nothing, upper=nothing, p=nothing, working=None, refused=True
             )
-        working = combine(self.working, known)
         estimate, lower, upper = map(float, working.limits(level))
         p = self.p if math.isnan(self.p) else working.p
         return replace(self, estimate=estimate, lower=lower, upper=upper, p=p, working=working)
+
+    def influenced(self, influence: Floats | None) -> Self:
+        """Return the row with how far each cluster moves its working value, in a trial with clusters."""
+        if influence is None or self.working is None:
+            return self
+        return replace(self, working=replace(self.working, influence=influence))
 
     @property
     def bits(self) -> float:

@@ -56,6 +56,7 @@ class Ordinal(Endpoint):
 
     model_name: ClassVar[Text] = Phrase("models.name.proportional_odds")
     can_model_all_arms: ClassVar[bool] = True
+    can_be_clustered: ClassVar[bool] = True
 
     type: Literal["ordinal"] = "ordinal"
     outcome: str
@@ -103,6 +104,10 @@ class Ranks(Outcome):
     def observed(self) -> Bools:
         return ~np.isnan(self.rank)
 
+    @property
+    def observations(self) -> Floats:
+        return self.rank
+
     def effective_size(self) -> float:
         """Whitehead's: the size of a sample without ties that has the same power."""
         return len(self.rank) * float(1 - np.sum((np.bincount(self.rank.astype(int)) / len(self.rank)) ** 3))
@@ -117,8 +122,11 @@ class Ranks(Outcome):
             for arm, in_arm in zip(fitted.arms, counts, strict=True)
             for level, count in zip(self.levels, in_arm, strict=True)
         ]
-        concordance = _concordance(counts, fitted.level)
-        test = _same_at_each(list(self._cuts(fitted).values())) if fitted.has_likelihood else None
+        concordance = _concordance(counts, self.rank, fitted)
+        if fitted.cluster is not None:  # The test takes patients to be independent.
+            test: Estimate | None = PROPORTIONAL_ODDS.row(refused=True)
+        else:
+            test = _same_at_each(list(self._cuts(fitted).values())) if fitted.has_likelihood else None
         return OrdinalSummary([*rows, concordance], concordance, test, levels=self.levels, counts=counts)
 
     def course(self, fitted: Fitted) -> EffectCurve | None:
@@ -154,7 +162,7 @@ def _usable_cuts(counts: Floats) -> Ints:
     return usable.take(chosen.round().astype(int))
 
 
-def _concordance(counts: Floats, level: float) -> Estimate:
+def _concordance(counts: Floats, rank: Floats, fitted: Fitted) -> Estimate:
     shares = counts / counts.sum(axis=1, keepdims=True)
     places = (shares.cumsum(axis=1) - shares / 2)[::-1]  # Each level's mid-rank in the other arm.
     estimate = float(shares[1] @ places[1])
@@ -164,7 +172,9 @@ def _concordance(counts: Floats, level: float) -> Estimate:
         return CONCORDANCE.row(estimate)
     logit = math.log(estimate / (1 - estimate))
     working = WaldEstimate(logit, se / estimate / (1 - estimate), scale="logit", bound=1)
-    return CONCORDANCE.row(estimate, *working.limits(level)[1:], working=working)
+    row = CONCORDANCE.row(estimate, *working.limits(fitted.level)[1:], working=working)
+    placed = places[fitted.treated.astype(int), rank.astype(int)] / estimate / (1 - estimate)
+    return row.influenced(fitted.on_means(placed))
 
 
 def _same_at_each(cuts: list[Fitted]) -> Estimate:

@@ -52,6 +52,11 @@ class Outcome(ABC):
         """Each patient's number of events, if the outcome has events."""
         return None
 
+    @property
+    def observations(self) -> Floats | None:
+        """One number for each patient, whose mean can stand for a cluster's outcome."""
+        return self.events
+
     def likelihood(self, design: DesignMatrix) -> Model:
         """Write down the likelihood. An outcome whose endpoint has another estimator needs none."""
         raise NotImplementedError

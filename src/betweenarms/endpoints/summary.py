@@ -1,6 +1,6 @@
 """The measures and remarks that are particular to one type of outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import reduce
 from typing import Any, Self
@@ -41,6 +41,10 @@ class Summary:
             versions = [rows.get(_key(row), row.measure.row()) for rows in by_identity]
             return row.combined(versions, combine, level)
 
+        return self.with_rows(rebuilt)
+
+    def with_rows(self, rebuilt: Callable[[Estimate], Estimate]) -> Self:
+        """Return the summary with the same change to every row, wherever the row is held."""
         changes: dict[str, Any] = {}
         for name, value in ((field.name, getattr(self, field.name)) for field in fields(self)):
             if isinstance(value, Estimate):

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 
+from betweenarms.arrays import Floats
+from betweenarms.models import jackknife
 from betweenarms.models.distributions import critical_value, expit, two_sided_p
 
 WorkingScale = Literal["plain", "log", "logit"]
@@ -22,6 +24,13 @@ class WaldEstimate:
     scale: WorkingScale = "plain"
     bound: float = math.inf
     """The largest size that the quantity can have. A logit is that of its share of this."""
+    influence: Floats | None = field(default=None, compare=False, repr=False)
+    """In a trial with clusters, how far each moves the value. The clusters are on the last axis."""
+
+    def by_jackknife(self, shifts: Floats) -> Self:
+        """Return the same value, with its error from how far leaving out each cluster moves it."""
+        se, df = jackknife.standard_error(shifts), jackknife.degrees_of_freedom(shifts)
+        return replace(self, se=se[()], df=df, influence=shifts)
 
     def limits(self, level: float) -> Any:
         """Return the estimate and its lower and upper limits, on the quantity's own scale."""

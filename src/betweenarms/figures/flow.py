@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -84,7 +84,7 @@ class _Diagram:
         flow = self.flow
         say, entered = sheet.theme.say, "selected" if flow.is_pooled_selection else "randomized"
         label = say(f"figures.flow.{entered}" if first else f"figures.flow.{entered}_continued")
-        root = [_Card("randomized", [(label, PatientCount(flow.randomized))])]
+        root = [_Card("randomized", _with_clusters(sheet.theme, [(label, flow.entered)]))]
         top = sheet.blank()
         if first and flow.excluded:
             everyone, excluded = map(sheet.theme.text, prose.entry(flow))
@@ -117,7 +117,18 @@ def _card(theme: Theme, branch: Branch, stages: Sequence[str], *, pooled: bool) 
         (labels[stage], count) for stage in stages if stage in labels and (count := getattr(branch, stage))
     ]
     heads = "allocated" in stages and not pooled
-    return _Card(f"{stages[0]} {branch.arm.place}", lines, branch.arm if heads else None)
+    return _Card(
+        f"{stages[0]} {branch.arm.place}", _with_clusters(theme, lines), branch.arm if heads else None
+    )
+
+
+def _with_clusters(theme: Theme, lines: Sequence[tuple[str, PatientCount]]) -> list[tuple[str, PatientCount]]:
+    """Indent the number of clusters under each number of patients that has one."""
+    name = theme.say("clusters.flow.clusters")
+    return [
+        (label, count if count.clusters is None else replace(count, reasons=((name, count.clusters),)))
+        for label, count in lines
+    ]
 
 
 def _stack(sheet: Sheet, rows: Sequence[tuple[Sheet, Sheet | None]]) -> None:

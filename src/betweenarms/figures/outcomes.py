@@ -3,8 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from betweenarms.analysis.cluster_points import has_pairs
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.result import Result
 from betweenarms.endpoints.binary import Binary
+from betweenarms.endpoints.continuous import Continuous
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.hierarchical.outcome import WinSummary
 from betweenarms.endpoints.longitudinal.histories import OccupancySummary
@@ -15,9 +18,11 @@ from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.survival.outcome import SurvivalSummary
 from betweenarms.figures.changes import cumulative_distributions, waterfall
+from betweenarms.figures.clusters import clusters
 from betweenarms.figures.distributions import distributions
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.ordinal_shift import ordinal_shift
+from betweenarms.figures.paired import paired
 from betweenarms.figures.repeated.missingness import missingness
 from betweenarms.figures.repeated.trajectory import trajectory
 from betweenarms.figures.shares import shares
@@ -61,6 +66,17 @@ def outcome_figures(
 
 def _has_missed_visits(result: Comparison) -> bool:
     return isinstance(result.summary, TrajectorySummary) and not result.summary.patterns.all()
+
+
+def design_figures(
+    results: Sequence[Comparison], *, theme: ThemeLike = None, width: float | None = None
+) -> list[tuple[Figure, Comparison]]:
+    """Draw the clusters of a cluster trial or the pairs of a crossover, each with its first comparison."""
+    grouped = [result for result in results if isinstance(result, Result) and result.sample.grouping]
+    if grouped and grouped[0].patients.people is None:
+        return [(clusters(grouped, theme=theme, width=width), grouped[0])]
+    pairs = [result for result in grouped if isinstance(result.endpoint, Continuous) and has_pairs(result)]
+    return [(paired(result, theme=theme, width=width), result) for result in pairs]
 
 
 def requested_figures(

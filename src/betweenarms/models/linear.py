@@ -16,8 +16,10 @@ class LeastSquares(Model):
 
     is_linear = True
 
-    def __init__(self, outcome: Floats, design: DesignMatrix) -> None:
+    def __init__(self, outcome: Floats, design: DesignMatrix, absorbed: int = 0) -> None:
+        """`absorbed` counts the terms that have already been taken out of the outcome and the design."""
         super().__init__(design)
+        self._absorbed = absorbed
         self._outcome, self._size = outcome - outcome.mean(), float(outcome @ outcome)
         self._regression: Regression | None = None
 
@@ -59,7 +61,7 @@ class LeastSquares(Model):
         """One Newton step is exact."""
         inverse, rank = self._covariance(here.information, free)
         at = at + inverse @ here.score
-        errors, df = self._errors(at), len(self._outcome) - rank - 1
+        errors, df = self._errors(at), len(self._outcome) - rank - 1 - self._absorbed
         squares = float(errors @ errors)
         # A perfect fit leaves nothing to measure uncertainty by.
         spread = squares / df if df > 0 and squares > 1e-24 * self._size else 0.0

@@ -86,6 +86,9 @@ def _analysed(formatter: ResultFormatter) -> str:
         is_fitted = bool(formatter.comparison.origin)
         return formatter.say("elsewhere.headline" if is_fitted else "findings.headline.patients.published")
     analysed, randomized = sum(patients.selected) - sum(patients.missing), sum(patients.allocated)
+    if patients.people:
+        people = formatter.say("common.patients", count=patients.people)
+        return formatter.say("clusters.patients.headline", analysed=analysed, patients=people)
     key = "findings.headline.patients.all" if analysed == randomized else "findings.headline.patients.some"
     return formatter.say(key, analysed=analysed, randomized=randomized)
 
@@ -268,12 +271,13 @@ def left_out(formatter: ResultFormatter) -> str | None:
     if not patients.is_of_everyone:
         population = formatter.comparison.selection or ""
         key = "papers.population" if population else "findings.selection"
+        key = "clusters.patients.selection" if patients.people else key
         randomized = sum(patients.allocated)
         parts.append(formatter.say(key, population=population, selected=selected, randomized=randomized))
     if _lacks_outcomes(formatter):
         parts.append(
             formatter.say(
-                "findings.missing",
+                "clusters.patients.missing" if patients.people else "findings.missing",
                 missing=missing,
                 patients=selected,
                 percent=formatter.theme.percent(missing / selected),

@@ -39,9 +39,10 @@ def reading(theme: Theme, safety: Safety) -> str:
 
 def method(theme: Theme, safety: Safety) -> str:
     """Write the paragraph for the methods section."""
+    differences = "clusters.method.harms" if safety.clusters else "harms.methods.differences"
     return sentences(
         theme.say("harms.methods.counting"),
-        None if safety.is_pooled else theme.say("harms.methods.differences", level=theme.level(safety.level)),
+        None if safety.is_pooled else theme.say(differences, level=theme.level(safety.level)),
     )
 
 

@@ -46,8 +46,8 @@ def methods(formatter: ResultFormatter, subgroups: Subgroups) -> Iterator[str]:
         yield say("methods.subgroups.zone" if subgroups.interval_level == 0.95 else "forest.methods.zone")
     if subgroups.has_own_level:
         yield say("forest.methods.own_level", ci=ci(formatter, subgroups))
-    if formatter.comparison.patients is not None:
-        yield say("methods.subgroups.models")
+    if model := formatter.comparison.model_description:
+        yield say("clusters.method.interactions" if model.is_jackknifed else "methods.subgroups.models")
     if any(variable.trend is not None for variable in subgroups.variables):
         yield say("forest.methods.trend")
     if endpoint.shrink:

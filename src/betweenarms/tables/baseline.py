@@ -80,7 +80,7 @@ def baseline_table(
     groups = {"": [name for name in listed if name not in grouped], **chosen.groups}
     variables = _described(trial, [name for names in groups.values() for name in names], chosen)
     layout = _Layout(trial, list(variables.values()), chosen, Theme.of(theme))
-    rows = []
+    rows = list(layout.clusters()) if variables else []
     for heading, names in groups.items():
         rows += [Row(heading, bold=True)] if heading else []
         for name in dict.fromkeys(names):
@@ -198,6 +198,18 @@ class _Layout:
             *(Column(difference, theme.name(arm) if len(self.compared) > 1 else "") for arm in self.compared),
         ]
 
+    @property
+    def cluster_counts(self) -> list[int]:
+        grouping = self.trial.grouping
+        return [grouping.count(rows) for rows in baseline.arms_and_total(self.trial)] if grouping else []
+
+    def clusters(self) -> Iterator[Row]:
+        """Count each arm's clusters, or its distinct patients where their rows repeat."""
+        if grouping := self.trial.grouping:
+            key = "clusters.baseline.people" if grouping.is_by_patient else "clusters.baseline.clusters"
+            counts = [CountCell(self.cluster_counts[arm.place]) for arm in self.arms]
+            yield Row(self.theme.say(key), [*counts, *[EMPTY] * len(self.compared)])
+
     def rows(self, variable: Characteristic) -> Iterator[Row]:
         decimals = self.options.variables.get(variable.name, VariableOptions()).decimals
         if isinstance(variable, Quantity):
@@ -218,6 +230,8 @@ class _Layout:
         kinds = [*self.summaries, *(["count"] if counted else [])]
         names = (theme.say(f"tables.baseline.summary.{kind}") for kind in kinds)
         yield theme.say("tables.baseline.values", summaries=theme.listed(names, "or"))
+        if self.trial.grouping and self.trial.grouping.is_by_patient:
+            yield theme.say("clusters.baseline.observations")
         if any(variable.is_yes_or_no for variable in counted):
             yield theme.say("tables.baseline.yes_or_no")
         if "median" in kinds:
@@ -231,6 +245,8 @@ class _Layout:
         for arm in self.arms:
             name = None if arm is TOTAL else arm.name
             yield baseline.DESCRIBED.row(self.sizes[arm.place], arm=name)
+            if self.trial.grouping:
+                yield baseline.CLUSTERS.row(self.cluster_counts[arm.place], arm=name)
             for variable in self.variables:
                 yield from variable.rows(arm.place, name)
                 yield baseline.MISSING.row(variable.missing[arm.place], arm=name, variable=variable.name)

@@ -190,7 +190,9 @@ def _arm_column(formatters: Sequence[ResultFormatter], side: int, options: Outco
             Column(theme.say("tables.outcomes.treatment" if side else "tables.outcomes.control")), cells
         )
     sizes = {comparison.patients.allocated[side] for comparison in comparisons if comparison.patients}
-    detail = theme.say("tables.outcomes.randomized", number=sizes.pop()) if len(sizes) == 1 else ""
+    repeats = any(comparison.patients and comparison.patients.people for comparison in comparisons)
+    key = "clusters.table.observations" if repeats else "tables.outcomes.randomized"
+    detail = theme.say(key, number=sizes.pop()) if len(sizes) == 1 else ""
     return _Filled(Column(theme.name(arms[0]), detail), cells)
 
 

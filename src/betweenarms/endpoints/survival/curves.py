@@ -13,10 +13,12 @@ from betweenarms.endpoints.measures import Measure
 from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.wald import Combine, WaldEstimate
 from betweenarms.errors import InputError
+from betweenarms.models.curve_influence import CurveInfluence
 from betweenarms.models.distributions import critical_value
 from betweenarms.models.product_limit import ROUNDING, Curve
 
 _DRAWS, _MOST_TIMES, _SEED = 4000, 400, 1958
+_TIMES_AT_ONCE = 64  # Each takes a number for every cluster.
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,13 +31,29 @@ class Curves:
     competing: bool
     df: float = math.inf
     """The degrees of freedom of the difference's interval."""
+    influences: Sequence[CurveInfluence] = ()
+    """In a trial with clusters, theirs on the curve of control and on that of treatment."""
 
     def combined(self, replicates: Sequence["Curves"], combine: Combine) -> "Curves":
         """Return the same curves, with a difference that is rebuilt from their replicates."""
-        df = combine(self._working(0), [curves._working(0) for curves in replicates]).df
-        return _CombinedCurves(
-            *self.arms, self.level, self.competing, df, replicates=replicates, combine=combine
+        influences = () if replicates else self.influences
+        curves = _CombinedCurves(
+            *self.arms,
+            self.level,
+            self.competing,
+            influences=influences,
+            replicates=replicates,
+            combine=combine,
         )
+        return replace(curves, df=curves._working(0).df)
+
+    def influence(self, times: ArrayLike) -> Floats | None:
+        """Return each cluster's influence on the difference, in a trial with clusters."""
+        if not self.influences:
+            return None
+        distinct, places = np.unique(np.asarray(times, float), return_inverse=True)
+        control, treatment = (influence.at(distinct) for influence in self.influences)
+        return np.asarray((treatment - control)[places.reshape(np.shape(times))])
 
     @property
     def arms(self) -> tuple[Curve, Curve]:
@@ -114,8 +132,16 @@ class _CombinedCurves(Curves):
             "A band for each arm cannot be rebuilt from replicates. Use that for the difference."
         )
 
+    def difference(self, times: ArrayLike) -> tuple[Floats, Floats]:
+        if not self.influences or np.size(times) <= _TIMES_AT_ONCE:
+            return super().difference(times)
+        parts = np.array_split(np.asarray(times), math.ceil(np.size(times) / _TIMES_AT_ONCE))
+        value, se = np.hstack([self.difference(part) for part in parts])
+        return value, se
+
     def _working(self, times: ArrayLike) -> WaldEstimate:
-        return self.combine(super()._working(times), [curves._working(times) for curves in self.replicates])
+        original = replace(super()._working(times), influence=self.influence(times))
+        return self.combine(original, [curves._working(times) for curves in self.replicates])
 
 
 @dataclass(frozen=True, repr=False)

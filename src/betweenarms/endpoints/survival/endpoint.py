@@ -34,6 +34,7 @@ class TimeToEvent(Endpoint):
     model_name: ClassVar[Text] = Phrase("models.name.cox")
     strata_role: ClassVar[Text] = Phrase("models.strata.as_strata")
     can_model_all_arms: ClassVar[bool] = True
+    can_be_clustered: ClassVar[bool] = True
 
     type: Literal["time-to-event"] = "time-to-event"
     better: Direction = "neither"

@@ -35,6 +35,7 @@ from betweenarms.endpoints.survival.weighted_log_rank import Weighting, weighted
 from betweenarms.endpoints.wald import Combine
 from betweenarms.errors import InputError
 from betweenarms.models.cox import Cox, FineGray
+from betweenarms.models.curve_influence import CurveInfluence
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import chi_square_tail
 from betweenarms.models.product_limit import ROUNDING, Curve
@@ -153,6 +154,12 @@ class Survival(Outcome):
         keys = self.keys
         control, treatment = (Curve.fit(self.time[rows], self.cause[rows]) for _, rows in fitted.groups)
         curves = Curves(control, treatment, fitted.level, bool(keys.competing))
+        if (cluster := fitted.cluster) is not None:
+            influences = [
+                CurveInfluence(curve, self.time[rows], self.cause[rows], cluster[rows], cluster.max() + 1)
+                for curve, (_, rows) in zip(curves.arms, fitted.groups, strict=True)
+            ]
+            curves = replace(curves, influences=influences)
         free = SURVIVAL if keys.survival else EVENT_FREE
         value, trend = INCIDENCE if curves.competing else free, self._trend(fitted)
         hazards_vary = trend is not None and trend.p < CLEARLY
@@ -257,6 +264,10 @@ class Survival(Outcome):
     def _trend(self, fitted: Fitted) -> Estimate | None:
         if not fitted.has_likelihood:
             return None
+        if (
+            fitted.cluster is not None
+        ):  # The test takes patients to be independent, so nothing may rest on it.
+            return PROPORTIONAL_HAZARDS.row(refused=True)
         if not fitted.fit.estimable[0]:
             return PROPORTIONAL_HAZARDS.row()
         cox = cast(Cox, fitted.model)
@@ -292,7 +303,8 @@ def _milestone(fitted: Fitted, curves: Curves, value: Measure, time: float) -> I
         yield value.row(1 - free if curves.competing else free, arm=arm.name, time=time)
     difference, se = map(float, curves.difference(time))
     measure = value.difference(opposes=not curves.competing, crude=True)
-    yield measure.wald(-difference if curves.competing else difference, se, fitted.level, time=time)
+    row = measure.wald(-difference if curves.competing else difference, se, fitted.level, time=time)
+    yield row.influenced(curves.influence(time))
     yield _band(curves, time)
 
 
@@ -313,9 +325,11 @@ def _restricted_means(fitted: Fitted, curves: Curves, horizon: float) -> list[Es
         )
     method = Phrase("measures.method.restricted_mean", measure=mean.label)
     difference = mean.difference(method=method, opposes=not curves.competing, crude=True)
+    row = difference.wald(areas[1] - areas[0], math.sqrt(variances.sum()), fitted.level, time=horizon)
+    pulls = [influence.on_area(horizon) for influence in curves.influences]
     return [
         *(mean.row(area, arm=arm.name, time=horizon) for arm, area in zip(fitted.arms, areas, strict=True)),
-        difference.wald(areas[1] - areas[0], math.sqrt(variances.sum()), fitted.level, time=horizon),
+        row.influenced(pulls[1] - pulls[0] if pulls else None),
     ]
 
 

@@ -52,6 +52,8 @@ class Monitoring(MonitoringSettings):
         """
         if not isinstance(result, Result):
             raise InputError("Monitoring needs patients' dates. Give it the result of `Trial.compare`.")
+        if result.randomized.grouping:
+            raise InputError("Monitoring cannot go with `cluster` or `period`. Leave it out.")
         if result.all_arms:
             raise InputError("Monitoring follows two arms at a time. Set `together = false` on its endpoint.")
         result = result.directed(self.direction(result.endpoint.main), "worthwhile")

@@ -14,7 +14,7 @@ from betweenarms.figures.effect_curve import effect_curve
 from betweenarms.figures.forest.forest import forest
 from betweenarms.figures.forest.margins import margins
 from betweenarms.figures.individual_benefit import individual_benefit
-from betweenarms.figures.outcomes import outcome_figures, requested_figures
+from betweenarms.figures.outcomes import design_figures, outcome_figures, requested_figures
 from betweenarms.figures.prior_posterior import prior_posterior
 from betweenarms.prose import benefit, findings, methods, posteriors, subgroups
 from betweenarms.prose.cautions import cautions
@@ -60,6 +60,10 @@ def compose(results: EndpointResults, study: Study) -> Section:
         subject = _subject(formatters[k], formatters) if is_of_one_treatment else name
         about, is_main = readouts(figure, formatters), is_leading and figure.name == kinds[0]
         opening.append(Picture(figure, about, name=f"{subject}-{name_of(figure.name)}", is_main=is_main))
+    designs = design_figures(results.comparisons, **style) if first.endpoint.shows("figure") else []
+    for figure, comparison in designs:
+        subject = name_of(formatters[0].endpoint, comparison.arms[1].name) if len(designs) > 1 else name
+        opening.append(Picture(figure, name=f"{subject}-{figure.name}"))
     for figure in requested_figures(results.comparisons, **style):
         opening.append(Picture(figure, name=f"{name}-{name_of(figure.name)}"))
     treatments = [_treatment(formatter, _subject(formatter, formatters), study) for formatter in formatters]

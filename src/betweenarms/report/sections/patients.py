@@ -7,6 +7,7 @@ import numpy as np
 
 from betweenarms.analysis.arms import NO_ARM
 from betweenarms.analysis.trial import Trial
+from betweenarms.prose import clusters
 from betweenarms.prose.formatter import sentences
 from betweenarms.report.document import Block, Paragraph, Section, TableBlock
 from betweenarms.report.sections.kind import SectionKind
@@ -28,6 +29,7 @@ class PatientsResults(NamedTuple):
     sizes: Mapping[Arm, int]
     """The selected patients in each arm. Treatments stand before control, as in every table."""
     baseline: Table
+    trial: Trial
 
 
 def analyse(trial: Trial, study: Study) -> PatientsResults:
@@ -37,7 +39,7 @@ def analyse(trial: Trial, study: Study) -> PatientsResults:
     sizes = {arm: int(np.sum(trial.allocation == arm.place)) for arm in (*trial.arms[1:], trial.arms[0])}
     randomized = selected + len(arms_of_left_out) - in_no_arm
     baseline = baseline_table(trial, theme=study.theme, **study.tables.baseline_table.given)
-    return PatientsResults(randomized, selected, in_no_arm, sizes, baseline)
+    return PatientsResults(randomized, selected, in_no_arm, sizes, baseline, trial)
 
 
 def compose(results: PatientsResults, study: Study) -> Section:
@@ -46,8 +48,9 @@ def compose(results: PatientsResults, study: Study) -> Section:
     missing = missing_outcomes_table(study.endpoints, results.sizes, theme=theme)
     measured = [comparison for comparison in study.comparisons if comparison.patients]
     is_complete = measured and not missing.rows and not any(comparison.selection for comparison in measured)
+    randomized = _pooled(theme, results) if study.blinded else _by_arm(theme, results)
     lead = sentences(
-        _pooled(theme, results) if study.blinded else _by_arm(theme, results),
+        clusters.with_counts(theme, results.trial, randomized),
         theme.say("report.patients.none_missing") if is_complete else None,
     )
     tables = [
