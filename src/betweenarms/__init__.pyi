@@ -207,6 +207,10 @@ class Trial(api.Trial):
         The confidence level of the subgroups' intervals, such as 0.99. The overall ones keep `level`.
     trend : str | Iterable[str]
         Columns among these `subgroups` across whose ordered levels to test for a trend in each effect.
+    priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
+        The priors of every endpoint that has none of its own. An empty list gives no posteriors.
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+        The parts that the report leaves out of every endpoint that has no `omit` of its own.
     labels : Mapping[str, str]
         Printed names for columns. They default to the file's own labels.
     levels : Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]]
@@ -251,6 +255,8 @@ class Trial(api.Trial):
         subgroups: str | Iterable[str] = ...,
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
+        priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
         labels: Mapping[str, str] = ...,
         levels: Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]] = ...,
         populations: Mapping[str, Mapping[str, api.Range | Mapping[str, Any] | str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
@@ -2135,7 +2141,7 @@ class CurveOptions(api.CurveOptions):
     medians : bool
         Print the medians, with a guide to each that is reached.
     p_value : bool
-        Print the P value of the log-rank test.
+        Print the P value of the log-rank test. An overlay also gets that of all its arms at once.
     statistics : Literal['effect', 'difference', 'milestone', 'events', 'restricted_mean', 'periods'] | Iterable[Literal['effect', 'difference', 'milestone', 'events', 'restricted_mean', 'periods']]
         What else to print on the plot, in order. An empty list prints nothing.
     counts : Literal['events', 'censored'] | Iterable[Literal['events', 'censored']]
@@ -2349,6 +2355,8 @@ class Mark(api.Mark):
         The text, set in the nearest empty space. A line or a period that has none is named in the key.
     plot : str | None
         The plot to mark, by its name in `figure.axes`. The default is the main one.
+    style : Literal['dash-dot', 'solid', 'dashed', 'dotted']
+        How a line is drawn. No figure uses dash-dot for a line of its own.
 
     Examples
     --------
@@ -2363,6 +2371,7 @@ class Mark(api.Mark):
         y: float | Iterable[float] | None = None,
         label: str | None = None,
         plot: str | None = None,
+        style: Literal['dash-dot', 'solid', 'dashed', 'dotted'] = 'dash-dot',
     ) -> None: ...
 
 class Flow(api.Flow):

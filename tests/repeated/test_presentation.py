@@ -86,3 +86,18 @@ def test_the_findings_say_who_was_observed_and_what_was_assumed():
         f"observed at week 12 in {active} of 60 patients with Active and {placebo} of 30 with Placebo" in text
     )
     assert "jump to reference" in text
+
+
+def test_tables_name_the_visit_and_count_those_who_were_observed_at_it():
+    report = ba.Report("Pain", trial=TRIAL)
+    report.add(PAIN.but(omit=["figure", "posteriors"]))
+    tables = {exhibit.name: exhibit for exhibit in report.document.exhibits}
+    (outcome,), (at_last, at_all) = tables["outcomes"].lines, tables["missing-outcomes"].lines
+    assert f"adjusted mean at visit {WEEKS[-1]}; patients observed at visit" in outcome.cells[0]
+    assert at_last.cells[0] == f"Pain: missing at visit {WEEKS[-1]}"
+    for column, arm in enumerate(("Active", "Placebo"), 1):
+        seen = SEEN[PEOPLE.arm == arm]
+        last, ever = seen.iloc[:, -1].sum(), seen.any(axis=1).sum()
+        assert outcome.cells[column].endswith(f"\n{last}/{ever}")
+        assert at_last.cells[column].startswith(f"{len(seen) - last} (")
+        assert at_all.cells[column].startswith(f"{len(seen) - ever} (")

@@ -230,3 +230,39 @@ def test_a_long_pdf_table_repeats_its_header(tmp_path, text_of):
         )
         == 2
     )
+
+
+def test_the_global_test_is_in_the_text_and_each_log_rank_test_in_the_methods(plan, tmp_path, text_of):
+    frame, top = Scenario(patients=150, arms=3).frame, "together = true\npriors = []"
+    report = ba.Report.from_plan(plan(top, "kaplan_meier = { overlay = true, p_value = true }", frame))
+    text = said(report, tmp_path, text_of)
+    assert re.search(r"The test that all the arms are alike gave P[=<]0\.\d", text)
+    assert "The log-rank test compares each treatment with control" in text
+    assert "the log-rank test of all its arms at once" in text
+
+
+def test_the_text_speaks_of_no_spline_flag_or_number_needed_that_is_not_there(plan, tmp_path, text_of):
+    top = 'subgroups = "severity"\narm_intervals = true\nforest = { zone = false }\npriors = []'
+    text = said(ba.Report.from_plan(plan(top, 'role = "secondary"\nsubgroups = "smoker"')), tmp_path, text_of)
+    assert "a treatment effect for each level" in text
+    assert not re.search("spline|number needed", text)
+    text = said(ba.Report.from_plan(plan(top)), tmp_path, text_of)
+    assert "compatible with one common effect" in text
+    assert "flag" not in text
+
+
+def test_priors_and_omit_serve_every_endpoint_that_lacks_its_own(plan):
+    def priors(result):
+        return {row.prior for row in result.rows() if row.prior}
+
+    trial = Scenario(patients=80).trial
+    cure = ba.Binary("Cure", outcome="event", better="higher")
+    assert priors(trial.but(priors="flat").compare(cure)) == {"flat"}
+    assert not priors(trial.but(priors=[]).compare(cure))
+    assert priors(trial.but(priors=[]).compare(cure.but(priors="skeptical"))) == {"skeptical"}
+    assert not priors(trial.compare(cure.but(role="secondary")))
+    names = [
+        exhibit.name
+        for exhibit in ba.Report.from_plan(plan('omit = "figure"\npriors = []')).document.exhibits
+    ]
+    assert names == ["outcomes", "baseline", "overall-survival-results"]

@@ -42,10 +42,14 @@ def test_page_one_leads_with_the_primary_endpoint_wherever_the_plan_has_it():
     assert all(titles[anchor] in table.lines[k].cells[0] for k, anchor in table.links.items())
 
 
-def test_with_no_roles_each_endpoint_has_a_verdict_and_none_repeats_the_table():
+def test_with_no_roles_each_endpoint_has_a_verdict_and_a_sentence():
     page_one = findings(document := report_of(SCENARIO.survival(), pressure()))
     assert names(document)[:2] == ["overall-survival-kaplan-meier", "outcomes"]
-    assert [(bool(finding.verdict), finding.text) for finding in page_one] == [(True, ""), (True, "")]
+    assert all(finding.verdict for finding in page_one)
+    assert [finding.text.split(",")[0] for finding in page_one] == [
+        "For “Overall survival”",
+        "For “Pressure”",
+    ]
 
 
 @pytest.mark.parametrize("role", ["secondary", "exploratory"])

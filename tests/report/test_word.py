@@ -46,7 +46,7 @@ def test_a_long_report_has_contents_that_lead_to_its_headings():
     assert len(links) == 20
     assert not fields(word(sections[:3]).element.body)
     bare = word(sections, has_front_matter=False)
-    assert [paragraph.text for paragraph in bare.paragraphs[:2]] == ["Interim.", "Part 0"]
+    assert [paragraph.text for paragraph in bare.paragraphs[:3]] == ["Trial", "Interim.", "Part 0"]
 
 
 def test_a_figure_is_a_vector_graphic_with_a_picture_to_fall_back_on():
@@ -75,3 +75,16 @@ def test_a_table_too_wide_for_the_page_turns_it_and_the_text_turns_it_back():
     file = word([Section("A", [TABLE, TableBlock.of(ba.Table.from_frame(frame, caption="Wide.")), TABLE])])
     assert [page.page_width > page.page_height for page in file.sections] == [False, True, False]
     assert all("Interim." in page.footer.paragraphs[0].text for page in file.sections)
+
+
+def test_wide_tables_share_their_turned_pages_with_their_heading_and_leave_none_empty():
+    frame = pd.DataFrame({f"Column{k}": ["123456.789"] for k in range(14)})
+    tables = [TableBlock.of(ba.Table.from_frame(frame, caption=caption)) for caption in ("One.", "Two.")]
+    file = word([Section("Tables", tables, starts_page=True)])
+    assert [page.page_width > page.page_height for page in file.sections] == [False, True, True]
+    texts = ([getattr(part, "text", "table") for part in page.iter_inner_content()] for page in file.sections)
+    assert [list(filter(None, page)) for page in texts] == [
+        ["Trial", "Interim."],
+        ["Tables", "Table 1. One.", "table"],
+        ["Table 2. Two.", "table"],
+    ]

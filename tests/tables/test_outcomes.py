@@ -8,6 +8,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scenarios import Scenario
 
 import betweenarms as ba
 from betweenarms.signatures import descriptions
@@ -214,3 +215,18 @@ def test_the_keywords_are_the_options_with_their_meanings(name):
     assert spec.model_fields.keys() <= inspect.signature(function).parameters.keys()
     text = " ".join(function.__doc__.split())
     assert [key for key, meaning in descriptions(spec).items() if f"{key} {meaning}" not in text] == []
+
+
+def test_an_outcome_without_the_named_measures_keeps_its_usual_ones():
+    frame = Scenario(patients=120).frame
+    frame = frame.assign(cause=frame.event.astype(int) * (1 + frame.index % 2))
+    trial = ba.Trial(frame, arm="arm", control="Placebo")
+    death = ba.TimeToEvent("Death", time="time", event="event", better="lower", milestones=2)
+    cancer = death.but(name="Cancer", event="cause", event_value=1, no_event=0, competing=2)
+    results = [trial.compare(death), trial.compare(cancer)]
+    named, usual = (
+        ba.outcomes_table(results, arm_measures=names).printed().lines for names in ("median", None)
+    )
+    assert "median" in named[0].cells[0]
+    assert "cumulative incidence" in named[1].cells[0]
+    assert named[1] == usual[1]

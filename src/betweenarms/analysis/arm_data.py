@@ -11,6 +11,7 @@ from betweenarms.endpoints.binary import RISK
 from betweenarms.endpoints.continuous import SD
 from betweenarms.endpoints.measures import EVENTS, INTERVAL, MEAN, PATIENTS, RATE_RATIO, Estimate, Measure
 from betweenarms.endpoints.ordinal import PROPORTION
+from betweenarms.endpoints.repeated.summary import OBSERVED
 from betweenarms.style.theme import Arm
 from betweenarms.wording.phrase import Phrase
 
@@ -27,14 +28,17 @@ _ROUNDING = 1e-9
 class ArmStatistic(NamedTuple):
     """Numbers that are printed together, such as a mean with its standard deviation."""
 
-    form: Literal["share", "events", "mean", "level", "value", "patients"]
+    form: Literal["share", "events", "mean", "level", "value", "patients", "observed"]
     rows: Sequence[Estimate]
 
 
 def arm_statistics(
     comparison: Comparison, arm: Arm, named: Sequence[str] | None = None
 ) -> Iterator[ArmStatistic]:
-    """Give an arm's own data, and then the measures that are `named`, or else those that are compared."""
+    """Give an arm's own data, and then the measures that are `named`.
+
+    An outcome that has none of those keeps the measures that are compared, unless the list is empty.
+    """
     rows = [row for row in comparison.summary.rows if row.arm == arm.name]
     counts = comparison.arm_counts[comparison.arms.index(arm)] if comparison.arm_counts else None
     patients = PATIENTS.row(counts.patients if counts else math.nan, arm=arm.name)
@@ -53,15 +57,17 @@ def arm_statistics(
         said.append(MEAN)
     if shares := [row for row in rows if row.measure == PROPORTION]:
         yield ArmStatistic("level", list(_quartile_levels(shares)))
-    if named is None:
+    wanted = [row for name in named or () for row in rows if row.measure.name == name]
+    if named is None or (named and not wanted):
         contrasts = filter(None, [comparison.effect, comparison.summary.absolute])
         compared = (row for contrast in contrasts for row in values_in_arms(comparison, contrast))
         wanted = [row for row in compared if row.arm == arm.name and row.measure not in said]
-    else:
-        wanted = [row for name in named for row in rows if row.measure.name == name]
     for row in {id(row): row for row in wanted}.values():
         yield ArmStatistic("value", [row])
-    if counts and counts.events is None:
+    if seen := comparison.summary.seen:
+        observed = OBSERVED.row(seen.complete[comparison.arms.index(arm)], arm=arm.name)
+        yield ArmStatistic("observed", [observed, patients])
+    elif counts and counts.events is None:
         yield ArmStatistic("patients", [patients])
 
 

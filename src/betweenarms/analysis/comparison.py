@@ -91,7 +91,8 @@ class Comparison(PrimaryEffect):
 
     def rows(self) -> list[Estimate]:
         particular = self.with_keys(self.summary.every_row)
-        return self.main_rows() + particular + self.posterior().rows() + self.subgroups().rows()
+        posteriors = self.posterior().rows() if self.endpoint.has("posteriors") else []
+        return self.main_rows() + particular + posteriors + self.subgroups().rows()
 
     @property
     def chosen_priors(self) -> Sequence[AnyPrior]:

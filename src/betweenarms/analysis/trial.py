@@ -22,6 +22,7 @@ from betweenarms.analysis.nesting import require_arms_to_overlap
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.sample import Sample
 from betweenarms.arrays import Bools, Ints
+from betweenarms.bayes.priors import AnyPrior
 from betweenarms.data.column import Column
 from betweenarms.data.conventions import names_treatment
 from betweenarms.data.dataset import Dataset
@@ -30,7 +31,7 @@ from betweenarms.data.patients import per_patient, require_a_patient_per_row
 from betweenarms.data.populations import Population, members
 from betweenarms.data.spelling import BLANKS, spelled
 from betweenarms.data.terms import Term
-from betweenarms.endpoints.effect_spec import ConfidenceLevel
+from betweenarms.endpoints.effect_spec import ConfidenceLevel, EffectSpec, Part
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.errors import ErrorCollector, InputError, nearest, quoted
@@ -39,8 +40,10 @@ from betweenarms.style.theme import Arm
 from betweenarms.wording.phrase import Phrase
 
 MOST_ARMS = 30
+WITHOUT_PATIENTS = ("level", "priors", "omit")
+"""The keys of a trial that also serve a plan of published results alone."""
 _COVARIATES = ("adjust", "strata", "subgroups")
-_INHERITED = ("level", "arm_intervals", "together", *_COVARIATES, "subgroup_level", "trend")
+_INHERITED = ("arm_intervals", "together", *_COVARIATES, "subgroup_level", "trend")
 _PRINTED = ("baseline", "subgroups")
 _OUTCOMES = ("time", "end", "event", "censored", "outcome")
 
@@ -94,6 +97,10 @@ class Setup(Spec):
     """The confidence level of the subgroups' intervals, such as 0.99. The overall ones keep `level`."""
     trend: Several[str] = ()
     """Columns among these `subgroups` across whose ordered levels to test for a trend in each effect."""
+    priors: Several[AnyPrior] | None = Field(default=None, max_length=12)
+    """The priors of every endpoint that has none of its own. An empty list gives no posteriors."""
+    omit: Several[Part] = ()
+    """The parts that the report leaves out of every endpoint that has no `omit` of its own."""
     labels: dict[str, Name] = Field(default_factory=dict)
     """Printed names for columns. They default to the file's own labels."""
     levels: dict[str, tuple[Value, ...] | dict[Value, Name]] = Field(default_factory=dict)
@@ -108,6 +115,10 @@ class Setup(Spec):
     """For an interim report: a code such as "A" for each arm. The alphabet's first is the reference."""
     blinded: bool = False
     """Pool the patients and compare nothing. The arm column is not needed, and never read."""
+
+    def shared_with(self, endpoint: EffectSpec) -> dict[str, Any]:
+        """Return the keys given here that any endpoint can take, even a published one, and this one lacks."""
+        return {key: self.given[key] for key in WITHOUT_PATIENTS if key in self.given.keys() - endpoint.given}
 
 
 class Trial(Setup):
@@ -353,6 +364,7 @@ class Trial(Setup):
         if not isinstance(endpoint, Endpoint):
             kind = type(endpoint).__name__
             raise InputError(f"Compare on an endpoint such as TimeToEvent or Binary, not {kind}.")
+        endpoint = endpoint.but(**self.shared_with(endpoint))
         unset = type(endpoint).model_fields.keys() - endpoint.given.keys()
         if not endpoint.but(**changes).shows("subgroups"):
             unset.discard("subgroups")

@@ -104,8 +104,12 @@ class EffectSpec(Spec):
 
     def shows(self, part: Part) -> bool:
         """Say whether a report has this part, if there is anything to show in it."""
+        return part not in self.omit and self.has(part)
+
+    def has(self, part: Part) -> bool:
+        """Say whether its role or its keys call for this part, whether or not the report omits it."""
         needs_asking = self.is_supporting and part in _ON_REQUEST
-        return part not in self.omit and (not needs_asking or bool(_ON_REQUEST[part] & self.given.keys()))
+        return not needs_asking or bool(_ON_REQUEST[part] & self.given.keys())
 
     def require_direction(self, purpose: str) -> None:
         """Refuse what cannot be done without knowing which way is good."""

@@ -87,6 +87,8 @@ class Measure:
     """True where it has only a P value, and its label names the test and not the hypothesis."""
     has_number_needed: bool = field(default=False, compare=False)
     """True for a difference in shares whose reciprocal is reported, as the number needed to treat."""
+    is_median_time: bool = field(default=False, compare=False)
+    """True where a curve must fall to a half, so that a value or a limit that is lacking is "not reached"."""
 
     @property
     def is_contrast(self) -> bool:

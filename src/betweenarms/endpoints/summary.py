@@ -3,11 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import reduce
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.endpoints.wald import Combine
 from betweenarms.wording.phrase import Phrase, Text
+
+
+class PatientsSeen(NamedTuple):
+    """Who was seen, for an outcome that is measured at visits. Each pair is control, then treatment."""
+
+    visit: Text | None
+    """The visit of the primary effect, or None if it is the average over all of them."""
+    complete: Sequence[int]
+    """How many were observed at that visit, or else at all of them."""
+    ever: Sequence[int]
+    """How many were observed at any visit."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +63,11 @@ class Summary:
             elif isinstance(value, list | tuple) and any(isinstance(row, Estimate) for row in value):
                 changes[name] = [rebuilt(row) for row in value]
         return replace(self, **changes)
+
+    @property
+    def seen(self) -> PatientsSeen | None:
+        """Who was observed, if the analysis includes patients who missed the primary visit."""
+        return None
 
     @property
     def every_row(self) -> list[Estimate]:

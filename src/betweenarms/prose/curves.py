@@ -19,7 +19,9 @@ def shading(options: CurveOptions) -> str | None:
 def ending(formatter: ResultFormatter, options: CurveOptions, ends: Sequence[float]) -> str:
     """Say where the curves end, and by what rule."""
     theme, say, rule = formatter.theme, formatter.say, options.end
-    times = theme.listed(formatter.time(end) for end in dict.fromkeys(ends))
+    is_chosen = rule != "none" and rule.time is not None  # The author's own time keeps its digits.
+    decimals = None if is_chosen else formatter.comparison.endpoint.decimals
+    times = theme.listed(dict.fromkeys(formatter.time(end, decimals) for end in ends))
     if rule == "none":
         return say("captions.kaplan_meier.end.follow_up", times=times)
     if rule.time is not None:

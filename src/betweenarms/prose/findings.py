@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from betweenarms.analysis.all_arms import DOSE_TREND, GLOBAL_TEST
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.posteriors import PosteriorSummary
 from betweenarms.analysis.verdicts import side, within
@@ -123,6 +124,18 @@ def planned_test(formatter: ResultFormatter) -> str | None:
     if not (is_planned and test and comparison.effect.verdict) or test.has_interval or math.isnan(test.p):
         return None
     return formatter.say("findings.test", test=with_article(test.measure), p=formatter.theme.p(test.p))
+
+
+def of_all_arms(formatter: ResultFormatter) -> str:
+    """Give the global test and the test for a trend over doses, if one model has all the arms."""
+
+    def result(row: Estimate) -> str:
+        if math.isnan(row.p):
+            return formatter.say("papers.all_arms.no_test", test=row.measure.label)
+        return formatter.say("papers.all_arms.test", test=row.measure.label, p=formatter.theme.p(row.p))
+
+    rows = formatter.comparison.summary.rows
+    return sentences(*(result(row) for row in rows if row.measure in (GLOBAL_TEST, DOSE_TREND)))
 
 
 def relative(formatter: ResultFormatter) -> str:

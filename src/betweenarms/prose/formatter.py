@@ -77,8 +77,10 @@ def figures_of(theme: Theme, row: Estimate, like: Estimate | None = None) -> tup
     decimals = decimals_alone(like or row, row.measure) if row.decimals is None else row.decimals
 
     def printed(value: float, is_limit: bool) -> str:
-        if not math.isfinite(value):
-            return theme.say("common.not_estimable") if math.isnan(value) else "∞"
+        if math.isnan(value):
+            return theme.say("common.not_reached" if row.measure.is_median_time else "common.not_estimable")
+        if math.isinf(value):
+            return "∞"
         if scale == "probability":
             return theme.probability(value)
         if scale == "ratio":
@@ -184,10 +186,12 @@ class ResultFormatter:
             {"time": time_unit(endpoint.time_unit), "number": endpoint.value_unit}.get(measure.scale, "")
         )
 
-    def time(self, time: float) -> str:
+    def time(self, time: float, decimals: int | None = None) -> str:
         """Print a time with its unit, as in "5 years"."""
         unit = self.comparison.endpoint.time_unit
         number = self.theme.exact(time, max(3, len(str(int(time)))) if time != round(time, 2) else 8)
+        if decimals is not None:
+            number = self.theme.fixed(time, decimals)
         if not unit:
             return self.theme.say("common.time.without_unit", time=number)
         if number != "1":

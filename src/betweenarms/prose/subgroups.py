@@ -26,7 +26,7 @@ def reading(formatter: ResultFormatter, subgroups: Subgroups, *, has_zone: bool 
         return formatter.say("subgroups.no_overall_estimate") if has_zone else ""
     return sentences(
         _counts(formatter, subgroups, has_zone),
-        _shifted(formatter, subgroups),
+        _shifted(formatter, subgroups, has_zone),
         _joint(formatter, subgroups),
         _trends(formatter, subgroups),
     )
@@ -47,7 +47,9 @@ def methods(formatter: ResultFormatter, subgroups: Subgroups) -> Iterator[str]:
     if subgroups.has_own_level:
         yield say("forest.methods.own_level", ci=ci(formatter, subgroups))
     if model := formatter.comparison.model_description:
-        yield say("clusters.method.interactions" if model.is_jackknifed else "methods.subgroups.models")
+        has_curves = any(variable.curve for variable in subgroups.variables)
+        usual = "methods.subgroups.models_with_curves" if has_curves else "methods.subgroups.models"
+        yield say("clusters.method.interactions" if model.is_jackknifed else usual)
     if any(variable.trend is not None for variable in subgroups.variables):
         yield say("forest.methods.trend")
     if endpoint.shrink:
@@ -79,14 +81,17 @@ def _counts(formatter: ResultFormatter, subgroups: Subgroups, has_zone: bool) ->
         for verdict, key in keys.items()
         if verdicts[verdict]
     ]
+    tally = say("subgroups.counts", total=verdicts.total(), counts=formatter.theme.listed(counts))
+    if not has_zone:  # Only the zone's methods say what a flag is.
+        return sentences(tally, say("forest.reading.hypothesis") if flagged else None)
     return sentences(
-        say("subgroups.counts", total=verdicts.total(), counts=formatter.theme.listed(counts)),
+        tally,
         say("subgroups.hypothesis" if flagged else "subgroups.none_flagged"),
-        None if subgroups.zone or not has_zone else say("subgroups.no_zone"),
+        None if subgroups.zone else say("subgroups.no_zone"),
     )
 
 
-def _shifted(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
+def _shifted(formatter: ResultFormatter, subgroups: Subgroups, has_zone: bool) -> str | None:
     """Explain why the levels of some variable all lie away from the overall estimate."""
     if not subgroups.shifted or not subgroups.comparison.gives_verdict:
         return None
@@ -99,9 +104,8 @@ def _shifted(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:
         )
         for variable in subgroups.shifted
     )
-    return say(
-        "subgroups.shifted", measure=formatter.label(), stratified=stratified, overall=formatter.value(effect)
-    )
+    key = "subgroups.shifted" if has_zone else "forest.reading.shifted"
+    return say(key, measure=formatter.label(), stratified=stratified, overall=formatter.value(effect))
 
 
 def _joint(formatter: ResultFormatter, subgroups: Subgroups) -> str | None:

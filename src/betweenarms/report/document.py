@@ -289,7 +289,7 @@ class Document:
     templates: Path | None = None
     """The folder of the user's own templates."""
     has_front_matter: bool = True
-    """Whether it opens with the logo, the title block and contents. If not, only its `status` is printed."""
+    """Whether it opens with the logo, the title block and contents. A Word file always has its title."""
     number_prefix: str = ""
     """What stands before each number that the author has not chosen, such as a supplement's "S"."""
 

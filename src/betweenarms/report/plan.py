@@ -10,7 +10,7 @@ from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.multiplicity import Multiplicity
 from betweenarms.analysis.proportions import Proportions
-from betweenarms.analysis.trial import Setup
+from betweenarms.analysis.trial import WITHOUT_PATIENTS, Setup
 from betweenarms.endpoint_types import AnyEndpoint, Hierarchical
 from betweenarms.endpoints.effect_spec import direction
 from betweenarms.endpoints.endpoint import Endpoint
@@ -103,7 +103,7 @@ class Plan(Presentation, Setup):
                 and not (endpoint.toward_benefit or endpoint.margin)
             ):
                 changes["better"] = direction(self.monitoring.direction(endpoint.main))
-            endpoints.append(self._with_level(endpoint.but(**changes)))
+            endpoints.append(endpoint.but(**self.shared_with(endpoint), **changes))
         return endpoints
 
     def with_components(self, endpoint: AnyEndpoint) -> AnyEndpoint:
@@ -121,7 +121,7 @@ class Plan(Presentation, Setup):
 
     @property
     def has_patients(self) -> bool:
-        return bool(self.part(Setup).keys() - {"level"}) or any(
+        return bool(self.part(Setup).keys() - set(WITHOUT_PATIENTS)) or any(
             isinstance(endpoint, Endpoint) for endpoint in self.endpoints
         )
 

@@ -56,6 +56,8 @@ class Mark(Spec):
     """The text, set in the nearest empty space. A line or a period that has none is named in the key."""
     plot: Name | None = None
     """The plot to mark, by its name in `figure.axes`. The default is the main one."""
+    style: Literal["dash-dot", "solid", "dashed", "dotted"] = "dash-dot"
+    """How a line is drawn. No figure uses dash-dot for a line of its own."""
 
     @model_validator(mode="after")
     def _has_a_place(self) -> Self:
@@ -67,6 +69,8 @@ class Mark(Spec):
             raise InputError("`x` and `y` together place a note. Give one number for each, and a `label`.")
         if any(first >= last for first, last in stretches):
             raise InputError("the ends of a shaded stretch must be given lower first.")
+        if "style" in self.model_fields_set and (stretches or len(places) == 2):
+            raise InputError("`style` is that of a line, and a shaded stretch or a note has none. Remove it.")
         return self
 
 
@@ -113,7 +117,7 @@ class CurveOptions(FigureOptions):
     medians: bool = False
     """Print the medians, with a guide to each that is reached."""
     p_value: bool = False
-    """Print the P value of the log-rank test."""
+    """Print the P value of the log-rank test. An overlay also gets that of all its arms at once."""
     statistics: Several[Statistic] = ("effect", "difference")
     """What else to print on the plot, in order. An empty list prints nothing."""
     counts: Several[Literal["events", "censored"]] = ()

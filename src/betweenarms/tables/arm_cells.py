@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from betweenarms.analysis.arm_data import ArmStatistic
 from betweenarms.endpoints.binary import RISK
-from betweenarms.endpoints.measures import Estimate
-from betweenarms.endpoints.survival.measures import FOLLOW_UP, MEDIAN
+from betweenarms.endpoints.measures import MEAN, Estimate
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
 from betweenarms.tables.cells import Cell, Values
+from betweenarms.wording.phrase import Phrase, Text
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,11 @@ class ArmValueCell(Cell):
 
     def display(self, theme: Theme) -> str:
         row = self.estimate
-        key = (
-            "tables.results.not_reached" if row.measure in (MEDIAN, FOLLOW_UP) else "tables.results.not_known"
-        )
         figures = ResultFormatter(self.formatter.comparison, theme).figures(row)
         value, lower, upper = (
-            theme.say(key) if math.isnan(number) else text
+            theme.say("tables.results.not_known")
+            if math.isnan(number) and not row.measure.is_median_time
+            else text
             for number, text in zip((row.estimate, row.lower, row.upper), figures, strict=True)
         )
         if not self._has_limits:
@@ -90,7 +89,7 @@ def _printed(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
     fraction = theme.say(
         "tables.outcomes.fraction", events=int(rows[0].estimate), patients=int(rows[1].estimate)
     )
-    if form == "events":
+    if form in ("events", "observed"):
         return fraction
     return theme.say("tables.share", number=fraction, percent=formatter.figures(rows[2])[0])
 
@@ -99,7 +98,13 @@ def _name(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
     form, (row, *_) = statistic
     if form == "patients":
         return ""
-    name = formatter.name(row) if form == "value" else formatter.say(f"tables.outcomes.statistic.{form}")
+    seen = formatter.comparison.summary.seen
+    if seen and row.level is None:
+        name = _name_at_visit(formatter, statistic, seen.visit)
+    elif form == "value":
+        name = formatter.name(row)
+    else:
+        name = formatter.say(f"tables.outcomes.statistic.{form}")
     if form == "share" and not formatter.comparison.per_arm(RISK):
         # An outcome such as survival may be named for the absence of the events that are counted.
         name = formatter.say("tables.outcomes.statistic.share_with_event")
@@ -107,3 +112,12 @@ def _name(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
         name = formatter.say("common.with_note", label=name, note=formatter.ci)
     unit = formatter.unit(row.measure)
     return formatter.say("tables.outcomes.in_unit", statistic=name, unit=unit) if unit else name
+
+
+def _name_at_visit(formatter: ResultFormatter, statistic: ArmStatistic, visit: Text | None) -> str:
+    """Say which visit a number is of. Even without covariates, a mean is the model's and not the observed."""
+    form, (row, *_) = statistic
+    measure = Phrase("repeated.table.modelled_mean") if row.measure == MEAN else row.measure.label
+    if visit is None:
+        return formatter.say(f"repeated.table.{form}.all_visits", measure=measure)
+    return formatter.say(f"repeated.table.{form}.at_visit", measure=measure, visit=visit)

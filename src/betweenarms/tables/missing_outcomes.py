@@ -1,6 +1,6 @@
 """The patients who have no outcome, by endpoint and arm."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.prose.formatter import ResultFormatter
@@ -17,18 +17,30 @@ def missing_outcomes_table(
     columns += [Column.of_arm(theme, arm, size) for arm, size in sizes.items()]
     rows = []
     for comparisons in endpoints:
-        cells = _missing_by_arm(comparisons)
-        if any(cell.count for cell in cells.values()):
-            name = ResultFormatter(comparisons[0], theme).endpoint
-            rows.append(Row(name, [cells.get(arm, EMPTY) for arm in sizes]))
+        by_label: dict[str, dict[Arm, ShareCell]] = {}
+        for comparison in comparisons:
+            for label, arm, cell in _missing(ResultFormatter(comparison, theme)):
+                by_label.setdefault(label, {})[arm] = cell
+        if any(cell.count for cells in by_label.values() for cell in cells.values()):
+            rows += [
+                Row(label, [cells.get(arm, EMPTY) for arm in sizes]) for label, cells in by_label.items()
+            ]
     caption = theme.say("tables.missing_outcomes.caption")
     return Table(columns, rows, caption=caption, theme=theme, arms=list(sizes))
 
 
-def _missing_by_arm(comparisons: Sequence[Comparison]) -> dict[Arm, ShareCell]:
-    return {
-        arm: ShareCell(missing, selected)
-        for comparison in comparisons
-        if (patients := comparison.patients)
-        for arm, missing, selected in zip(comparison.arms, patients.missing, patients.selected, strict=True)
-    }
+def _missing(formatter: ResultFormatter) -> Iterator[tuple[str, Arm, ShareCell]]:
+    """Yield each cell with its row's label. An outcome at visits can be missing at one, or at all."""
+    comparison, say = formatter.comparison, formatter.say
+    if not (patients := comparison.patients):
+        return
+    for side, (arm, selected) in enumerate(zip(comparison.arms, patients.selected, strict=True)):
+        if not (seen := comparison.summary.seen):
+            yield formatter.endpoint, arm, ShareCell(patients.missing[side], selected)
+            continue
+        if seen.visit:
+            label = say("repeated.table.missing.at_visit", visit=seen.visit)
+        else:
+            label = say("repeated.table.missing.some_visit")
+        yield label, arm, ShareCell(selected - seen.complete[side], selected)
+        yield say("repeated.table.missing.every_visit"), arm, ShareCell(selected - seen.ever[side], selected)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from betweenarms.arrays import Bools, Ints
 from betweenarms.endpoints.imputation import Imputation
 from betweenarms.endpoints.measures import MEAN, TESTED, Estimate, Measure
-from betweenarms.endpoints.repeated.visits import Visits
-from betweenarms.endpoints.summary import Summary
+from betweenarms.endpoints.repeated.visits import AVERAGE, Visits
+from betweenarms.endpoints.summary import PatientsSeen, Summary
 from betweenarms.wording.phrase import Phrase
 
 OBSERVED = Measure("observed", Phrase("repeated.measure.observed"), "count")
@@ -40,3 +40,8 @@ class TrajectorySummary(Summary):
         """How many patients in control and in treatment were observed wherever the primary effect is."""
         attended = self.patterns[:, self.visits.weights > 0].all(axis=1)
         return [int(count) for count in self.patients @ attended]
+
+    @property
+    def seen(self) -> PatientsSeen:
+        visit = None if self.visits.primary == AVERAGE else self.visits.label(self.visits.primary)
+        return PatientsSeen(visit, self.complete, (self.patients @ self.patterns.any(axis=1)).tolist())

@@ -11,12 +11,13 @@ EVENT_FREE = Measure("survival", Phrase("measures.event_free"), "share")
 INCIDENCE = Measure("incidence", Phrase("measures.incidence"), "share")
 BAND = Measure("band", Phrase("measures.band"), "share", ("lower", "upper"))
 CURVES_END = Measure("curves_end", Phrase("measures.curves_end"), "time")
-MEDIAN = Measure("median", Phrase("measures.median"), "time")
+MEDIAN = Measure("median", Phrase("measures.median"), "time", is_median_time=True)
 FOLLOW_UP = Measure(
     "median_follow_up",
     Phrase("measures.median_follow_up"),
     "time",
     method=Phrase("measures.method.median_follow_up"),
+    is_median_time=True,
 )
 SUBDISTRIBUTION = Measure(
     "subdistribution_hazard_ratio",
@@ -31,7 +32,17 @@ COMPETING_HAZARD = Measure(
     "competing_hazard_ratio", Phrase("measures.competing_hazard_ratio"), "ratio", TESTED
 )
 COMPETING = Measure("competing_events", Phrase("measures.competing_events"), "count")
-LOG_RANK = Measure("log_rank", Phrase("measures.log_rank"), holds=("estimate", "p"))
+LOG_RANK = Measure(
+    "log_rank",
+    Phrase("measures.log_rank"),
+    holds=("estimate", "p"),
+    method=Phrase("measures.method.log_rank"),
+)
+STRATIFIED_LOG_RANK = replace(
+    LOG_RANK,
+    label=Phrase("measures.stratified_log_rank"),
+    method=Phrase("measures.method.stratified_log_rank"),
+)
 PROPORTIONAL_HAZARDS = Measure(
     "proportional_hazards",
     Phrase("measures.proportional_hazards"),

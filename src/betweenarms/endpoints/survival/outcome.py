@@ -27,6 +27,7 @@ from betweenarms.endpoints.survival.measures import (
     LOG_RANK,
     MEDIAN,
     PROPORTIONAL_HAZARDS,
+    STRATIFIED_LOG_RANK,
     SUBDISTRIBUTION,
     SURVIVAL,
     within_period,
@@ -252,11 +253,7 @@ class Survival(Outcome):
             if self.keys.is_fine_gray:
                 cox = Cox(self.time, self.failed, design.matrix, design.strata)
             chi_square = cox.log_rank_statistic()
-            measure = (
-                replace(LOG_RANK, label=Phrase("measures.stratified_log_rank"))
-                if self.keys.is_stratified
-                else LOG_RANK
-            )
+            measure = STRATIFIED_LOG_RANK if self.keys.is_stratified else LOG_RANK
             yield measure.row(chi_square, p=chi_square_tail(chi_square, 1))
         for weighting in dict.fromkeys(self.keys.weighted_log_rank):
             yield weighted_log_rank(self.time, self.failed, fitted.treated, weighting)

@@ -10,12 +10,12 @@ from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.key import Meaning, key
 from betweenarms.figures.layout.page import Box, Crowded, Ink, Shape
 from betweenarms.figures.layout.plot import Plot
-from betweenarms.figures.layout.sheet import PAPER, Sheet
+from betweenarms.figures.layout.sheet import DASHED, DOTTED, PAPER, Sheet
 from betweenarms.style.options import Mark
 from betweenarms.style.theme import mixed
 
 _SHADE, _STRENGTH = "#9a7b00", 0.11
-_DASH_DOT = (7.0, 2.5, 1.5, 2.5)  # No figure uses this for a line of its own.
+_DASHES = {"dash-dot": (7.0, 2.5, 1.5, 2.5), "solid": (), "dashed": DASHED, "dotted": DOTTED}
 _NEAR = 2.5  # In ems. A label that is farther than this from its mark would seem to be about something else.
 
 
@@ -64,7 +64,7 @@ def _reaches(axis: Axis, place: float | tuple[float, float]) -> bool:
 def _ink(sheet: Sheet, mark: Mark) -> Ink:
     if isinstance(mark.x, tuple) or isinstance(mark.y, tuple):
         return Ink(fill=mixed(_SHADE, PAPER, _STRENGTH), behind=True)
-    return sheet.rule(sheet.theme.muted, _DASH_DOT)
+    return sheet.rule(sheet.theme.muted, _DASHES[mark.style])
 
 
 def _extent(plot: Plot, mark: Mark) -> Box:

@@ -155,7 +155,7 @@ class _Panel:
             for arm, counts in zip(lines.result.arms[::-1], lines.observed[::-1], strict=True)
         }
         counts, height = (
-            Observed(sheet, by_arm),
+            Observed(sheet, list(by_arm), by_arm),
             sheet.plot_height(0.56, least=14) * (0.8 if has_difference else 1),
         )
         lower_height = max(0.45 * height, 6 * sheet.em)

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from betweenarms.arrays import Floats
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import LayoutError
 from betweenarms.figures.layout.frame import framed, x_axis, y_margin
 from betweenarms.figures.layout.page import Ink
@@ -29,6 +30,8 @@ class CurvePanel:
     comparisons: Sequence[Traces]
     axes: CurveAxes
     arms: Sequence[Arm]
+    overall: Sequence[Estimate] = ()
+    """Tests of all the panel's arms at once."""
 
     def __call__(self, sheet: Sheet) -> None:
         part = sheet.blank()
@@ -49,7 +52,7 @@ class CurvePanel:
         """Draw the panel, unless the curves' names are to go beside them and find no room."""
         options, (x, y, _, difference_axis) = self._longest.options, self.axes
         counts = AtRisk(
-            sheet, self._traces, options, self.arms, x.high, self._longest.summary.curves.competing
+            sheet, self.arms, self._traces, options, x.high, self._longest.summary.curves.competing
         )
         height = sheet.plot_height(0.56, least=14) * (0.8 if options.difference else 1)
         height, difference_height = (
@@ -76,7 +79,7 @@ class CurvePanel:
             each for traces in self.comparisons for each in statistics(traces, sheet.theme)
         )
         corner = None if options.inset else float(self._longest.rising)
-        print_statistics(plot, list(printed), [trace.arm for trace in self._traces], corner)
+        print_statistics(plot, list(printed), [trace.arm for trace in self._traces], corner, self.overall)
         return True
 
     def _curves(self, plot: Plot) -> None:

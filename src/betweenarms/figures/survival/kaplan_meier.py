@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Unpack
+from typing import Unpack, cast
 
 import numpy as np
 import pandas as pd
 
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.log_rank import overall_log_rank
+from betweenarms.analysis.result import Result
 from betweenarms.errors import InputError
 from betweenarms.figures.figure import Figure, ThemeLike
 from betweenarms.figures.layout.frame import heading
@@ -69,7 +71,7 @@ def kaplan_meier(
     medians
         Print the medians, with a guide to each that is reached.
     p_value
-        Print the P value of the log-rank test.
+        Print the P value of the log-rank test. An overlay also gets that of all its arms at once.
     statistics
         What else to print on the plot, in order. An empty list prints nothing.
     counts
@@ -112,7 +114,8 @@ def kaplan_meier(
     comparisons = [replace(traces, options=chosen) for traces in comparisons]
     axes, arms = CurveAxes.of(comparisons, theme), [arm for result in results for arm in result.arms]
     groups = [comparisons] if is_overlaid else [[traces] for traces in comparisons]
-    panels = {group[0].result.arms[1].name: CurvePanel(group, axes, arms) for group in groups}
+    overall = [overall_log_rank(cast(list[Result], results))] if is_overlaid and chosen.p_value else []
+    panels = {group[0].result.arms[1].name: CurvePanel(group, axes, arms, overall) for group in groups}
     formatters = [ResultFormatter(result, theme) for result in results]
     ends, periods = [traces.end for traces in comparisons], max((t.periods for t in comparisons), key=len)
 
@@ -134,7 +137,7 @@ def kaplan_meier(
         return pd.concat(tables, ignore_index=True)
 
     caption = prose.caption(formatters, comparisons[0].summary, chosen, ends, axes.y.low, periods)
-    rows = [row for traces in comparisons for row in traces.rows()]
+    rows = [row for traces in comparisons for row in traces.rows()] + overall
     return Figure("kaplan_meier", draw, caption, numbers, theme, width, rows, options=chosen)
 
 

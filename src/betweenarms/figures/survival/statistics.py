@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import NamedTuple
 
 from betweenarms.endpoints.measures import Estimate
@@ -51,9 +51,16 @@ def statistics(traces: Traces, theme: Theme) -> list[Statistic]:
 
 
 def print_statistics(
-    plot: Plot, printed: Sequence[Statistic], arms: Sequence[Arm], corner: float | None
+    plot: Plot,
+    printed: Sequence[Statistic],
+    arms: Sequence[Arm],
+    corner: float | None,
+    overall: Sequence[Estimate],
 ) -> None:
-    """Write statistics at the plot's left, near the height `corner`, or else under the whole panel."""
+    """Write statistics at the plot's left, near the height `corner`, or else under the whole panel.
+
+    The `overall` tests are of no one arm, and each has a line under the rest.
+    """
     sheet = plot.sheet
     if not printed:
         return
@@ -61,6 +68,11 @@ def print_statistics(
         layouts = [_table(sheet, printed, arms), _by_name(sheet, printed)]
     else:
         layouts = [_in_lines(sheet, printed), _in_lines(sheet, printed, stacked=True)]
+    for layout, row in product(layouts, overall):
+        name, p = capital(sheet.theme.text(row.measure.label)), _p_value(sheet.theme, row)
+        line = _small(sheet, sheet.theme.say("figures.kaplan_meier.finding", name=name, value=p))
+        layout.put(line, 0, layout.bottom + 0.3 * sheet.em)
+        layout.width = max(layout.width, line.width)
     if corner is None or not any(plot.insert(layout, 0, corner) for layout in layouts):
         shortest = min(layouts, key=lambda layout: (layout.width > sheet.width, layout.bottom))
         sheet.paste(shortest, 0, sheet.bottom + 0.7 * sheet.em)
@@ -121,14 +133,14 @@ class _Chosen:
         if row is None:
             raise InputError("`p_value` is that of the log-rank test, which this analysis lacks. Remove it.")
         name = capital(self.formatter.label(row.measure))
-        p = theme.say("common.not_estimable") if math.isnan(row.p) else theme.p(row.p)
+        p = _p_value(theme, row)
         yield Statistic(name, self.traces.result.arms[1], p, p, name)
 
     def medians(self) -> Iterator[Statistic]:
         say = self.formatter.say
         if self.traces.summary.curves.competing:
             raise InputError("With competing events there is no median. Remove `medians`.")
-        name, not_reached = say("curves.statistics.median"), say("figures.kaplan_meier.not_reached")
+        name, not_reached = say("curves.statistics.median"), say("common.not_reached")
         for arm, row in self._of_arms(MEDIAN.name, None):
             median = Statistic(name, arm, not_reached, not_reached, name)
             if not math.isnan(row.estimate):
@@ -219,6 +231,10 @@ def _kinds(printed: Sequence[Statistic]) -> dict[str, list[Statistic]]:
     """Group statistics by name, under the fullest of their headers."""
     groups = [[s for s in printed if s.name == name] for name in dict.fromkeys(s.name for s in printed)]
     return {max((statistic.header for statistic in group), key=len): group for group in groups}
+
+
+def _p_value(theme: Theme, row: Estimate) -> str:
+    return theme.say("common.not_estimable") if math.isnan(row.p) else theme.p(row.p)
 
 
 def _small(sheet: Sheet, text: str, colour: str | None = None) -> TextBlock:

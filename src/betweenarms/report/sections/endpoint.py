@@ -71,13 +71,18 @@ def compose(results: EndpointResults, study: Study) -> Section:
         finding, *rest = treatments[0].blocks
         blocks, subsections = [finding, *opening, *rest], treatments[0].sections
     else:
-        blocks, subsections = opening, treatments
+        tests = findings.of_all_arms(formatters[0])
+        blocks, subsections = [Paragraph(tests), *opening] if tests else opening, treatments
+    drawn = [row for figure in figures for row in figure.rows]
     return Section(
         formatters[0].endpoint,
         blocks,
         subsections,
-        rows=[*results.rows, *(row for figure in figures for row in figure.rows)],
-        methods=[paragraph for formatter in formatters for paragraph in methods.in_common(formatter)],
+        rows=[*results.rows, *drawn],
+        methods=[
+            *(theme.text(row.measure.method) for row in drawn if row.measure.method),
+            *(paragraph for formatter in formatters for paragraph in methods.in_common(formatter)),
+        ],
         place="post hoc" if first.is_post_hoc else "endpoints",
         anchor=study.anchor(first),
         is_main=True,

@@ -87,11 +87,12 @@ def _findings(comparisons: Sequence[Comparison], study: Study, *, in_full: bool)
 
 
 def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
-    """Give a verdict, with all that qualifies it. Only a primary result repeats the table's numbers."""
+    """Give a verdict in a sentence, with all that qualifies it. Only a lone leading result gets more."""
     formatter = ResultFormatter(comparison, study.theme)
     is_alone = in_full and len(study.leading) == 1  # Several such paragraphs would be much alike.
+    verdict = (comparison.against_margin or comparison.effect).verdict
     text = sentences(
-        findings.headline(formatter) if in_full else None,
+        findings.headline(formatter) if in_full or verdict else None,
         decisions(formatter),
         findings.planned_test(formatter) if in_full else None,
         findings.non_inferiority(formatter) if _populations_disagree(comparison) else None,
@@ -101,7 +102,7 @@ def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
     )
     caution = sentences(cautions.broken_assumption(formatter), cautions.in_its_place(formatter))
     finding = Finding(_heading(formatter, study), "", text, caution, link=study.anchor(comparison))
-    if verdict := (comparison.against_margin or comparison.effect).verdict:
+    if verdict:
         return replace(
             finding, verdict=formatter.verdict_name(verdict), verdict_kind=kind_of(Verdict(verdict))
         )

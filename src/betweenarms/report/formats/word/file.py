@@ -20,6 +20,7 @@ from betweenarms.report.document import (
 from betweenarms.report.formats.paintings import Paintings
 from betweenarms.report.formats.word import reference
 from betweenarms.report.formats.word.body import Body
+from betweenarms.report.formats.word.tables import drop_empty_last_page
 from betweenarms.report.formats.word.text import (
     add_paragraph,
     add_runs,
@@ -45,15 +46,15 @@ _SIZES = {
 def render(document: Document, templates: Templates, paintings: Paintings) -> bytes:
     """Return the content of the Word file."""
     file = blank(document, templates)
-    if document.has_front_matter:
-        if logo := templates.logo(document):
-            file.add_picture(io.BytesIO(logo.content), height=Mm(14))
-        add_paragraph(file, [Span(document.title)], "Title")
-    for line in filter(None, [document.subtitle if document.has_front_matter else "", document.status]):
+    if document.has_front_matter and (logo := templates.logo(document)):
+        file.add_picture(io.BytesIO(logo.content), height=Mm(14))
+    add_paragraph(file, [Span(document.title)], "Title")
+    for line in filter(None, [document.subtitle, document.status]):
         add_paragraph(file, [Span(line)], "Subtitle")
     body = Body(file, document, paintings)
     for depth, section in document.outline:
         body.add_section(section, depth)
+    drop_empty_last_page(file)
     about = file.core_properties
     about.title, about.keywords = printable(document.title)[:255], document.provenance["mark"]
     about.author = about.comments = about.last_modified_by = ""

@@ -17,6 +17,7 @@ from betweenarms.tables.writers import docx as writer
 from betweenarms.tables.writers.layout import SMALL_TYPE, twips
 
 _STYLE = "Table Text"
+_ENDS_PAGES = "w:pPr/w:sectPr"
 # With this padding, in points, and small type, bold numbers stay whole even if Word's font is a wider one.
 _PADDING = 2.5
 
@@ -53,8 +54,24 @@ def add_table(file: Any, block: TableBlock, theme: Theme, add_caption: Callable[
 
 
 def _start_pages(file: Any, orientation: WD_ORIENT, width: int | None, height: int | None) -> None:
+    """End the pages so far before any headings that lead into the new ones, and leave no page empty."""
     page = file.add_section()
     page.orientation, page.page_width, page.page_height = orientation, width, height
+    ending = file.element.body.sectPr.getprevious()
+    headings = [style.style_id for style in file.styles if style.name.startswith("Heading")]
+    while getattr(before := ending.getprevious(), "style", None) in headings:
+        before.addprevious(ending)
+    if before.xpath(_ENDS_PAGES):
+        file.element.body.remove(ending)
+
+
+def drop_empty_last_page(file: Any) -> None:
+    """Do not turn the page back after a table that ends the file."""
+    body = file.element.body
+    last = body.sectPr.getprevious()
+    for settings in last.xpath(_ENDS_PAGES):
+        body.replace(body.sectPr, settings)
+        body.remove(last)
 
 
 def _style(file: Any) -> Any:
