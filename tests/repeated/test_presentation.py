@@ -93,8 +93,8 @@ def test_tables_name_the_visit_and_count_those_who_were_observed_at_it():
     report.add(PAIN.but(omit=["figure", "posteriors"]))
     tables = {exhibit.name: exhibit for exhibit in report.document.exhibits}
     (outcome,), (at_last, at_all) = tables["outcomes"].lines, tables["missing-outcomes"].lines
-    assert f"adjusted mean at visit {WEEKS[-1]}; patients observed at visit" in outcome.cells[0]
-    assert at_last.cells[0] == f"Pain: missing at visit {WEEKS[-1]}"
+    assert f"adjusted mean at week {WEEKS[-1]}; patients observed at week" in outcome.cells[0]
+    assert at_last.cells[0] == f"Pain: missing at week {WEEKS[-1]}"
     for column, arm in enumerate(("Active", "Placebo"), 1):
         seen = SEEN[PEOPLE.arm == arm]
         last, ever = seen.iloc[:, -1].sum(), seen.any(axis=1).sum()
