@@ -38,6 +38,7 @@ nav:
       - clusters.md
       - longitudinal.md
       - repeated-events.md
+      - factorial.md
       - multiplicity.md
       - bayesian.md
       - flow-and-harms.md

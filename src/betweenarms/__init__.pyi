@@ -187,6 +187,8 @@ class Trial(api.Trial):
         The column of clusters, for which every interval then allows. It may be `id`, as with two eyes.
     period : str | None
         The column of periods in a crossover, whose data have a row for each patient and period.
+    factors : Mapping[str, str | bool | int | float]
+        In a factorial trial, in place of `arm` and `control`: each factor's column, with its control.
     level : float
         The confidence level of every interval.
     arm_intervals : bool
@@ -245,6 +247,7 @@ class Trial(api.Trial):
         treatments: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
         cluster: str | None = None,
         period: str | None = None,
+        factors: Mapping[str, str | bool | int | float] = ...,
         level: float = 0.95,
         arm_intervals: bool = False,
         together: bool = False,

@@ -76,6 +76,9 @@ class Assertion(Claim):
                     raise InputError(f'"{name}" has no patients to give its correlation. Leave it out.')
                 if groups.setdefault(result.arms[1].name, {}).setdefault(name, result) is not result:
                     raise InputError(f'there are two results for "{name}". Give one, or rename the other.')
+        controls = {result.arms[0].name for group in groups.values() for result in group.values()}
+        if self.treatment is None and len(controls) > 1:
+            raise InputError("its treatments have different controls, as `factors` do. Name its `treatment`.")
         if self.treatment is None:
             return list(groups.values())
         if (treatment := spelled(self.treatment)) not in groups:

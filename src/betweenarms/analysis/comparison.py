@@ -108,6 +108,14 @@ class Comparison(PrimaryEffect):
         return Posteriors.of(self, self.chosen_priors)
 
 
+def by_control(comparisons: Sequence[Comparison]) -> list[list[Comparison]]:
+    """Group comparisons that share a control. Only a factorial trial's fall into several groups."""
+    groups: dict[str, list[Comparison]] = {}
+    for comparison in comparisons:
+        groups.setdefault(comparison.arms[0].name, []).append(comparison)
+    return list(groups.values())
+
+
 def comparison_of(part: Posteriors | Subgroups | Sensitivity | IndividualBenefit) -> Comparison:
     """Return the whole comparison that made a part. The part itself needs only its primary effect."""
     return cast(Comparison, part.comparison)

@@ -57,9 +57,9 @@ def require_one_treatment(
         return
     agrees = differs = later = np.zeros(len(events), bool)
     if "TRTA" in events:
+        actual = trial.places_by(events.column("TRTA", "harms", unseal=True))
         name = received or (_FIRST_RECEIVED if _FIRST_RECEIVED in trial.patients else trial.arm or "")
         expected = trial.places_by(trial.patients.column(name, "harms.received", unseal=True))[patient]
-        actual = trial.places_by(events.column("TRTA", "harms", unseal=True))
         known = (actual != NO_ARM) & (expected != NO_ARM)
         agrees, differs = known & (actual == expected), known & (actual != expected)
     if "APERIOD" in events:

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -13,9 +14,11 @@ from pydantic import Field, model_validator
 
 from betweenarms.analysis.all_arms import AllArms
 from betweenarms.analysis.arms import NO_ARM, allocate, places_by
+from betweenarms.analysis.cells import cells_of, places_among_cells
 from betweenarms.analysis.clusters import limits
 from betweenarms.analysis.clusters.jackknife import ClusterJackknife
 from betweenarms.analysis.covariates import read_covariate
+from betweenarms.analysis.factorial import FactorialEffects, Interaction
 from betweenarms.analysis.grouping import Grouping, is_the_patient
 from betweenarms.analysis.masking import directional, require_alike, require_outcomes_overlap
 from betweenarms.analysis.nesting import require_arms_to_overlap
@@ -44,6 +47,7 @@ WITHOUT_PATIENTS = ("level", "priors", "omit")
 """The keys of a trial that also serve a plan of published results alone."""
 _COVARIATES = ("adjust", "strata", "subgroups")
 _INHERITED = ("arm_intervals", "together", *_COVARIATES, "subgroup_level", "trend")
+_NOT_FACTORIAL = ("arm", "control", "treatments", "together", "codes", "cluster", "period")
 _PRINTED = ("baseline", "subgroups")
 _OUTCOMES = ("time", "end", "event", "censored", "outcome")
 
@@ -77,6 +81,8 @@ class Setup(Spec):
     """The column of clusters, for which every interval then allows. It may be `id`, as with two eyes."""
     period: str | None = None
     """The column of periods in a crossover, whose data have a row for each patient and period."""
+    factors: dict[str, Value] = Field(default_factory=dict)
+    """In a factorial trial, in place of `arm` and `control`: each factor's column, with its control."""
     level: ConfidenceLevel = 0.95
     """The confidence level of every interval."""
     arm_intervals: bool = False
@@ -192,8 +198,23 @@ class Trial(Setup):
 
     @property
     def arms(self) -> tuple[Arm, ...]:
-        """The control arm, and then the treatment arms."""
+        """The control arm, and then the treatment arms. Those of a factorial trial are its cells."""
         return self._arms[0]
+
+    @cached_property
+    def by_factor(self) -> dict[str, "Trial"]:
+        """For each factor of a factorial trial, the same patients with that factor alone as their arms."""
+        trials, emptied = {}, dict.fromkeys(("baseline", "trend", *_COVARIATES), ())
+        with ErrorCollector() as errors:
+            for column, control in () if self.blinded else self.factors.items():
+                with errors.catch(f'Factor "{column}"'):
+                    trials[column] = self.but(arm=column, control=control, factors={}, **emptied)
+        return trials
+
+    @property
+    def arm_columns(self) -> list[str]:
+        """The column of arms, or those of the factors."""
+        return [self.arm] if self.arm else list(self.factors)
 
     @property
     def allocation(self) -> Ints:
@@ -222,11 +243,20 @@ class Trial(Setup):
         places = np.full(len(self.file), NO_ARM)
         if self.arm and not self.blinded and not self.selected.all():
             places = self.places_by(self.file.column(self.arm, "arm", unseal=True))
+        elif self.by_factor and not self.selected.all():
+            factors = self.by_factor.items()
+            each = [trial.places_by(self.file.column(name, "factors")) for name, trial in factors]
+            places = places_among_cells([trial.arms for _, trial in factors], each)
         rows = self.file.people_outside(self.selected, self.id, preferred=places != NO_ARM)
         return self.file.filtered(rows), places[rows]
 
     def places_by(self, column: Column) -> Ints:
         """The place in `arms` of each cell of a column that names them, or else `NO_ARM`."""
+        if self.factors:
+            raise InputError(
+                f'Column "{column.name}" would give the arm received, but a trial with `factors` is reported '
+                "only as randomized. Remove the key that names it, or else the column."
+            )
         return places_by(column, self.patients.column(self.arm or "", "arm", unseal=True), self.allocation)
 
     def read(self, source: Any, sheet: str | None = None, encoding: str | None = None) -> Dataset:
@@ -324,13 +354,17 @@ class Trial(Setup):
         >>> death = ba.TimeToEvent("Death", time="days", event="died", better="lower")
         >>> trial.compare(death, adjust=["age"]).effect
         """
-        endpoint, names = self._settled(endpoint, changes), [arm.name for arm in self.arms[1:]]
+        endpoint = self._settled(endpoint, changes)
+        names = [arm.name for trial in self.by_factor.values() or [self] for arm in trial.arms[1:]]
         if treatment is None and len(names) > 1:
             raise InputError(
                 f"There are several treatments: {quoted(names)}. Name one, or use `compare_each`."
             )
         if treatment is not None and spelled(treatment) not in names:
             raise InputError(f'"{treatment}" is not one of the treatments. {nearest(treatment, names)}')
+        for column, trial in self.by_factor.items():
+            if treatment is not None and any(arm.name == spelled(treatment) for arm in trial.arms):
+                return trial.compare(self._main_effect(endpoint, column), treatment)
         place = 1 if treatment is None else 1 + names.index(spelled(treatment))
         return self._result(endpoint, self.arms[place], *self._checked(endpoint))
 
@@ -347,15 +381,74 @@ class Trial(Setup):
         Returns
         -------
         list of Result
-            There is one for each treatment, in the order of `arms`.
+            There is one for each treatment, in the order of `arms`. A factorial trial gives its main
+            effects, factor by factor.
 
         Examples
         --------
         >>> ba.kaplan_meier(trial.compare_each(death))
         """
         endpoint = self._settled(endpoint, changes)
+        if self.by_factor:
+            return [result for results in self._main_effects(endpoint).values() for result in results]
+        return self._each_arm(endpoint)
+
+    def factorial(self, endpoint: Endpoint, **changes: Any) -> FactorialEffects:
+        """Estimate a factorial trial's main effects, their interactions and its cells.
+
+        Parameters
+        ----------
+        endpoint
+            What to compare, such as a `TimeToEvent` or a `Binary`.
+        **changes
+            Keys, such as `adjust`, that replace the endpoint's own for this comparison.
+
+        Returns
+        -------
+        FactorialEffects
+            Its `main_effects`, `interactions` and `cells`, which `table()` lists.
+
+        Examples
+        --------
+        >>> trial.factorial(death).table()
+        """
+        if not self.factors:
+            raise InputError(
+                "This trial is not factorial. Name its `factors` in place of `arm` and `control`."
+            )
+        endpoint = self._settled(endpoint, changes)
+        main = self._main_effects(endpoint)
+        interactions = [
+            Interaction.of(result, second, self.by_factor[second].arms)
+            for first, second in combinations(main, 2)
+            for result in main[first]
+        ]
+        cells = self._each_arm(endpoint.but(role="exploratory", populations=()))
+        return FactorialEffects(
+            [result for results in main.values() for result in results], interactions, cells
+        )
+
+    def _each_arm(self, endpoint: Endpoint) -> list[Result]:
         table, outcome = self._checked(endpoint)
         return [self._result(endpoint, arm, table, outcome) for arm in self.arms[1:]]
+
+    def _main_effects(self, endpoint: Endpoint) -> dict[str, list[Result]]:
+        factors = self.by_factor.items()
+        return {name: trial.compare_each(self._main_effect(endpoint, name)) for name, trial in factors}
+
+    def _main_effect(self, endpoint: Endpoint, factor: str) -> Endpoint:
+        """The endpoint, adjusted for all the other factors, or else stratified by them."""
+        if endpoint.together:
+            raise InputError("`together` cannot go with `factors`. Remove it.")
+        self._checked(endpoint)
+        others = [term for column, term in self._factor_terms.items() if column != factor]
+        key = "adjust" if endpoint.takes_covariates else "strata"
+        return endpoint.but(**{key: (*getattr(endpoint, key), *others)})
+
+    @property
+    def _factor_terms(self) -> dict[str, str]:
+        numbered = {name for name in self.by_factor if self.patients.column(name, "factors").is_numeric}
+        return {name: f"factor({name})" if name in numbered else name for name in self.by_factor}
 
     def _settled(self, endpoint: Endpoint, changes: dict[str, Any]) -> Endpoint:
         """The endpoint with the trial's defaults, and then the caller's changes."""
@@ -374,6 +467,9 @@ class Trial(Setup):
             unset.discard("adjust")
         inherited = {key: getattr(self, key) for key in _INHERITED if key in unset}
         endpoint = endpoint.but(**inherited | changes)
+        if factors := self._factor_terms.values():  # Each comparison adds those that it needs.
+            key = "adjust" if endpoint.takes_covariates else "strata"
+            endpoint = endpoint.but(**{key: [term for term in getattr(endpoint, key) if term not in factors]})
         if self.codes and (errors := list(directional(endpoint))):
             raise InputError(*errors)
         if self.grouping and (errors := list(limits.unsupported(endpoint, self.grouping))):
@@ -431,6 +527,8 @@ class Trial(Setup):
         if self.blinded:
             everyone = Phrase("common.all_patients")
             return (Arm(str(everyone), 0, everyone),), np.zeros(len(self.patients), np.int8)
+        if trials := self.by_factor.values():
+            return cells_of([trial.arms for trial in trials], [trial.allocation for trial in trials])
         if self.id and self.arm and self.patients.notes_on(self.arm).varies:
             self.records.require_one_row_each(self.id)
         column = self.patients.column(self.arm or "", "arm", unseal=True)
@@ -463,7 +561,7 @@ class Trial(Setup):
         return [doses[arm.name] for arm in self.arms]
 
     def _holds_arms(self, column: str) -> bool:
-        return column.casefold() == (self.arm or "").casefold() or names_treatment(column)
+        return column.casefold() in map(str.casefold, self.arm_columns) or names_treatment(column)
 
     def _readable(self, columns: Iterable[str]) -> list[str]:
         return [name for name in columns if not (self.blinded and self._holds_arms(name))]
@@ -477,13 +575,14 @@ class Trial(Setup):
             for name in (given.values() if isinstance(given, dict) else [given])
         }
         roles = {name: role for name, role in roles.items() if name and not table.was_measured_before(name)}
-        roles |= {self.id: "identifies patients", self.arm: "holds the arms"}
+        roles |= {self.id: "identifies patients"} | dict.fromkeys(self.arm_columns, "holds the arms")
         if self.cluster and is_the_patient(table, self.cluster, self.id):
             roles[self.cluster] = "identifies patients"
         return {column: role for column, role in roles.items() if column is not None}
 
     def _unmet(self) -> Iterator[str]:
-        needed = {"data": True, "arm": not self.blinded, "control": not self.blinded and not self.codes}
+        has_arm = not (self.blinded or self.factors)
+        needed = {"data": True, "arm": has_arm, "control": has_arm and not self.codes}
         yield from (
             f'"{key}" is required. Add it.' for key in needed if needed[key] and getattr(self, key) is None
         )
@@ -494,6 +593,11 @@ class Trial(Setup):
                 "`period` and `cluster` cannot go together. For a stepped wedge or a cluster crossover, "
                 f'remove `period` and add "factor({self.period})" to `adjust`.'
             )
+        if len(self.factors) == 1:
+            yield "`factors` needs two or more. Name a single one as `arm`, with its `control`."
+        for key in _NOT_FACTORIAL if self.factors else ():
+            if key in self.given:
+                yield f"`{key}` cannot go with `factors`. Remove it, or analyse one factor as `arm`."
         if self.interim and self.data_cut is None:
             yield "An interim report gives the date of its data. Add it, as in data_cut = 2026-03-31."
         if self.codes and (not self.interim or self.treatments):

@@ -12,7 +12,7 @@ from betweenarms.errors import ErrorCollector, InputError
 from betweenarms.planning.design.design import Design
 from betweenarms.report import provenance
 from betweenarms.report.plan import Presentation
-from betweenarms.report.sections import endpoint, multiplicity, patients
+from betweenarms.report.sections import endpoint, factorial, multiplicity, patients
 from betweenarms.report.sections.kind import SectionKind
 from betweenarms.report.sections.registry import OPTIONAL_SECTIONS
 from betweenarms.report.study import Study
@@ -122,6 +122,8 @@ def _requests(plan: LoadedPlan) -> Iterator[tuple[SectionKind[Any, Any], object]
         yield patients.KIND, plan.study.trial
     for comparisons in plan.study.endpoints:
         yield endpoint.KIND, comparisons
+    if factorial.endpoints_of(plan.study):
+        yield factorial.KIND, plan.study.trial
     for part in plan.parts:
         kind = OPTIONAL_SECTIONS[type(part)]
         if kind.allows_blinding or not plan.study.blinded:

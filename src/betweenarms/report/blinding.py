@@ -78,7 +78,7 @@ def require_masked(block: Block, trial: Trial | None) -> None:
             )
         for heading, cells in block.columns:
             names = [heading, *columns_headed(trial, heading)]
-            is_arm = trial.arm is not None and trial.file.header(trial.arm) in names
+            is_arm = any(trial.file.header(column) in names for column in trial.arm_columns)
             if (is_arm or any(map(names_treatment, names))) and not shown.issuperset(cells):
                 raise InputError(
                     f'its table\'s column "{heading}" names the arms, which this report hides. Remove it.'
@@ -123,7 +123,9 @@ def _hidden_names(trial: Trial) -> set[str]:
     """A blinded trial never reads its arms, so it knows only the names in its plan."""
     if not (trial.blinded or trial.codes):
         return set()
-    names = [*map(spelled, (trial.control or "", *(trial.treatments or ()), *trial.codes))]
+    names = [
+        *map(spelled, (trial.control or "", *(trial.treatments or ()), *trial.factors.values(), *trial.codes))
+    ]
     if not trial.blinded:
         names += trial.patients.column(trial.arm or "", "arm", unseal=True).factor.levels
     worded = {name.casefold() for name in names if sum(map(str.isalpha, name)) > 1}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from betweenarms.analysis.comparison import by_control
 from betweenarms.prose.formatter import ResultFormatter, sentences
 from betweenarms.prose.methods import of_endpoint, of_measures, of_posteriors
 from betweenarms.report.document import Paragraph, Section, Span
@@ -15,12 +16,16 @@ def methods(study: Study, sections: Sequence[Section]) -> Section:
     theme = study.theme
     endpoints_by_text: dict[str, list[ResultFormatter]] = {}
     for comparisons in study.endpoints:
-        formatter = ResultFormatter(comparisons[0], theme)
-        endpoints_by_text.setdefault(of_endpoint(formatter), []).append(formatter)
+        for group in by_control(comparisons):
+            formatter = ResultFormatter(group[0], theme)
+            endpoints_by_text.setdefault(of_endpoint(formatter), []).append(formatter)
+    is_factorial = any(len(by_control(comparisons)) > 1 for comparisons in study.endpoints)
     paragraphs = []
     told: set[str] = set()
     for alike in endpoints_by_text.values():
-        names = theme.listed(formatter.endpoint for formatter in alike)
+        names = theme.listed(
+            item.say("factorial.against") if is_factorial else item.endpoint for item in alike
+        )
         lead = theme.say("report.methods.endpoints", endpoints=names)
         text = sentences(of_endpoint(alike[0], told), *dict.fromkeys(map(of_posteriors, alike)))
         paragraphs.append(Paragraph([Span(f"{lead} ", bold=True), Span(text)]))

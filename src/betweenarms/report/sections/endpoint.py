@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.comparison import Comparison, by_control
 from betweenarms.endpoints.effect_spec import Part
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import ErrorCollector, InputError, quoted
@@ -46,26 +46,21 @@ def analyse(comparisons: Sequence[Comparison], study: Study) -> EndpointResults:
 
 def compose(results: EndpointResults, study: Study) -> Section:
     """Give the finding and draw the outcome. Several treatments get a subsection each."""
-    theme, style, first = study.theme, study.figure_style, results.comparisons[0]
+    theme, first = study.theme, results.comparisons[0]
     formatters = [ResultFormatter(comparison, theme) for comparison in results.comparisons]
-    name, is_leading = name_of(formatters[0].endpoint), study.is_leading(first)
-    figures = outcome_figures(results.comparisons, **style) if first.endpoint.shows("figure") else []
+    name = name_of(formatters[0].endpoint)
     opening: list[Block] = []
     if estimand := getattr(first.endpoint, "estimand", None):
         table = estimand_table(first.endpoint.name, estimand, theme=theme)
         opening.append(TableBlock.of(table, f"{name}-estimand"))
-    kinds = [figure.name for figure in figures]
-    for k, figure in enumerate(figures):
-        is_of_one_treatment = kinds.count(figure.name) > 1
-        subject = _subject(formatters[k], formatters) if is_of_one_treatment else name
-        about, is_main = readouts(figure, formatters), is_leading and figure.name == kinds[0]
-        opening.append(Picture(figure, about, name=f"{subject}-{name_of(figure.name)}", is_main=is_main))
-    designs = design_figures(results.comparisons, **style) if first.endpoint.shows("figure") else []
-    for figure, comparison in designs:
-        subject = name_of(formatters[0].endpoint, comparison.arms[1].name) if len(designs) > 1 else name
-        opening.append(Picture(figure, name=f"{subject}-{figure.name}"))
-    for figure in requested_figures(results.comparisons, **style):
-        opening.append(Picture(figure, name=f"{name}-{name_of(figure.name)}"))
+    groups = by_control(results.comparisons)
+    subjects = (
+        [name_of(name, *(item.arms[1].name for item in group)) for group in groups]
+        if len(groups) > 1
+        else [name]
+    )
+    pictures = [picture for pair in zip(groups, subjects, strict=True) for picture in _pictures(*pair, study)]
+    opening += pictures
     treatments = [_treatment(formatter, _subject(formatter, formatters), study) for formatter in formatters]
     if len(treatments) == 1:
         finding, *rest = treatments[0].blocks
@@ -73,7 +68,7 @@ def compose(results: EndpointResults, study: Study) -> Section:
     else:
         tests = findings.of_all_arms(formatters[0])
         blocks, subsections = [Paragraph(tests), *opening] if tests else opening, treatments
-    drawn = [row for figure in figures for row in figure.rows]
+    drawn = [row for picture in pictures for row in picture.figure.rows]
     return Section(
         formatters[0].endpoint,
         blocks,
@@ -104,6 +99,25 @@ def require_forests(sections: Sequence[Section], study: Study) -> None:
                         f"forest: {quoted(unused)} would change nothing, as the report has no forest of its "
                         "subgroups. Give it `subgroups` with levels, or remove these options."
                     )
+
+
+def _pictures(comparisons: Sequence[Comparison], name: str, study: Study) -> Iterator[Picture]:
+    """Draw the outcome for treatments that share a control. `name` begins the name of a figure of all."""
+    style, first = study.figure_style, comparisons[0]
+    formatters = [ResultFormatter(comparison, study.theme) for comparison in comparisons]
+    figures = outcome_figures(comparisons, **style) if first.endpoint.shows("figure") else []
+    kinds = [figure.name for figure in figures]
+    for k, figure in enumerate(figures):
+        is_of_one_treatment = kinds.count(figure.name) > 1
+        subject = _subject(formatters[k], formatters) if is_of_one_treatment else name
+        about, is_main = readouts(figure, formatters), study.is_leading(first) and figure.name == kinds[0]
+        yield Picture(figure, about, name=f"{subject}-{name_of(figure.name)}", is_main=is_main)
+    designs = design_figures(comparisons, **style) if first.endpoint.shows("figure") else []
+    for figure, comparison in designs:
+        subject = name_of(formatters[0].endpoint, comparison.arms[1].name) if len(designs) > 1 else name
+        yield Picture(figure, name=f"{subject}-{figure.name}")
+    for figure in requested_figures(comparisons, **style):
+        yield Picture(figure, name=f"{name}-{name_of(figure.name)}")
 
 
 def _subject(formatter: ResultFormatter, formatters: Sequence[ResultFormatter]) -> str:

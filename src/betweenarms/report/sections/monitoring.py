@@ -22,6 +22,10 @@ def analyse(plan: Monitoring, study: Study) -> Sequence[Looks]:
         raise InputError(
             "benefit and harm mean nothing while `codes` hide the control. Remove one or the other."
         )
+    if trial.factors:
+        raise InputError(
+            "it follows one control, so it cannot go with `factors`. Monitor one factor as `arm`."
+        )
     if not endpoint:
         raise InputError("there is no prespecified endpoint to monitor. Add one, or name it in `endpoint`.")
     return [plan.follow(comparison, trial.data_cut) for comparison in study.comparisons_of(endpoint)]

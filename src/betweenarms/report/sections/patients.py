@@ -45,7 +45,7 @@ def analyse(trial: Trial, study: Study) -> PatientsResults:
 def compose(results: PatientsResults, study: Study) -> Section:
     """Give the numbers in words, then the baseline table, and then any missing outcomes."""
     theme = study.theme
-    missing = missing_outcomes_table(study.endpoints, results.sizes, theme=theme)
+    missing = missing_outcomes_table(study.endpoints, _compared(results, study), theme=theme)
     measured = [comparison for comparison in study.comparisons if comparison.patients]
     is_complete = measured and not missing.rows and not any(comparison.selection for comparison in measured)
     randomized = _pooled(theme, results) if study.blinded else _by_arm(theme, results)
@@ -59,6 +59,15 @@ def compose(results: PatientsResults, study: Study) -> Section:
     ]
     blocks: list[Block] = [Paragraph(lead), *(table for table in tables if table.lines)]
     return Section(theme.say("report.patients.heading"), blocks, place="patients", is_main=True)
+
+
+def _compared(results: PatientsResults, study: Study) -> Mapping[Arm, int]:
+    """Count the arms that are compared, which in a factorial trial are each factor's and not the cells."""
+    return {
+        arm: int(np.sum(trial.allocation == arm.place))
+        for trial in study.require_trial().by_factor.values()
+        for arm in (*trial.arms[1:], trial.arms[0])
+    } or results.sizes
 
 
 def _pooled(theme: Theme, results: PatientsResults) -> str:

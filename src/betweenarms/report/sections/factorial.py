@@ -1,0 +1,64 @@
+"""What a factorial trial adds to its main effects: the interactions and the cells."""
+
+import math
+from collections.abc import Sequence
+
+from betweenarms.analysis.factorial import FactorialEffects, Interaction
+from betweenarms.analysis.trial import Trial
+from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.prose.formatter import ResultFormatter, sentences
+from betweenarms.report.document import Block, Finding, Paragraph, Section, TableBlock
+from betweenarms.report.sections.kind import SectionKind
+from betweenarms.report.study import Study
+from betweenarms.style.theme import Theme
+from betweenarms.tables.factorial import cells_table, interactions_table
+
+
+def endpoints_of(study: Study) -> list[Endpoint]:
+    """Return the endpoints that this section reports, which are those of page one in a factorial trial."""
+    if not (study.trial and study.trial.factors):
+        return []
+    shown = {comparison.endpoint.name: comparison.endpoint for comparison in study.prespecified}
+    return [endpoint for endpoint in shown.values() if isinstance(endpoint, Endpoint)]
+
+
+def analyse(trial: Trial, study: Study) -> Sequence[FactorialEffects]:
+    return [trial.factorial(endpoint) for endpoint in endpoints_of(study)]
+
+
+def compose(endpoints: Sequence[FactorialEffects], study: Study) -> Section:
+    """Give the leading endpoints' tests in words, and all in tables. An evident one goes on page one."""
+    theme, names = study.theme, {comparison.endpoint.name for comparison in study.leading}
+    interactions = [item for effects in endpoints for item in effects.interactions]
+    leading = [item for item in interactions if item.result.endpoint.name in names]
+    tests = (
+        _said("factorial.untested" if math.isnan(item.test.p) else "factorial.test", item, theme)
+        for item in leading
+    )
+    blocks: list[Block] = [
+        Paragraph(sentences(theme.say("factorial.opening"), *tests, theme.say("factorial.power"))),
+        TableBlock.of(interactions_table(interactions, theme=theme), "interactions", is_main=True),
+        TableBlock.of(cells_table(endpoints, theme=theme), "cells", is_main=True),
+    ]
+    cautions = [
+        Finding(item.result.endpoint.name, "", "", _said("factorial.caution", item, theme), link="factorial")
+        for item in leading
+        if item.is_evident
+    ]
+    return Section(
+        theme.say("factorial.heading"),
+        blocks,
+        rows=[row for effects in endpoints for row in effects.further_rows()],
+        methods=[theme.say("factorial.methods")],
+        headlines=cautions,
+        anchor="factorial",
+        is_main=True,
+    )
+
+
+def _said(key: str, interaction: Interaction, theme: Theme) -> str:
+    p = "" if math.isnan(interaction.test.p) else theme.p(interaction.test.p)
+    return ResultFormatter(interaction.result, theme).say(key, factor=interaction.factor, p=p)
+
+
+KIND = SectionKind(analyse, compose, name=lambda _: "Interactions and cells")
