@@ -11,12 +11,13 @@ from betweenarms.spec import Spec
 
 # What users call on each class. Their other members serve the layers below.
 MEMBERS = {
-    ba.Trial: "compare compare_each arms",
+    ba.Trial: "compare compare_each factorial arms",
     ba.Published: "from_table effect against_margin posterior subgroups table",
     ba.Draws: "effect against_margin posterior table",
     ba.Flow: "of",
     ba.Harms: "of",
     ba.Assertion: "assess",
+    ba.Multiplicity: "test",
     ba.Proportions: "stages table",
     ba.Monitoring: "follow",
     ba.Design: "power precision simulate",

@@ -63,8 +63,9 @@ def curve_caption(
 
 
 def _direction(formatter: ResultFormatter) -> str:
-    """An effect is called a benefit only where one way is known to be better."""
-    return "directed" if formatter.comparison.toward_benefit else "undirected"
+    """An effect is called a benefit only where one way is known to be better, and no rule withholds it."""
+    comparison = formatter.comparison
+    return "directed" if comparison.toward_benefit and not comparison.is_unconfirmed else "undirected"
 
 
 def _change_and_time(formatter: ResultFormatter, benefit: IndividualBenefit) -> dict[str, str]:
