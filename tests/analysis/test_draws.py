@@ -63,6 +63,13 @@ def test_every_source_gives_the_same_effect(tmp_path):
         assert np.sort(result.effects) == pytest.approx(EVEN)
 
 
+def test_a_spreadsheet_s_error_is_not_dropped_as_a_comment(tmp_path):
+    path = cmdstan(tmp_path / "output.csv", DRAWS)
+    path.write_text(path.read_text() + "\n#DIV/0!,0.1,0.1")
+    with pytest.raises(ba.InputError, match="row 1608"):
+        read(path, variable="lp__")
+
+
 def test_the_figure_has_a_prior_only_if_it_was_drawn():
     assert "prior" not in ba.prior_posterior(read(EVEN)).table()
     table = ba.prior_posterior(read(EVEN, prior_draws=2 * EVEN + 0.6)).table()
@@ -88,6 +95,7 @@ def test_an_assertion_keeps_the_draws_together():
         (EVEN, {"log_scale": False}, "not ratios"),
         (EVEN, {"priors": "flat"}, "take no `priors`"),
         (DRAWS.to_numpy(), {}, "several chains or several variables"),
+        (EVEN, {"prior_variable": "prior_b"}, "the posterior's draws again"),
         (EVEN[:20], {}, "at least 100 draws"),
         (np.r_[EVEN, np.nan], {}, "missing or infinite"),
         (DRAWS.assign(**{".log_weight": 0}), {"variable": "a"}, "weighted"),
@@ -110,6 +118,22 @@ def test_a_plan_names_a_file_and_its_report_has_no_confidence_interval(tmp_path)
     assert "median of 1,000 posterior draws of “a”" in text
     assert not re.search(r"\bCI\b|confidence|published|likelihood|\bP\b", text)
     assert "output.csv" in json.dumps(json.loads((tmp_path / "out" / "results.json").read_text()))
+
+
+def test_a_coded_report_refuses_draws_and_a_blinded_one_leaves_them_out(tmp_path):
+    frame = pd.DataFrame({"arm": ["Drug", "Placebo"] * 5})
+    coded = ba.Trial(
+        frame,
+        arm="arm",
+        control="Placebo",
+        codes={"Drug": "A", "Placebo": "B"},
+        interim=True,
+        data_cut="2026-03-31",
+    )
+    with pytest.raises(ba.InputError, match="would reveal `codes`"):
+        ba.Report("Trial", coded).add(read(EVEN))
+    saved = ba.Report("Trial", coded.but(blinded=True)).add(read(EVEN)).save(tmp_path / "results.json")
+    assert "odds_ratio" not in saved.read_text()
 
 
 def test_a_multiplicity_rule_cannot_test_draws():

@@ -44,7 +44,8 @@ def test_the_same_columns_give_a_list_of_results():
         (TIDY, {"log_scale": None}, "ratios or their logarithms"),
         (TIDY, {"overall": "Al"}, 'Did you mean "All"'),
         (TIDY.replace("Yes", "(Intercept)"), {}, "no effect of treatment"),
-        (TIDY.replace("Old", ""), {}, 'row 4 of the data frame has no "variable"'),
+        (TIDY.replace("Old", ""), {}, "row 4.*needs its group"),
+        (TIDY.replace("Old", "SEX"), {}, "differ only in case"),
         (TIDY.drop(columns="conf.low"), {}, "conf.int = TRUE"),
     ],
 )

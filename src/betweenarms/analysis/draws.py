@@ -204,7 +204,9 @@ class Draws(EffectSpec, Comparison):
             return None
         source = self.draws if self.prior_draws is None else self.prior_draws
         draws = read_draws(source, self.prior_variable or self.variable, "prior", "prior_draws")
-        return self._additive(draws, "prior_draws")
+        if np.array_equal(prior := self._additive(draws, "prior_draws"), self.effects):
+            raise InputError("prior_draws: these are the posterior's draws again. Give those of the prior.")
+        return prior
 
     def _additive(self, draws: Floats, key: str) -> Floats:
         if self.main.is_ratio and not self.log_scale:

@@ -53,7 +53,8 @@ def has_prior(source: Any, variable: str | None) -> bool:
 def _named(variable: str | None, names: Collection[Any], key: str) -> str:
     if variable is None or variable not in names:
         listed = [str(name) for name in names]
-        remedy = nearest(variable, listed) if variable else f"There are {quoted(listed, 30)}."
+        is_misspelt = variable and not any(name.startswith(f"{variable}[") for name in listed)
+        remedy = nearest(str(variable), listed) if is_misspelt else f"There are {quoted(listed, 30)}."
         raise InputError(f"{key}: name the variable that holds the treatment's effect. {remedy}")
     return variable
 

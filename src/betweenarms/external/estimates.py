@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from betweenarms.analysis.published import is_ratio
 from betweenarms.data.estimates import EstimateRows
 from betweenarms.endpoint_types import Published
@@ -82,8 +84,7 @@ def _groups(rows: EstimateRows, group: str | None, top: int) -> list[str]:
     """Return each row's heading. The overall row needs none."""
     if group is None:
         return [str(Phrase("elsewhere.subgroups"))] * len(rows.names)
-    groups = rows.texts(group, "group")
-    for k in (k for k, text in enumerate(groups) if not text and k != top):
-        row = rows.table.frame.index[k]
-        raise InputError(f'group: row {row} of {rows.table.source} has no "{group}". Fill it in.')
-    return groups
+    column = rows.table.column(group, "group")
+    is_subgroup = np.arange(len(rows.names)) != top
+    column.refuse(is_subgroup & ~column.categories.observed, "every subgroup needs its group. Fill it in.")
+    return rows.texts(group, "group")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from betweenarms.analysis.assertions import Assertion
+from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.masking import one_sided
 from betweenarms.analysis.proportions import Proportions
 from betweenarms.analysis.trial import Trial
@@ -51,6 +52,15 @@ def status(theme: Theme, trial: Trial | None) -> str:
     if trial.codes and not trial.blinded:
         parts.append(theme.say("report.status.coded", reference=trial.arms[0].name))
     return sentences(*parts)
+
+
+def require_coded(comparison: Comparison, trial: Trial | None) -> None:
+    """Refuse a model that was fitted elsewhere, since its effect's direction would give the codes away."""
+    if trial and trial.codes and not trial.blinded and comparison.origin:
+        raise InputError(
+            f'"{comparison.endpoint.name}" was fitted elsewhere to the real arms, so would reveal `codes`. '
+            "Remove one or the other."
+        )
 
 
 def require_compatible(part: Spec, trial: Trial | None) -> None:

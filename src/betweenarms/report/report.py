@@ -298,6 +298,8 @@ class Report:
                 "A report takes endpoints, results, lists of one endpoint's results, and sections. Wrap "
                 "anything else in an `OwnSection`."
             )
+        for comparison in comparisons:
+            blinding.require_coded(comparison, self.trial)
         self._claim("endpoint", ResultFormatter(comparisons[0], self.theme).endpoint)
         self._endpoints.append(comparisons)
         if isinstance(endpoint := comparisons[0].endpoint, Endpoint):

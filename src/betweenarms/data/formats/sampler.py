@@ -9,7 +9,8 @@ from betweenarms.data.formats import delimited
 from betweenarms.encoding import decoded
 from betweenarms.errors import InputError
 
-_COMMENT = re.compile(r'\s*"?#')
+_COMMENT = re.compile(r'\s*"?#(?![A-Z][A-Z/0]+[!?]?([,;\t|"]|$))')
+"""The start of a comment, as against a spreadsheet's error in the first cell, such as #DIV/0!."""
 _WITH_DRAWS = ("sample", "generate_quantities", "laplace", "pathfinder")
 """The methods of CmdStan for which every row of the output is a draw."""
 
