@@ -44,6 +44,7 @@ from betweenarms.api import paired as paired
 from betweenarms.api import shares as shares
 from betweenarms.api import waterfall as waterfall
 from betweenarms.api import cumulative_distributions as cumulative_distributions
+from betweenarms.api import tipping_point as tipping_point
 from betweenarms.api import baseline_table as baseline_table
 from betweenarms.api import outcomes_table as outcomes_table
 from betweenarms.api import harms_table as harms_table
@@ -136,6 +137,7 @@ __all__ = [
     "shares",
     "waterfall",
     "cumulative_distributions",
+    "tipping_point",
     "baseline_table",
     "outcomes_table",
     "harms_table",
@@ -211,7 +213,7 @@ class Trial(api.Trial):
         Columns among these `subgroups` across whose ordered levels to test for a trend in each effect.
     priors : Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | Prior | Mapping[str, Any]] | None
         The priors of every endpoint that has none of its own. An empty list gives no posteriors.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts that the report leaves out of every endpoint that has no `omit` of its own.
     labels : Mapping[str, str]
         Printed names for columns. They default to the file's own labels.
@@ -259,7 +261,7 @@ class Trial(api.Trial):
         subgroup_level: float | None = None,
         trend: str | Iterable[str] = ...,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         labels: Mapping[str, str] = ...,
         levels: Mapping[str, Iterable[str | bool | int | float] | Mapping[Any, str]] = ...,
         populations: Mapping[str, Mapping[str, api.Range | Mapping[str, Any] | str | bool | int | float | Iterable[str | bool | int | float]]] = ...,
@@ -283,7 +285,7 @@ class Published(api.Published):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -339,7 +341,7 @@ class Published(api.Published):
         better: Literal['lower', 'higher', 'neither'],
         measure: Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference'],
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -430,7 +432,7 @@ class TimeToEvent(api.TimeToEvent):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -540,7 +542,7 @@ class TimeToEvent(api.TimeToEvent):
         *,
         better: Literal['lower', 'higher', 'neither'] = 'neither',
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -602,7 +604,7 @@ class Binary(api.Binary):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -658,6 +660,8 @@ class Binary(api.Binary):
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
         The rows of the endpoint's data to use, such as those of one PARAMCD.
+    impute : Imputation | Mapping[str, Any] | None
+        Impute the missing outcomes and covariates by chained equations, within each arm: "at-random".
     type : Literal['binary']
     event_value : str | bool | int | float | Iterable[str | bool | int | float] | None
         The values of that column that are the event. They are not needed for 0/1, true/false or yes/no.
@@ -687,7 +691,7 @@ class Binary(api.Binary):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -713,6 +717,7 @@ class Binary(api.Binary):
         sheet: str | None = None,
         encoding: str | None = None,
         where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        impute: api.Imputation | Mapping[str, Any] | None = None,
         type: Literal['binary'] = 'binary',
         event_value: str | bool | int | float | Iterable[str | bool | int | float] | None = None,
         no_event: str | bool | int | float | Iterable[str | bool | int | float] = ...,
@@ -739,7 +744,7 @@ class Ordinal(api.Ordinal):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -795,6 +800,8 @@ class Ordinal(api.Ordinal):
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
         The rows of the endpoint's data to use, such as those of one PARAMCD.
+    impute : Imputation | Mapping[str, Any] | None
+        Impute the missing outcomes and covariates by chained equations, within each arm: "at-random".
     type : Literal['ordinal']
     forest : ForestOptions | Mapping[str, Any]
         The options of this endpoint's forest plot.
@@ -812,7 +819,7 @@ class Ordinal(api.Ordinal):
         outcome: str,
         levels: Iterable[str | bool | int | float],
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -838,6 +845,7 @@ class Ordinal(api.Ordinal):
         sheet: str | None = None,
         encoding: str | None = None,
         where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        impute: api.Imputation | Mapping[str, Any] | None = None,
         type: Literal['ordinal'] = 'ordinal',
         forest: api.ForestOptions | Mapping[str, Any] = ...,
     ) -> None: ...
@@ -856,7 +864,7 @@ class Continuous(api.Continuous):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -912,6 +920,8 @@ class Continuous(api.Continuous):
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
         The rows of the endpoint's data to use, such as those of one PARAMCD.
+    impute : Imputation | Mapping[str, Any] | None
+        Impute the missing outcomes and covariates by chained equations, within each arm: "at-random".
     type : Literal['continuous']
     baseline : str | None
         The column of the same measurement before treatment, for which the model adjusts.
@@ -940,7 +950,7 @@ class Continuous(api.Continuous):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -966,6 +976,7 @@ class Continuous(api.Continuous):
         sheet: str | None = None,
         encoding: str | None = None,
         where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        impute: api.Imputation | Mapping[str, Any] | None = None,
         type: Literal['continuous'] = 'continuous',
         baseline: str | None = None,
         unit: str = '',
@@ -990,7 +1001,7 @@ class Count(api.Count):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -1047,6 +1058,8 @@ class Count(api.Count):
         That file's encoding, such as "windows-1250", if it is text and is not read right unaided.
     where : Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]]
         The rows of the endpoint's data to use, such as those of one PARAMCD.
+    impute : Imputation | Mapping[str, Any] | None
+        Impute the missing outcomes and covariates by chained equations, within each arm: "at-random".
     type : Literal['count']
     exposure : str | None
         The column of time at risk.
@@ -1065,7 +1078,7 @@ class Count(api.Count):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -1091,6 +1104,7 @@ class Count(api.Count):
         sheet: str | None = None,
         encoding: str | None = None,
         where: Mapping[str, str | bool | int | float | Iterable[str | bool | int | float]] = ...,
+        impute: api.Imputation | Mapping[str, Any] | None = None,
         type: Literal['count'] = 'count',
         exposure: str | None = None,
         forest: api.ForestOptions | Mapping[str, Any] = ...,
@@ -1114,7 +1128,7 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -1207,7 +1221,7 @@ class LongitudinalOrdinal(api.LongitudinalOrdinal):
         levels: Iterable[str | bool | int | float],
         visit: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -1258,7 +1272,7 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -1357,7 +1371,7 @@ class LongitudinalContinuous(api.LongitudinalContinuous):
         better: Literal['lower', 'higher', 'neither'],
         outcome: str | Mapping[Any, str],
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -1415,7 +1429,7 @@ class RecurrentEvents(api.RecurrentEvents):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -1505,7 +1519,7 @@ class RecurrentEvents(api.RecurrentEvents):
         time: str,
         event: str,
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -1556,7 +1570,7 @@ class Hierarchical(api.Hierarchical):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -1632,7 +1646,7 @@ class Hierarchical(api.Hierarchical):
         components: Any,
         better: Literal['lower', 'higher', 'neither'] = 'higher',
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -1680,7 +1694,7 @@ class Draws(api.Draws):
     role : Literal['primary', 'secondary', 'exploratory'] | None
         Its standing. A secondary or exploratory one has fewer parts, and a verdict only by
         `multiplicity`.
-    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']]
+    omit : Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']]
         The parts of its section that the report leaves out.
     level : float
         The confidence level of every interval. It defaults to the trial's.
@@ -1734,7 +1748,7 @@ class Draws(api.Draws):
         draws: Any,
         measure: Literal['hazard_ratio', 'odds_ratio', 'risk_ratio', 'rate_ratio', 'risk_difference', 'mean_difference'],
         role: Literal['primary', 'secondary', 'exploratory'] | None = None,
-        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'diagnostics']] = ...,
+        omit: Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics'] | Iterable[Literal['figure', 'table', 'margins', 'subgroups', 'individual_benefit', 'posteriors', 'sensitivity', 'tipping_point', 'diagnostics']] = ...,
         level: float = 0.95,
         priors: Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any] | Iterable[Literal['flat', 'skeptical', 'winners-curse'] | api.Prior | Mapping[str, Any]] | None = None,
         thresholds: float | Iterable[float] = ...,
@@ -1760,7 +1774,7 @@ class Imputation(api.Imputation):
     Parameters
     ----------
     assume : Literal['at-random', 'jump-to-reference', 'copy-reference', 'copy-increments']
-        What is taken to happen to patients after their last visit.
+        What is assumed of the missing outcomes. All but "at-random" need a longitudinal endpoint.
     auxiliary : Iterable[str]
         Further columns that predict the missing outcomes. A longitudinal endpoint takes none.
     imputations : int | None

@@ -64,6 +64,7 @@ from betweenarms.figures.shares import shares
 from betweenarms.figures.state_occupancy import state_occupancy
 from betweenarms.figures.survival.kaplan_meier import kaplan_meier
 from betweenarms.figures.survival.mean_events import mean_events
+from betweenarms.figures.tipping_point import tipping_point
 from betweenarms.figures.wins import wins
 from betweenarms.planning.design.design import Design
 from betweenarms.planning.monitoring.monitoring import Monitoring
@@ -115,7 +116,7 @@ __all__ = [  # noqa: RUF022
     "individual_benefit", "ordinal_shift", "distributions", "diagnostics", "state_occupancy", "beta_updating",
     "monitoring", "operating_characteristics", "power_curve", "flow", "harms", "panels", "Figure", "Theme",
     "clusters", "paired",
-    "shares", "waterfall", "cumulative_distributions",
+    "shares", "waterfall", "cumulative_distributions", "tipping_point",
     # Tables
     "baseline_table", "outcomes_table", "harms_table",
     "BaselineOptions", "VariableOptions", "OutcomesOptions", "HarmsOptions",

@@ -177,11 +177,13 @@ def _opened(plan: Path) -> Iterator[tuple["Report", "Executor | None"]]:
     from betweenarms.figures.render_pool import render_pool
 
     with render_pool() as painter, _progress() as progress:
+        from betweenarms.analysis.progress import announcing_to
         from betweenarms.report.report import Report
 
-        built = Report.from_plan(plan)
-        built.progress = progress
-        yield built, painter
+        with announcing_to(progress):
+            built = Report.from_plan(plan)
+            built.progress = progress
+            yield built, painter
 
 
 @contextmanager

@@ -35,7 +35,10 @@ class AllArms:
         """Return one comparison's summary, with the rows that need all the arms."""
         summary, places = sample.summary(), np.asarray(sample.places)
         indicators = [(places == arm.place).astype(float) for arm in self.arms[1:]]
-        rows = [*self._contrasts(sample), GLOBAL_TEST.row(p=_test(sample, indicators))]
+        rows = [
+            *self._contrasts(sample),
+            GLOBAL_TEST.row(p=_test(sample, indicators), tested=len(indicators)),
+        ]
         if self.doses:
             scaled = np.array(self.doses) / np.ptp(self.doses)
             rows.append(DOSE_TREND.row(p=_test(sample, [scaled[places]])))

@@ -50,7 +50,9 @@ def arm_statistics(
         else:
             share = EVENT_SHARE.row(counts.events / counts.patients, arm=arm.name)
             yield ArmStatistic("share", [events, patients, share])
-            said += [RISK] if not any(row.measure == RISK and row.has_interval for row in rows) else []
+            is_imputed = comparison.patients and any(comparison.patients.imputed)
+            if not is_imputed and not any(row.measure == RISK and row.has_interval for row in rows):
+                said.append(RISK)
     overall = {row.measure: row for row in rows if row.time is None and row.level is None}
     if MEAN in overall and SD in overall:
         yield ArmStatistic("mean", [overall[MEAN], overall[SD]])

@@ -8,6 +8,7 @@ from typing import cast
 from betweenarms.analysis.benefit import IndividualBenefit
 from betweenarms.analysis.description import ModelDescription, PatientCounts
 from betweenarms.analysis.diagnostics import Diagnostics
+from betweenarms.analysis.missing.tipping import TippingPoint
 from betweenarms.analysis.posteriors import Posteriors
 from betweenarms.analysis.primary_effect import PrimaryEffect
 from betweenarms.analysis.sensitivity import Sensitivity
@@ -51,6 +52,16 @@ class Comparison(PrimaryEffect):
     @property
     def planned_benefit(self) -> IndividualBenefit | None:
         """The patients' individual benefits, if the plan asks for them."""
+        return None
+
+    @property
+    def wants_tipping_point(self) -> bool:
+        """Whether its interval is clear of its boundary, and outcomes are imputed or many are missing."""
+        return False
+
+    @property
+    def planned_tipping_point(self) -> TippingPoint | None:
+        """The tipping point, if it is wanted and can be found."""
         return None
 
     @property

@@ -20,6 +20,13 @@ class PatientCounts(NamedTuple):
     """Whether the comparison starts from all who were randomized to its arms."""
     people: int | None = None
     """The distinct patients analysed, where the other numbers count observations, as in a crossover."""
+    imputed: tuple[int, int] = (0, 0)
+    """The numbers whose outcome was imputed. Those of a mixed model do not count as `missing`."""
+
+    @property
+    def left_out(self) -> tuple[int, int]:
+        """The numbers of those selected who are not analysed."""
+        return (0, 0) if any(self.imputed) else self.missing
 
 
 class Adjustment(NamedTuple):
@@ -44,6 +51,8 @@ class ModelDescription(NamedTuple):
     """Whether some effect is Firth's."""
     alternatives: Mapping[str, Adjustment]
     """The other adjustments of the sensitivity analysis, by name."""
+    imputes_covariates: bool = False
+    """Whether missing covariates were imputed, and not given an indicator."""
     has_all_arms: bool = False
     """Whether one model has all the trial's arms, and not the two that are compared alone."""
     is_jackknifed: bool = False

@@ -54,6 +54,9 @@ class Branch:
     lost: PatientCount | None = None
     analysed: PatientCount | None = None
     not_analysed: PatientCount | None = None
+    observed: PatientCount | None = None
+    imputed: PatientCount | None = None
+    """Those analysed whose outcome was imputed. Their one reason is the assumption."""
 
 
 @dataclass(frozen=True)
@@ -236,7 +239,7 @@ class Flow(Spec):
                 with faults.catch():
                     stages[key] = departure.among(trial, f"flow.{key}") if departure else None
             with faults.catch():
-                stages["not_analysed"] = _without_outcome(trial, primary) if primary else None
+                stages |= _without_outcome(trial, primary) if primary else {}
         was_screened = self.screened is not None or self.excluded is not None
         return Disposition(
             randomized,
@@ -301,9 +304,18 @@ class Flow(Spec):
         return _Marked(strayed | stated.rows, codes, reasons)
 
 
-def _without_outcome(trial: Trial, endpoint: Endpoint) -> _Marked:
+def _without_outcome(trial: Trial, endpoint: Endpoint) -> dict[str, _Marked]:
     table, outcome = trial.outcomes(endpoint)
-    return _Marked.unexplained(~(outcome.observed & trial.selected_for(endpoint, table)))
+    selected, lacking = trial.selected_for(endpoint, table), outcome.lacking
+    if not endpoint.imputation:
+        return {"not_analysed": _Marked.unexplained(~(outcome.observed & selected))}
+    return {
+        "not_analysed": _Marked.unexplained(~selected),
+        "observed": _Marked.unexplained(selected & ~lacking),
+        "imputed": _Marked(
+            selected & lacking, np.zeros(len(lacking), np.int64), [endpoint.imputation.label, NO_REASON]
+        ),
+    }
 
 
 def _branch(arm: Arm, rows: Bools, stages: dict[str, _Marked | None], grouping: Grouping | None) -> Branch:

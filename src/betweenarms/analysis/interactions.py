@@ -1,7 +1,7 @@
 """Models in which the treatment effect varies with a patient's characteristics."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +17,7 @@ from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError, nearest, quoted
 from betweenarms.models.design_matrix import Indicator
 from betweenarms.models.estimators.base import Estimates, ModelDesign, NestedTest
+from betweenarms.models.rubin import pooled_test
 
 _FEWEST_FOR_A_CURVE = 10
 _EVENTS_PER_INTERACTION = 5
@@ -93,6 +94,15 @@ def joint_test(sample: Sample, terms: Sequence[Term]) -> float:
     return _interacting(sample, sample.primary(), terms).p
 
 
+def pooled_joint_test(samples: Iterable[Sample], texts: Sequence[str]) -> float:
+    """Return P for all interactions at once, pooled over some completed samples."""
+    p_values, terms = [], list[Term]()
+    for sample in map(Sample.analysed, samples):
+        terms = [modifier(sample, text) for text in texts]
+        p_values.append(joint_test(sample, terms))
+    return pooled_test(p_values, len(design_of(terms)))
+
+
 def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, primary: Fitted) -> Variable:
     codes = {factor.levels[k]: k for k in np.flatnonzero(factor.counts()).tolist()}
     arm_counts = {name: sample.arm_counts(factor.codes == code) for name, code in codes.items()}
@@ -120,7 +130,8 @@ def _by_level(variable: Variable, term: Term, factor: Factor, sample: Sample, pr
         else:
             variable = replace(variable, trend=_weighted_trend(estimates, scores))
     common = float(full.measure.natural(common))
-    return replace(variable, levels=tuple(levels.values()), interaction=p, common=common)
+    df = int(finite.sum()) - 1
+    return replace(variable, levels=tuple(levels.values()), interaction=p, interaction_df=df, common=common)
 
 
 def _trend(sample: Sample, primary: Fitted, by_level: ModelDesign, scores: Floats) -> float:
@@ -158,7 +169,7 @@ def _as_curve(variable: Variable, term: Term, at: Floats, sample: Sample, primar
     if sample.cluster is not None and curve.working and not np.isnan(estimate).any():
         pulls = [np.bincount(sample.cluster, full.influence(k)) for k in range(size)]
         curve = replace(curve, working=replace(curve.working, influence=contrasts.T @ pulls))
-    return replace(variable, curve=curve, interaction=p, curve_terms=size)
+    return replace(variable, curve=curve, interaction=p, interaction_df=size - 1, curve_terms=size)
 
 
 def _interacting(sample: Sample, primary: Fitted, terms: Sequence[Term]) -> NestedTest:

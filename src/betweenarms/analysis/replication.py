@@ -32,6 +32,10 @@ class Replication(ABC):
         """Return the replication to use for the subgroups of one variable."""
         return self
 
+    def pooled(self, original: "Statistic", replicates: Sequence["Statistic"], level: float) -> "Statistic":
+        """Make one result of the original and its replicates, by combining each of its quantities."""
+        return original.combined(replicates, self.combine, level)
+
 
 class MultipleImputation(Replication):
     """A replication whose samples are completed ones. Rubin's rules pool their analyses."""
@@ -65,4 +69,4 @@ def estimated(
     if replication is None:
         return original
     replicates = [statistic(sample.analysed()) for sample in replication.samples(randomized)]
-    return original.combined(replicates, replication.combine, randomized.endpoint.level)
+    return replication.pooled(original, replicates, randomized.endpoint.level)

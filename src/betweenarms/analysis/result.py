@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -18,6 +19,8 @@ from betweenarms.analysis.clusters.limits import require_comparable
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.analysis.description import Adjustment, ModelDescription, PatientCounts
 from betweenarms.analysis.diagnostics import Diagnostics
+from betweenarms.analysis.missing.chained import ChainedEquations
+from betweenarms.analysis.missing.tipping import TippingPoint, is_clear, tested_effect
 from betweenarms.analysis.replication import Replication, Statistic, estimated
 from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.sensitivity import Sensitivity, analyses_of
@@ -40,6 +43,7 @@ from betweenarms.style.theme import Arm
 from betweenarms.wording.phrase import Phrase
 
 _WORTH_THREADS = 20_000  # Patients, from which numpy spends its time outside the interpreter's lock.
+_WORTH_A_TIPPING_POINT = 0.05  # The share of the outcomes that are missing.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -162,7 +166,9 @@ class Result(Comparison):
         refused = [row.measure for row in summary.every_row if row.refused]
         if grouping := self.randomized.grouping:
             return clusters.with_clusters(summary, self.modelled.analysed(), grouping)
-        if self.replication and self.endpoint.subgroups:
+        if self._chained:
+            summary = self._chained.described(summary, self.modelled)
+        elif self.replication and self.endpoint.subgroups:
             refused.append(INTERACTION)
         notes = [Phrase("models.refused", measure=measure.label) for measure in dict.fromkeys(refused)]
         return replace(summary, cautions=[*summary.cautions, *notes])
@@ -187,7 +193,9 @@ class Result(Comparison):
         missing = control - self.arm_counts[0].patients, treatment - self.arm_counts[1].patients
         grouping = self.randomized.grouping
         people = grouping.count(self.sample.rows) if grouping and grouping.is_by_patient else None
-        return PatientCounts(self.allocated, (control, treatment), missing, self.is_of_everyone, people)
+        return PatientCounts(
+            self.allocated, (control, treatment), missing, self.is_of_everyone, people, self._imputed
+        )
 
     @property
     def model_description(self) -> ModelDescription:
@@ -197,7 +205,7 @@ class Result(Comparison):
             return Adjustment(sample.terms(model.terms), sample.strata(model.strata))
 
         alternatives = () if isinstance(endpoint.sensitivity, bool) else endpoint.sensitivity
-        errors = None if self.firth else endpoint.errors_label
+        errors = None if self.effect.penalized else endpoint.errors_label
         if self._jackknife:
             errors = clusters.errors_label(self.modelled.analysed(), self._jackknife)
         return ModelDescription(
@@ -207,6 +215,7 @@ class Result(Comparison):
             errors,
             any(row.penalized for row in (*self.estimates, *self.summary.rows)),
             {other.name: adjustment(other.applied_to(endpoint)) for other in alternatives},
+            imputes_covariates=self._chained is not None,
             has_all_arms=self.all_arms is not None,
             is_jackknifed=self._jackknife is not None,
         )
@@ -354,7 +363,40 @@ class Result(Comparison):
         --------
         >>> result.individual_benefit(time=5).median
         """
+        if self._chained:
+            raise InputError("Individual benefit is not pooled over imputations. Remove `impute`.")
         return IndividualBenefit.of(self, self.modelled.analysed(), time)
+
+    def tipping_point(self) -> TippingPoint:
+        """Find the shift in the treated arm's missing outcomes at which the conclusion would change.
+
+        Returns
+        -------
+        TippingPoint
+            Its `shift` takes the interval to the margin, or else to no effect. Its `curve` is the whole way.
+
+        Examples
+        --------
+        >>> result.tipping_point().shift  # doctest: +SKIP
+        """
+        return self._tipping_point
+
+    @property
+    def wants_tipping_point(self) -> bool:
+        endpoint, outcome = self.endpoint, self.randomized.outcome
+        if self.population or not outcome.shift_scale or not endpoint.shows("tipping_point"):
+            return False
+        is_primary = self.gives_verdict and not self.is_post_hoc and not self.randomized.grouping
+        is_due = endpoint.imputation or (is_primary and outcome.lacking.mean() > _WORTH_A_TIPPING_POINT)
+        has_any = outcome.lacking[self.randomized.treated].any()
+        return bool(is_due and has_any and is_clear(tested_effect(self, self.randomized)))
+
+    @cached_property
+    def planned_tipping_point(self) -> TippingPoint | None:
+        """Nobody asked for it, so where it cannot be found the report says so and goes on."""
+        with suppress(InputError, np.linalg.LinAlgError):
+            return self.tipping_point() if self.wants_tipping_point else None
+        return None
 
     @cached_property
     def planned_benefit(self) -> IndividualBenefit | None:
@@ -372,6 +414,7 @@ class Result(Comparison):
         if self.population:
             return rows
         rows += [row for result in self.populations for row in result.main_rows()]
+        rows += self.planned_tipping_point.rows() if self.planned_tipping_point else []
         rows += self.planned_benefit.rows() if self.planned_benefit else []
         return rows + self.sensitivity().rows() if self.endpoint.sensitivity else rows
 
@@ -380,6 +423,25 @@ class Result(Comparison):
 
     def _verdict(self, primary: Estimate) -> Verdict | None:
         return None if self.population else super()._verdict(primary)
+
+    @property
+    def _chained(self) -> ChainedEquations | None:
+        return self.replication if isinstance(self.replication, ChainedEquations) else None
+
+    @property
+    def _imputed(self) -> tuple[int, int]:
+        if not self.endpoint.imputation:
+            return 0, 0
+        lacking, treated = self.randomized.outcome.lacking, self.randomized.treated
+        return int(np.sum(lacking & ~treated)), int(np.sum(lacking & treated))
+
+    @cached_property
+    def _tipping_point(self) -> TippingPoint:
+        if self.randomized.grouping:
+            raise InputError(
+                "A tipping point rests on imputation, which cannot go with `cluster` or `period`."
+            )
+        return TippingPoint.of(self, self.modelled)
 
     @cached_property
     def _sensitivity(self) -> Sensitivity:
@@ -402,8 +464,12 @@ class Result(Comparison):
             return variable.tested_by_clusters() if self._jackknife else variable
 
         def joint_test() -> float:
+            if self._chained:
+                return interactions.pooled_joint_test(self._chained.samples(self.modelled), texts)
             return math.nan if self.replication else interactions.joint_test(sample, terms)
 
+        if self._chained:
+            self._chained.samples(self.modelled)  # Impute once, before the threads need it.
         with one_blas_thread(), ThreadPoolExecutor(2 if len(sample.rows) > _WORTH_THREADS else 1) as pool:
             joint = pool.submit(joint_test) if len(terms) > 1 and self.endpoint.takes_covariates else None
             variables = list(pool.map(along, texts, terms))

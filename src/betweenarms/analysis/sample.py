@@ -45,12 +45,19 @@ class Sample:
     """In a model of all arms, each patient's place among the trial's arms."""
     grouping: Grouping | None = None
     """The clusters or periods of the table's rows, if the trial has any."""
+    is_completed: bool = field(default=False, kw_only=True)
+    """Whether its missing outcomes have been imputed."""
+    completed_terms: Mapping[tuple[str, bool], Term] = field(default_factory=dict, kw_only=True)
+    """After imputation, the models' covariates, each by its text and whether it is a stratum."""
     _read: dict[tuple[str, bool], Term] = field(default_factory=dict, init=False, repr=False)
 
     def take(self, rows: Ints | Bools) -> Self:
         outcome, treated = self.outcome.take(rows), self.treated[rows]
         places = None if self.places is None else self.places[rows]
-        return replace(self, rows=self.rows[rows], outcome=outcome, treated=treated, places=places)
+        terms = {key: term.take(rows) for key, term in self.completed_terms.items()}
+        return replace(
+            self, rows=self.rows[rows], outcome=outcome, treated=treated, places=places, completed_terms=terms
+        )
 
     @property
     def control(self) -> Bools:
@@ -111,10 +118,13 @@ class Sample:
         return self._read[text, categorical]
 
     def terms(self, texts: Sequence[str]) -> list[Term]:
-        return [self.term(text, "adjust") for text in texts]
+        return [self.completed_terms.get((text, False)) or self.term(text, "adjust") for text in texts]
 
     def strata(self, texts: Sequence[str]) -> list[Term]:
-        return [self.term(text, "strata", categorical=True) for text in texts]
+        return [
+            self.completed_terms.get((text, True)) or self.term(text, "strata", categorical=True)
+            for text in texts
+        ]
 
     def covariates(self, without: Collection[str] = ()) -> dict[str, Regressor]:
         """The primary model's covariates, less those from some columns, as rows of a design."""
@@ -166,7 +176,15 @@ class Sample:
         design = self.design([np.ones(len(self.rows))], covariates, self.strata(strata))
         measure = endpoint.main.adjusted() if adjust or strata else endpoint.main
         estimates = self.estimator.estimate(self.outcome, design)
-        return Fitted(measure, self.arms, self.treated, estimates, endpoint.level, cluster=self.cluster)
+        return Fitted(
+            measure,
+            self.arms,
+            self.treated,
+            estimates,
+            endpoint.level,
+            cluster=self.cluster,
+            is_pooled=self.is_completed,
+        )
 
     def primary(self) -> Fitted:
         """Return the model with the endpoint's own covariates and strata, which is estimated only once."""

@@ -61,6 +61,8 @@ class Variable:
     """The P value for a linear trend in the effect across its levels, if that was asked for."""
     interval_level: float | None = None
     """The confidence level of its intervals, where that is not the overall effect's."""
+    interaction_df: int = 0
+    """How many terms the test of interaction has."""
     curve_terms: int = 0
     """How many coefficients its curve has, and so how many of the points determine the rest."""
 

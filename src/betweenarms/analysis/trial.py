@@ -21,6 +21,7 @@ from betweenarms.analysis.covariates import read_covariate
 from betweenarms.analysis.factorial import FactorialEffects, Interaction
 from betweenarms.analysis.grouping import Grouping, is_the_patient
 from betweenarms.analysis.masking import directional, require_alike, require_outcomes_overlap
+from betweenarms.analysis.missing.chained import ChainedEquations
 from betweenarms.analysis.nesting import require_arms_to_overlap
 from betweenarms.analysis.result import Result
 from betweenarms.analysis.sample import Sample
@@ -35,7 +36,7 @@ from betweenarms.data.populations import Population, members
 from betweenarms.data.spelling import BLANKS, spelled
 from betweenarms.data.terms import Term
 from betweenarms.endpoints.effect_spec import ConfidenceLevel, EffectSpec, Part
-from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.endpoint import Endpoint, ImputableEndpoint
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.errors import ErrorCollector, InputError, nearest, quoted
 from betweenarms.spec import Name, Several, Spec, Value
@@ -510,6 +511,8 @@ class Trial(Setup):
             limits.require_comparable(result.sample, self.grouping)
         if self.grouping and not whole.is_within_patients:
             result = replace(result, replication=ClusterJackknife(self.grouping))
+        if isinstance(endpoint, ImputableEndpoint) and endpoint.impute:
+            result = replace(result, replication=ChainedEquations(endpoint.impute))
         if endpoint.population:
             result = result.confined(endpoint.population)
         require_arms_to_overlap(sample := result.randomized)

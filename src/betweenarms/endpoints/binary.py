@@ -12,13 +12,14 @@ from betweenarms.arrays import Bools, Floats
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_events
 from betweenarms.endpoints.binary_tests import BinaryTest, rows_of
-from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.endpoint import ImputableEndpoint
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, TESTED, Estimate, Measure
-from betweenarms.endpoints.outcome import Outcome, Related
+from betweenarms.endpoints.outcome import Outcome, Related, ShiftScale
 from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
 from betweenarms.models import two_by_two
+from betweenarms.models.chained.equations import Variable
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import clopper_pearson, critical_value
 from betweenarms.models.estimators.base import Estimator
@@ -84,7 +85,7 @@ MEDIAN_INDIVIDUAL = Measure(
 )
 
 
-class Binary(Endpoint):
+class Binary(ImputableEndpoint):
     """An event that happens or does not, compared by logistic regression and by the difference in risks."""
 
     model_name: ClassVar[Text] = Phrase("models.name.logistic")
@@ -129,7 +130,7 @@ class Binary(Endpoint):
 
     @property
     def shows_individual_benefit(self) -> bool:
-        by_default = bool(self.adjust) and self.measure == "odds_ratio"
+        by_default = bool(self.adjust) and self.measure == "odds_ratio" and not self.impute
         return self.individual_benefit if "individual_benefit" in self.given else by_default
 
     def faults(self) -> Iterator[str]:
@@ -154,6 +155,16 @@ class Events(Outcome):
     @property
     def observed(self) -> Bools:
         return ~np.isnan(self.happened)
+
+    @property
+    def shift_scale(self) -> ShiftScale:
+        return "log_odds"
+
+    def to_impute(self) -> Variable:
+        return Variable(self.happened, "binary")
+
+    def completed(self, values: Floats, exposure: Floats | None) -> Self:
+        return replace(self, happened=values)
 
     @property
     def events(self) -> Floats:

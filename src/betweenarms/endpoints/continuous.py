@@ -1,18 +1,19 @@
 """A measured outcome."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.dataset import Dataset
-from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.endpoint import ImputableEndpoint
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import MEAN, MEAN_DIFFERENCE, TESTED, Estimate, Measure
-from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.outcome import Outcome, ShiftScale
 from betweenarms.endpoints.spread import SpreadSummary
 from betweenarms.endpoints.wald import WaldEstimate
+from betweenarms.models.chained.equations import Variable
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.linear import LeastSquares
 from betweenarms.wording.phrase import Phrase, Text
@@ -29,7 +30,7 @@ GEOMETRIC_MEAN_RATIO = Measure(
 )
 
 
-class Continuous(Endpoint):
+class Continuous(ImputableEndpoint):
     """A measurement, compared by the difference in means."""
 
     model_name: ClassVar[Text] = Phrase("models.name.least_squares")
@@ -105,6 +106,18 @@ class Measurements(Outcome):
     @property
     def observations(self) -> Floats:
         return self.transformed
+
+    @property
+    def shift_scale(self) -> ShiftScale:
+        return "log" if self.log else "units"
+
+    def to_impute(self) -> Variable:
+        return Variable(self.transformed, "number")
+
+    def completed(self, values: Floats, exposure: Floats | None) -> Self:
+        return replace(
+            self, value=np.where(self.observed, self.value, np.exp(values)) if self.log else values
+        )
 
     def likelihood(self, design: DesignMatrix) -> LeastSquares:
         return LeastSquares(self.transformed, design)

@@ -1,18 +1,19 @@
 """A number of events in each patient."""
 
 import math
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
 from betweenarms.data.dataset import Dataset
-from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.endpoint import ImputableEndpoint
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import RATE_RATIO, Measure
-from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.outcome import Outcome, ShiftScale
 from betweenarms.endpoints.spread import SpreadSummary
+from betweenarms.models.chained.equations import Variable
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.negative_binomial import NegativeBinomial
 from betweenarms.wording.phrase import Phrase, Text
@@ -20,7 +21,7 @@ from betweenarms.wording.phrase import Phrase, Text
 _LARGEST = 1_000_000
 
 
-class Count(Endpoint):
+class Count(ImputableEndpoint):
     """Events that can recur, compared by the ratio of their rates."""
 
     model_name: ClassVar[Text] = Phrase("models.name.negative_binomial")
@@ -70,6 +71,18 @@ class EventCounts(Outcome):
     @property
     def observed(self) -> Bools:
         return ~np.isnan(self.count + self.exposure)
+
+    @property
+    def shift_scale(self) -> ShiftScale:
+        return "log_rate"
+
+    def to_impute(self) -> Variable:
+        """A patient who has no time at risk is imputed over the mean time of those observed."""
+        exposure = np.where(self.exposure > 0, self.exposure, self.exposure[self.observed].mean())
+        return Variable(np.where(self.observed, self.count, np.nan), "count", exposure=exposure)
+
+    def completed(self, values: Floats, exposure: Floats | None) -> Self:
+        return replace(self, count=values, exposure=self.exposure if exposure is None else exposure)
 
     @property
     def events(self) -> Floats:

@@ -21,6 +21,7 @@ Part = Literal[
     "individual_benefit",
     "posteriors",
     "sensitivity",
+    "tipping_point",
     "diagnostics",
 ]
 """What a report can show of an endpoint, besides its finding and its cautions."""

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from betweenarms.data.dataset import Dataset
 from betweenarms.endpoints.effect_spec import ConfidenceLevel, EffectSpec
+from betweenarms.endpoints.imputation import Imputation
 from betweenarms.endpoints.outcome import Outcome
 from betweenarms.models.estimators.base import Estimator
 from betweenarms.models.estimators.maximum_likelihood import MaximumLikelihood
@@ -116,6 +117,11 @@ class Endpoint(EffectSpec):
         return self.sandwich_name if self.sandwich else Phrase("models.errors.model_based")
 
     @property
+    def imputation(self) -> Imputation | None:
+        """How its missing outcomes are filled in, if they are."""
+        return None
+
+    @property
     def conventional(self) -> Self:
         """The endpoint with its type's usual measure, for fitting that model beside the primary one."""
         return self
@@ -155,3 +161,24 @@ class Endpoint(EffectSpec):
             return records, self.read(records)
         rows = records.aligned_to(patients, id)
         return rows.described_by(patients), self.read(rows)
+
+
+class ImputableEndpoint(Endpoint):
+    """An endpoint with one value for each patient, which chained equations can impute."""
+
+    impute: Imputation | None = None
+    """Impute the missing outcomes and covariates by chained equations, within each arm: "at-random"."""
+
+    @property
+    def imputation(self) -> Imputation | None:
+        return self.impute
+
+    def faults(self) -> Iterator[str]:
+        yield from super().faults()
+        if self.impute and self.impute.needs_control:
+            yield (
+                f'impute: "{self.impute.assume}" needs visits. Write "at-random", or use a '
+                "longitudinal-continuous endpoint."
+            )
+        if self.impute and self.individual_benefit:
+            yield "`individual_benefit` is not pooled over imputations. Remove it, or `impute`."

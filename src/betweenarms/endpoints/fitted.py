@@ -36,6 +36,8 @@ class Fitted:
     """The variables by which the model is stratified."""
     cluster: Ints | None = None
     """Each patient's cluster, if the trial has clusters."""
+    is_pooled: bool = False
+    """Whether it is one of several imputations, whose pooling needs a standard error of Firth's estimate."""
 
     @property
     def adjusted(self) -> bool:
@@ -83,6 +85,9 @@ class Fitted:
     def effect(self, term: int = 0) -> Estimate:
         """Return a treatment effect with Wald's interval, unless a score interval or Firth's stands in."""
         if term == 0 and (firth := self.estimates.fallback):
+            if self.is_pooled:
+                se = math.sqrt(firth.fit.covariance[0, 0])
+                return self.measure.wald(firth.estimate, se, self.level, penalized=True)
             limits = self.measure.natural(np.array([firth.estimate, *firth.limits(self.level)]))
             return self.measure.row(*limits, p=firth.p, penalized=True)
         row = self.measure.wald(*self.coefficient(term), self.level, self.df(term))

@@ -193,6 +193,8 @@ class Estimate:
     """The value and its standard error, from which a wrapper can rebuild the interval."""
     refused: bool = False
     """True where the numbers are withheld, because the measure could not honour a wrapper."""
+    tested: int = field(default=1, compare=False)
+    """For a test of several terms at once, how many they are."""
     decimals: int | None = field(default=None, compare=False)
     """How many decimals are printed, once `ResultFormatter.precise` has settled that."""
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -12,12 +12,13 @@ from betweenarms.arrays import Bools, Floats, Ints
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.limits import MOST_LEVELS
 from betweenarms.data.spelling import spelled
-from betweenarms.endpoints.endpoint import Endpoint
+from betweenarms.endpoints.endpoint import ImputableEndpoint
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import INTERVAL, ODDS_RATIO, EffectCurve, Estimate, Measure
-from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.outcome import Outcome, ShiftScale
 from betweenarms.endpoints.summary import Summary
 from betweenarms.endpoints.wald import WaldEstimate
+from betweenarms.models.chained.equations import Variable
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.distributions import chi_square_tail
 from betweenarms.models.matrices import invert
@@ -51,7 +52,7 @@ PROPORTIONAL_ODDS = Measure(
 )
 
 
-class Ordinal(Endpoint):
+class Ordinal(ImputableEndpoint):
     """Ordered levels, compared by the common odds ratio of a higher level."""
 
     model_name: ClassVar[Text] = Phrase("models.name.proportional_odds")
@@ -107,6 +108,16 @@ class Ranks(Outcome):
     @property
     def observations(self) -> Floats:
         return self.rank
+
+    @property
+    def shift_scale(self) -> ShiftScale:
+        return "log_odds"
+
+    def to_impute(self) -> Variable:
+        return Variable(self.rank, "ordinal")
+
+    def completed(self, values: Floats, exposure: Floats | None) -> Self:
+        return replace(self, rank=values)
 
     def effective_size(self) -> float:
         """Whitehead's: the size of a sample without ties that has the same power."""

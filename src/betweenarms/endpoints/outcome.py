@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -12,9 +12,12 @@ from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.measures import ArmCounts, EffectCurve, Estimate, Measure
 from betweenarms.endpoints.summary import Summary
 from betweenarms.errors import InputError
+from betweenarms.models.chained.equations import Variable
 from betweenarms.models.design_matrix import DesignMatrix
 from betweenarms.models.newton import Model
 from betweenarms.wording.phrase import Text
+
+ShiftScale = Literal["units", "log", "log_odds", "log_rate"]
 
 
 class Related(NamedTuple):
@@ -42,6 +45,24 @@ class Outcome(ABC):
     def modelled(self) -> Bools:
         """The patients whom its estimator is given. One that predicts for the others takes them too."""
         return self.observed
+
+    @property
+    def lacking(self) -> Bools:
+        """The patients who lack the outcome that the primary effect compares."""
+        return ~self.observed
+
+    @property
+    def shift_scale(self) -> ShiftScale | None:
+        """The scale of a shift in its imputed values, if it can have a tipping point."""
+        return None
+
+    def to_impute(self) -> Variable:
+        """Return its values as chained equations take them, if its endpoint is an `ImputableEndpoint`."""
+        raise NotImplementedError
+
+    def completed(self, values: Floats, exposure: Floats | None) -> Self:
+        """Return the outcome with those values filled in."""
+        raise NotImplementedError
 
     def require_comparable(self, groups: Sequence[tuple[str, Bools]]) -> None:
         """Refuse arms, each a name and its patients, whose outcomes its model cannot compare."""

@@ -85,3 +85,9 @@ def _key(row: Estimate) -> tuple[object, ...]:
 def joined(key: str, items: Sequence[Text]) -> Text:
     """Join the items of a remark, two at a time, by a phrase with the slots `first` and `last`."""
     return reduce(lambda first, last: Phrase(key, first=first, last=last), items)
+
+
+def listed(items: Sequence[Text]) -> Text:
+    """Join the items of a remark with commas and a last "and"."""
+    *others, last = items
+    return Phrase("repeated.and", first=joined("repeated.comma", others), last=last) if others else last

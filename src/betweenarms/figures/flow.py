@@ -18,7 +18,11 @@ from betweenarms.style.theme import Arm, Theme
 
 _PADDING, _GUTTER, _DROP = 0.45, 0.8, 1.5  # In ems, as are the next.
 _NARROWEST_TEXT, _ROOM_TO_INDENT, _WIDEST_BOX = 6.2, 11, 23
-_ROWS = (("allocated", "received", "not_received"), ("discontinued", "lost"), ("analysed", "not_analysed"))
+_ROWS = (
+    ("allocated", "received", "not_received"),
+    ("discontinued", "lost"),
+    ("analysed", "observed", "imputed", "not_analysed"),
+)
 
 
 def flow(disposition: Disposition, *, theme: ThemeLike = None, width: float | None = None) -> Figure:

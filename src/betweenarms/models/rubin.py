@@ -1,12 +1,14 @@
 """Rubin's rules, which make one estimate of the analyses of several imputed data sets."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from betweenarms.arrays import Floats
+from betweenarms.models.distributions import f_tail
 
 MONTE_CARLO_ERROR = 0.02
 """The share of the standard error that the chance in the imputations may reach by default."""
@@ -58,3 +60,19 @@ class Pooled:
         """The first coefficient's Monte Carlo error, as a share of its standard error."""
         total = self.covariance[0, 0]
         return math.sqrt(self.between[0, 0] / len(self.draws) / total) if total else 0
+
+
+def pooled_test(p_values: Sequence[float], df: int) -> float:
+    """Pool one test's P values, given its degrees of freedom, by Li, Meng, Raghunathan and Rubin's D2."""
+    from scipy.special import chdtri
+
+    if df < 1 or np.isnan(p_values).any():
+        return math.nan
+    statistics, imputations = chdtri(df, np.maximum(p_values, 1e-300)), len(p_values)
+    increase = (1 + 1 / imputations) * float(np.sqrt(statistics).var(ddof=1))
+    if increase < 1e-9:
+        return float(np.mean(p_values))
+    statistic = (statistics.mean() / df - (imputations + 1) / (imputations - 1) * increase) / (1 + increase)
+    return f_tail(
+        max(statistic, 0), df, df ** (-3 / imputations) * (imputations - 1) * (1 + 1 / increase) ** 2
+    )

@@ -11,6 +11,7 @@ from betweenarms.endpoints.binary import RISK, STANDARDIZED_RISK, Binary
 from betweenarms.endpoints.measures import RATE_RATIO, ArmCounts, Estimate, Verdict
 from betweenarms.endpoints.survival.measures import EVENT_FREE, SURVIVAL
 from betweenarms.errors import InputError
+from betweenarms.prose import missing_outcomes
 from betweenarms.prose.decisions import decisions
 from betweenarms.prose.endpoint_text import endpoint_text
 from betweenarms.prose.formatter import ResultFormatter, sentences
@@ -86,12 +87,15 @@ def _analysed(formatter: ResultFormatter) -> str:
     if not (patients := formatter.comparison.patients):
         is_fitted = bool(formatter.comparison.origin)
         return formatter.say("elsewhere.headline" if is_fitted else "findings.headline.patients.published")
-    analysed, randomized = sum(patients.selected) - sum(patients.missing), sum(patients.allocated)
+    analysed, randomized = sum(patients.selected) - sum(patients.left_out), sum(patients.allocated)
     if patients.people:
         people = formatter.say("common.patients", count=patients.people)
         return formatter.say("clusters.patients.headline", analysed=analysed, patients=people)
     key = "findings.headline.patients.all" if analysed == randomized else "findings.headline.patients.some"
-    return formatter.say(key, analysed=analysed, randomized=randomized)
+    analysed_text = formatter.say(key, analysed=analysed, randomized=randomized)
+    if imputed := sum(patients.imputed):
+        return formatter.say("imputation.headline", patients=analysed_text, count=imputed)
+    return analysed_text
 
 
 def _margin(formatter: ResultFormatter, tested: Estimate) -> str:
@@ -114,6 +118,8 @@ def finding(formatter: ResultFormatter) -> str:
         over_time(formatter) if comparison.contradictions else None,
         probability(formatter),
         left_out(formatter),
+        missing_outcomes.imputed(formatter),
+        missing_outcomes.tipping_point(formatter),
     )
 
 
@@ -303,7 +309,7 @@ def left_out(formatter: ResultFormatter) -> str | None:
 
 def _lacks_outcomes(formatter: ResultFormatter) -> bool:
     patients = formatter.comparison.patients
-    return patients is not None and sum(patients.missing) >= _WORTH_SAYING * sum(patients.selected)
+    return patients is not None and sum(patients.left_out) >= _WORTH_SAYING * sum(patients.selected)
 
 
 def absolute(formatter: ResultFormatter) -> str:
@@ -334,6 +340,8 @@ def _in_each_arm(formatter: ResultFormatter) -> str | None:
     subject = _SUBJECTS.get(arms[0].measure.label, "measure")
     if subject == "survival":
         slots["name"] = survival_title(comparison.endpoint.name)
+    if comparison.patients and any(comparison.patients.imputed):
+        subject = "measure"  # The counts are of observed outcomes, so they are not behind these values.
     for arm, counts in zip(("control", "treatment"), comparison.arm_counts or (), strict=False):
         slots |= {f"{arm}_events": counts.events or 0, f"{arm}_patients": counts.patients}
     outcome = say(f"findings.absolute.{subject}", **slots)

@@ -20,7 +20,10 @@ def control_last(by_arm: Sequence[T]) -> list[T]:
 
 def stage_names(theme: Theme) -> dict[str, str]:
     """Name each stage of an arm after allocation."""
-    return {stage: theme.say(f"flow.stage.{stage}") for stage in ("received", "analysed", *_DEPARTURES)}
+    return {
+        stage: theme.say(f"flow.stage.{stage}")
+        for stage in ("received", "analysed", "observed", "imputed", *_DEPARTURES)
+    }
 
 
 def entry(flow: Disposition) -> tuple[Phrase, Phrase]:
@@ -32,7 +35,9 @@ def entry(flow: Disposition) -> tuple[Phrase, Phrase]:
 
 def reading(theme: Theme, flow: Disposition) -> str:
     """Say how many were randomized, and how many left the protocol at each stage."""
-    return sentences(_randomized(theme, flow), *(_departed(theme, flow, stage) for stage in _DEPARTURES))
+    return sentences(
+        _randomized(theme, flow), *(_departed(theme, flow, stage) for stage in (*_DEPARTURES, "imputed"))
+    )
 
 
 def caption(theme: Theme, flow: Disposition) -> Caption:

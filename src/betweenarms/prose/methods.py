@@ -72,6 +72,8 @@ def in_common(formatter: ResultFormatter) -> Iterator[str]:
         yield say("methods.number_needed")
     if comparison.subgroups().variables and comparison.endpoint.shows("subgroups"):
         yield from subgroups.methods(formatter, comparison.subgroups())
+    if comparison.planned_tipping_point:
+        yield say("imputation.method.tipping_point")
     if comparison.posterior().beliefs and comparison.endpoint.shows("posteriors"):
         yield say("methods.posteriors.grid")
 
@@ -91,7 +93,8 @@ def _model(formatter: ResultFormatter, model: ModelDescription) -> Iterator[str]
     yield adjusted("primary", model.adjustment)
     terms = (*model.adjustment.covariates, *model.adjustment.strata)
     if incomplete := [term.label for term in terms if not term.observed.all()]:
-        yield say("methods.missing_covariates", covariates=listed(incomplete, "or"))
+        key = "imputation.method.covariates" if model.imputes_covariates else "methods.missing_covariates"
+        yield say(key, covariates=listed(incomplete, "or"))
     if model.standard_errors:
         yield say("methods.standard_errors", kind=model.standard_errors)
     for name, adjustment in model.alternatives.items():

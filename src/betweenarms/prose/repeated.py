@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import cast
 
-from betweenarms.endpoints.imputation import TIPPING_POINT
 from betweenarms.endpoints.measures import MEAN
 from betweenarms.endpoints.repeated.summary import TrajectorySummary
 from betweenarms.endpoints.repeated.visits import AVERAGE, Visits, wording_of
@@ -17,9 +16,7 @@ def endpoint_text(formatter: ResultFormatter, summary: TrajectorySummary) -> End
     """Give the arms' means, and say who was observed and what is assumed of the others."""
     further = None
     if sum(summary.complete) < summary.patients.sum():
-        further = sentences(
-            _observed(formatter, summary), _assumption(formatter, summary), _tipping_point(formatter, summary)
-        )
+        further = sentences(_observed(formatter, summary), _assumption(formatter, summary))
     fallbacks = [
         formatter.say("repeated.in_population", population=part.selection or "", caution=caution)
         for part in formatter.comparison.populations
@@ -52,15 +49,6 @@ def _assumption(formatter: ResultFormatter, summary: TrajectorySummary) -> str:
     if summary.imputation is None:
         return formatter.say("repeated.findings.at_random")
     return formatter.say(f"imputation.findings.{summary.imputation.assume.replace('-', '_')}")
-
-
-def _tipping_point(formatter: ResultFormatter, summary: TrajectorySummary) -> str | None:
-    for row in (row for row in summary.rows if row.measure == TIPPING_POINT):
-        size = formatter.value(row.measure.row(abs(row.estimate)))
-        boundary = formatter.say("imputation.no_effect" if row.threshold is None else "imputation.margin")
-        key = "imputation.findings.higher" if row.estimate > 0 else "imputation.findings.lower"
-        return formatter.say(key, shift=size, boundary=boundary)
-    return None
 
 
 def _when(

@@ -20,7 +20,7 @@ def missing_outcomes_table(
         by_label: dict[str, dict[Arm, ShareCell]] = {}
         for comparison in comparisons:
             for label, arm, cell in _missing(ResultFormatter(comparison, theme)):
-                by_label.setdefault(label, {})[arm] = cell
+                by_label.setdefault(_with_assumption(label, comparison, theme), {})[arm] = cell
         if any(cell.count for cells in by_label.values() for cell in cells.values()):
             rows += [
                 Row(label, [cells.get(arm, EMPTY) for arm in sizes]) for label, cells in by_label.items()
@@ -44,3 +44,8 @@ def _missing(formatter: ResultFormatter) -> Iterator[tuple[str, Arm, ShareCell]]
             label = say("repeated.table.missing.some_visit")
         yield label, arm, ShareCell(selected - seen.complete[side], selected)
         yield say("repeated.table.missing.every_visit"), arm, ShareCell(selected - seen.ever[side], selected)
+
+
+def _with_assumption(label: str, comparison: Comparison, theme: Theme) -> str:
+    imputation = getattr(comparison.endpoint, "imputation", None)
+    return theme.say("imputation.table_row", name=label, assumption=imputation.label) if imputation else label

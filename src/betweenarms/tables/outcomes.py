@@ -11,6 +11,7 @@ from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.effect_spec import Role
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.errors import InputError, nearest
+from betweenarms.prose import missing_outcomes
 from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.prose.vocabulary import with_article
 from betweenarms.signatures import shows_options
@@ -80,11 +81,13 @@ def outcomes_table(
         _Outcome(formatter, _legend(treatment.cells[k]), [column.cells[k] for column in columns])
         for k, formatter in enumerate(formatters)
     ]
+    notes = [note for column in columns for note in column.notes]
+    notes += [note for formatter in formatters for note in missing_outcomes.footnotes(formatter)]
     return Table(
         [Column(theme.say("tables.outcomes.outcome")), *(column.head for column in columns)],
         list(_rows(rows, theme)),
         caption=chosen.caption or theme.say("tables.outcomes.caption"),
-        footnotes=[*dict.fromkeys(note for column in columns for note in column.notes), *chosen.footnotes],
+        footnotes=[*dict.fromkeys(notes), *chosen.footnotes],
         theme=theme,
         arms=list(dict.fromkeys(arm for comparison in comparisons for arm in comparison.arms)),
         estimates=[row for comparison in comparisons for row in _estimates(comparison)],

@@ -7,6 +7,7 @@ from betweenarms.analysis.arm_data import number_needed
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.measures import EVENTS, MISSING, PATIENTS, Estimate, Measure
 from betweenarms.endpoints.survival.measures import AT_RISK, BAND, CURVES_END
+from betweenarms.prose import missing_outcomes
 from betweenarms.prose.formatter import ResultFormatter, capital
 from betweenarms.style.theme import Theme
 from betweenarms.tables.arm_cells import ArmValueCell
@@ -54,6 +55,7 @@ def _footnotes(formatter: ResultFormatter) -> Iterator[str]:
             contrast, measure = _name(formatter, row), formatter.label(row.measure.of)
             yield formatter.say("tables.results.beside", contrast=contrast, measure=measure)
     yield formatter.say("tables.results.direction")
+    yield from missing_outcomes.footnotes(formatter)
 
 
 def _name(formatter: ResultFormatter, row: Estimate) -> str:
@@ -70,7 +72,7 @@ def _name(formatter: ResultFormatter, row: Estimate) -> str:
 def _estimates(comparison: Comparison) -> list[Estimate]:
     """Choose the estimates that the table shows."""
     counts = [row for row in comparison.main_rows() if row.measure in (PATIENTS, EVENTS)]
-    if (patients := comparison.patients) and any(patients.missing):
+    if (patients := comparison.patients) and any(patients.left_out):
         by_arm = zip(comparison.arms, patients.missing, strict=True)
         counts += [MISSING.row(missing, arm=arm.name) for arm, missing in by_arm]
     # Rows for each level at each time are too many for a table. They are drawn, and are in results.json.

@@ -38,4 +38,11 @@ def missingness(s):
     return partial(ba.missingness, results(s))
 
 
-CASES = [trajectory, missingness]
+def tipping_point(s):
+    pressure = s.frame.pressure.mask(np.arange(len(s.frame)) % 7 == s.seed % 7)
+    records = s.frame[["id"]].assign(last=pressure)
+    endpoint = ba.Continuous(s.label("Pressure"), data=records, outcome="last", unit="mmHg", better="lower")
+    return partial(ba.tipping_point, s.trial.compare_each(endpoint, adjust=[], strata=[])[0])
+
+
+CASES = [trajectory, missingness, tipping_point]

@@ -75,6 +75,10 @@ class LongitudinalContinuous(Endpoint):
     """Impute the missed visits from the model, under an assumption about the patients who left."""
 
     @property
+    def imputation(self) -> Imputation | None:
+        return self.impute
+
+    @property
     def model_label(self) -> Text:
         return Phrase("repeated.model.imputed") if self.impute else self.model_name
 
@@ -183,7 +187,6 @@ class LongitudinalContinuous(Endpoint):
             self.covariance,
             self.sandwich,
             self.impute,
-            self.margin,
         )
         return Courses.of(measured.values, baseline, visits, keys)
 

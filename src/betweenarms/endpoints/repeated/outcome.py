@@ -8,11 +8,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from betweenarms.arrays import Bools, Floats
-from betweenarms.endpoints.effect_spec import Margin
 from betweenarms.endpoints.fitted import Fitted
-from betweenarms.endpoints.imputation import IMPUTED, TIPPING_POINT, Imputation
+from betweenarms.endpoints.imputation import IMPUTED, Imputation, pooling_remark
 from betweenarms.endpoints.measures import MEAN, ArmCounts, Estimate
-from betweenarms.endpoints.outcome import Outcome
+from betweenarms.endpoints.outcome import Outcome, ShiftScale
 from betweenarms.endpoints.repeated.summary import (
     ADJUSTED_MEAN,
     OBSERVED,
@@ -20,7 +19,7 @@ from betweenarms.endpoints.repeated.summary import (
     TrajectorySummary,
 )
 from betweenarms.endpoints.repeated.visits import AVERAGE, Visits
-from betweenarms.endpoints.summary import joined
+from betweenarms.endpoints.summary import joined, listed
 from betweenarms.errors import InputError
 from betweenarms.models.matrices import distinct_columns
 from betweenarms.models.mixed.imputed import ImputedEstimates
@@ -37,7 +36,6 @@ class ModelKeys(NamedTuple):
     structures: Sequence[StructureName]
     sandwich: bool
     impute: Imputation | None
-    margin: float | Margin | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +61,14 @@ class Courses(Outcome):
     @property
     def modelled(self) -> Bools:
         return np.ones(len(self.values), bool)
+
+    @property
+    def lacking(self) -> Bools:
+        return np.asarray(np.isnan(self.values) @ self.primary > 0)
+
+    @property
+    def shift_scale(self) -> ShiftScale:
+        return "units"
 
     @property
     def primary(self) -> Floats:
@@ -139,36 +145,23 @@ class Courses(Outcome):
     def _imputation_rows(self, fitted: Fitted, estimates: RepeatedEstimates) -> Iterator[Estimate]:
         if not isinstance(estimates, ImputedEstimates):
             return
-        imputed = np.isnan(self.values) @ self.primary > 0
-        yield from (IMPUTED.row(int(np.sum(imputed & rows)), arm=arm) for arm, rows in fitted.groups)
-        margin, effect = self.keys.margin, fitted.effect()
-        if isinstance(margin, Margin):
-            margin = margin.value if margin.measure == effect.measure.name else None
-        shift = estimates.tipping_point(margin or 0, fitted.level, sandwich=self.keys.sandwich)
-        if not math.isnan(shift):
-            yield TIPPING_POINT.row(shift, threshold=margin)
+        yield from (IMPUTED.row(int(np.sum(self.lacking & rows)), arm=arm) for arm, rows in fitted.groups)
 
     def _remarks(self, estimates: RepeatedEstimates) -> Iterator[Text]:
         visits, keys = self.visits, self.keys
         covariance = Phrase(f"repeated.covariance.{estimates.structure.replace('-', '_')}")
         yield Phrase("repeated.method.model", count=len(visits.names), covariance=covariance)
         if keys.by_visit:
-            yield Phrase("repeated.method.by_visit", covariates=_listed(list(keys.by_visit.values())))
+            yield Phrase("repeated.method.by_visit", covariates=listed(list(keys.by_visit.values())))
         if visits.primary == AVERAGE:
             yield Phrase("repeated.method.average")
         else:
             yield Phrase("repeated.method.primary", visit=visits.label(visits.primary))
         if visits.left_out:
-            yield Phrase("repeated.method.left_out", visits=_listed(list(map(visits.label, visits.left_out))))
+            yield Phrase("repeated.method.left_out", visits=listed(list(map(visits.label, visits.left_out))))
         if keys.impute and isinstance(estimates, ImputedEstimates):
             yield Phrase(f"imputation.method.{keys.impute.assume.replace('-', '_')}")
-            error = Phrase("imputation.percent", number=max(math.ceil(100 * estimates.monte_carlo_error), 1))
-            yield Phrase(
-                "imputation.method.pooled",
-                sets=estimates.imputations,
-                seed=str(keys.impute.seed),
-                error=error,
-            )
+            yield pooling_remark(estimates.imputations, keys.impute.seed, estimates.monte_carlo_error)
         else:
             yield Phrase("repeated.method.at_random")
 
@@ -177,8 +170,3 @@ class Courses(Outcome):
         *failed, fitted = (Phrase(f"repeated.covariance.{name.replace('-', '_')}") for name in tried)
         if failed:
             yield Phrase("repeated.fallback", failed=joined("repeated.or", failed), used=fitted)
-
-
-def _listed(items: Sequence[Text]) -> Text:
-    *others, last = items
-    return Phrase("repeated.and", first=joined("repeated.comma", others), last=last) if others else last

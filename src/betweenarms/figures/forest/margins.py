@@ -76,7 +76,7 @@ def _population(result: Comparison) -> Text:
     if not patients.is_of_everyone:
         return Phrase("figures.margins.all_selected")
     return Phrase(
-        "figures.margins.all_with_outcome" if any(patients.missing) else "figures.margins.all_randomized"
+        "figures.margins.all_with_outcome" if any(patients.left_out) else "figures.margins.all_randomized"
     )
 
 

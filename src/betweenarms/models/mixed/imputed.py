@@ -6,13 +6,11 @@ mean of each patient's squared residual gives the mean covariance, and no set ne
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import islice
 
 import numpy as np
 
 from betweenarms.arrays import Floats
-from betweenarms.models.distributions import critical_value
 from betweenarms.models.estimators.base import ModelDesign
 from betweenarms.models.mixed.completion import Assumption, completions
 from betweenarms.models.mixed.model import (
@@ -116,21 +114,6 @@ class ImputedEstimates(RepeatedEstimates):
         pooled = Pooled(self._draws[:, :1, -1] + change[0], self._within(squares, sandwich=sandwich)[:1, :1])
         df = self._df(pooled, _FIRST, sandwich=sandwich)
         return float(pooled.estimate[0]), math.sqrt(pooled.covariance[0, 0]), df
-
-    def tipping_point(self, boundary: float, level: float, *, sandwich: bool) -> float:
-        """Find the shift at which an interval that is clear of a boundary reaches it, or else return NaN."""
-        from scipy.optimize import brentq
-
-        slope = float(self._solver[0] @ (self._imputed_share * self._terms[0]))
-
-        @cache
-        def clearance(shift: float) -> float:
-            effect, se, df = self.shifted(shift, sandwich=sandwich)
-            return abs(effect - boundary) - critical_value(level, df) * se
-
-        if slope < 1e-9 or not clearance(0) > 0:
-            return math.nan
-        return float(brentq(clearance, 0, (boundary - self.coefficients[0]) / slope))
 
     def _pooled(self, terms: int, *, sandwich: bool, column: int = -1) -> Pooled:
         within = self._within(self._squares[:, column], sandwich=sandwich)

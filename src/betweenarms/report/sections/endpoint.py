@@ -16,7 +16,8 @@ from betweenarms.figures.forest.margins import margins
 from betweenarms.figures.individual_benefit import individual_benefit
 from betweenarms.figures.outcomes import design_figures, outcome_figures, requested_figures
 from betweenarms.figures.prior_posterior import prior_posterior
-from betweenarms.prose import benefit, findings, methods, posteriors, subgroups
+from betweenarms.figures.tipping_point import tipping_point
+from betweenarms.prose import benefit, findings, methods, missing_outcomes, posteriors, subgroups
 from betweenarms.prose.cautions import cautions
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.report.document import AnyExhibit, Block, Paragraph, Picture, Section, TableBlock
@@ -161,6 +162,7 @@ def _subsections(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Sec
         ("individual_benefit", benefit.heading(formatter), _benefit),
         ("posteriors", say("report.endpoint.posteriors"), _posteriors),
         ("sensitivity", say("report.endpoint.sensitivity"), _sensitivity),
+        ("tipping_point", say("imputation.heading"), _tipping_point),
         ("diagnostics", say("report.endpoint.diagnostics"), _diagnostics),
     ]
     for part, heading, write in subsections:
@@ -207,6 +209,15 @@ def _sensitivity(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Blo
     if sensitivity := formatter.comparison.planned_sensitivity:
         yield Paragraph(subgroups.sensitivity_reading(formatter, sensitivity))
         yield Picture(forest(sensitivity, **style), name="sensitivity")
+
+
+def _tipping_point(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
+    comparison = formatter.comparison
+    if reading := missing_outcomes.tipping_point(formatter):
+        yield Paragraph(reading)
+        yield Picture(tipping_point(comparison, **style), name="tipping-point")
+    elif comparison.wants_tipping_point:
+        yield Paragraph(formatter.say("imputation.tipping.unavailable"))
 
 
 def _diagnostics(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:

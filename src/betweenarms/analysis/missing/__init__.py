@@ -1,0 +1,1 @@
+"""Missing outcomes: their imputation by chained equations, and the tipping point."""

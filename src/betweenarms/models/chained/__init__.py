@@ -1,0 +1,1 @@
+"""Multiple imputation by chained equations, with all the chains run together as arrays."""
