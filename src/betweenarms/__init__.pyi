@@ -3102,6 +3102,8 @@ class ExhibitOptions(api.ExhibitOptions):
         caption.
     panels : str | Iterable[str]
         The names of other figures, which leave their places and follow this one as its lettered panels.
+    columns : int | None
+        How many of the `panels` stand side by side. The default is as many as fit.
     """
 
     def __init__(
@@ -3114,6 +3116,7 @@ class ExhibitOptions(api.ExhibitOptions):
         marks: api.Mark | Mapping[str, Any] | Iterable[api.Mark | Mapping[str, Any]] = ...,
         notes: bool = True,
         panels: str | Iterable[str] = ...,
+        columns: int | None = None,
     ) -> None: ...
 
 def demo_trial() -> Trial:

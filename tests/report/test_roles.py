@@ -1,5 +1,6 @@
 """Roles decide page one, the verdicts and an endpoint's parts."""
 
+import pandas as pd
 import pytest
 from scenarios import Scenario
 
@@ -116,3 +117,12 @@ def test_page_one_says_when_populations_disagree_on_non_inferiority():
     for tried, is_said in ((margin, True), (max(uppers) + 0.1, False)):
         document = report_of(SCENARIO.survival(margin=tried, populations="Per protocol"), pressure())
         assert ("Per protocol" in findings(document)[0].text) == is_said
+
+
+def test_treatments_that_share_a_verdict_do_not_share_a_paragraph():
+    frame = pd.DataFrame({"arm": ["Usual", "A", "B", "C"] * 40, "pressure": [9, 1, 2, 20, 11, 3, 4, 22] * 20})
+    trial = ba.Trial(frame, arm="arm", control="Usual")
+    first, second, third = findings(ba.Report("Trial", trial).add(pressure(role="primary")).document)
+    assert "outcomes were better with A" in first.text
+    assert second.text.startswith("With B, the mean difference was −7.0")
+    assert "outcomes were worse with C" in third.text

@@ -97,6 +97,8 @@ def test_a_plan_moves_numbers_and_captions_any_exhibit(report):
         ('flow.number = "../1"', "letters, digits"),
         ('baseline.title = "Patients"', 'baseline: only a figure that betweenarms draws takes "title"'),
         ('flow.panels = "baseline"', 'can be a panel. Remove "baseline"'),
+        ("flow.columns = 2", "`columns` goes with `panels`"),
+        ('flow = { panels = "pressure-distributions", columns = 3 }', "from 1 to 2"),
         ('flow.panels = "flaw"', 'no table or figure is named "flaw"'),
         ('flow.panels = "flow"', '"flow" is a panel, so it has no "panels"'),
         ('flow.panels = ["pressure-distributions", "pressure-distributions"]', "named twice"),

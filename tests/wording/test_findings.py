@@ -180,6 +180,8 @@ def test_the_share_alive_is_never_named_for_the_event(name, title, in_sentence):
     assert ba.findings(result).startswith(f"{title} at 3 years was")
     assert f"{title} at 3 years" in table_of(result)
     assert f"{title} (%)" in [label.text for label in ba.kaplan_meier(result).pages[0].labels]
+    rising = ba.kaplan_meier(result, rising=True, difference=True, width=183).pages[0].labels
+    assert any(label.text.startswith(f"{title}, difference at 3 years") for label in rising)
     difference = ResultFormatter(result, ba.Theme()).name(result.summary.absolute)
     assert difference == f"difference in {in_sentence} at 3 years"
 
@@ -191,3 +193,10 @@ def test_a_planned_test_is_quoted_by_its_name():
     assert "By Fisher’s exact test, P=0.49." in ba.findings(result)  # 34 of 70, as for the lady tasting tea.
     table = ba.outcomes_table([result], p_value=True, tests="fisher")
     assert "P values are for Fisher’s exact test." in table.printed().note
+
+
+def test_a_short_difference_in_long_restricted_means_keeps_two_figures():
+    frame = pd.DataFrame({"arm": ["A", "B"] * 40, "day": [148, 149, 152, 153] * 20, "died": 1})
+    endpoint = ba.TimeToEvent("Death", time="day", event="died", unit="days", horizon=152)
+    # Means of 150 and 150.5, with variances of 4/40 and 2.25/40.
+    assert "0.5 days (−0.3 to 1.3)" in table_of(ba.Trial(frame, arm="arm", control="A").compare(endpoint))

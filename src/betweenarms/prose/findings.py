@@ -75,6 +75,13 @@ def headline(formatter: ResultFormatter) -> str:
     return say(key, measure=formatter.name(row), estimate=estimate, quantity=row.measure.quantity, **slots)
 
 
+def likewise(formatter: ResultFormatter) -> str:
+    """Give a further treatment's result briefly, under a headline that has spelt the same verdict out."""
+    estimate = formatter.full(formatter.comparison.effect, p=True)
+    slots = {"measure": formatter.label(), "estimate": estimate, "patients": _analysed(formatter)}
+    return formatter.say("findings.headline.likewise", **slots)
+
+
 def _subject(formatter: ResultFormatter) -> str:
     is_primary = formatter.comparison.endpoint.role == "primary"
     return formatter.say(

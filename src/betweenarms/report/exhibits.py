@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from betweenarms.errors import ErrorCollector, InputError, quoted
 from betweenarms.figures.panels import panels
@@ -38,6 +38,14 @@ class ExhibitOptions(Spec):
     """Explain a figure's bands and lines in a key under it. False moves those sentences to the caption."""
     panels: Several[Name] = Field(default=(), max_length=11)
     """The names of other figures, which leave their places and follow this one as its lettered panels."""
+    columns: int | None = Field(default=None, ge=1)
+    """How many of the `panels` stand side by side. The default is as many as fit."""
+
+    @model_validator(mode="after")
+    def _has_panels(self) -> Self:
+        if self.columns and not self.panels:
+            raise InputError("`columns` goes with `panels`. Add those, or remove it.")
+        return self
 
     @field_validator("number")
     @classmethod
@@ -93,7 +101,7 @@ def as_asked(
 
     sections = each_changed(_redrawn)
     by_name = {exhibit.name: exhibit for section in sections for exhibit in section.exhibits}
-    sections = each_changed(lambda exhibit, options: _with_panels(exhibit, options.panels, by_name))
+    sections = each_changed(lambda exhibit, options: _with_panels(exhibit, options, by_name))
     sections = each_changed(lambda exhibit, options: _with_options(exhibit, options, quotations))
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
     hosts = {panel: host for host in exhibits if host.name in asked for panel in asked[host.name].panels}
@@ -124,14 +132,16 @@ def _redrawn(exhibit: AnyExhibit, options: ExhibitOptions) -> AnyExhibit:
     return replace(exhibit, figure=figure, readouts=placed(exhibit.readouts, figure))
 
 
-def _with_panels(exhibit: AnyExhibit, names: Sequence[str], by_name: Mapping[str, AnyExhibit]) -> AnyExhibit:
-    others = [by_name[name] for name in names if name in by_name]
+def _with_panels(
+    exhibit: AnyExhibit, options: ExhibitOptions, by_name: Mapping[str, AnyExhibit]
+) -> AnyExhibit:
+    others = [by_name[name] for name in options.panels if name in by_name]
     if not (others and isinstance(exhibit, Picture)):
         return exhibit
     if unfit := [other.name for other in others if not isinstance(other, Picture)]:
         raise InputError(f"only a figure that betweenarms draws can be a panel. Remove {quoted(unfit)}.")
     figures = [picture.figure for picture in (exhibit, *others) if isinstance(picture, Picture)]
-    return replace(exhibit, figure=panels(*figures), readouts=())
+    return replace(exhibit, figure=panels(*figures, columns=options.columns), readouts=())
 
 
 def _panel_faults(asked: Mapping[str, ExhibitOptions]) -> Iterator[str]:

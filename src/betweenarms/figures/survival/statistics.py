@@ -14,6 +14,7 @@ from betweenarms.figures.layout.sheet import Sheet, TextBlock
 from betweenarms.figures.survival.traces import Traces
 from betweenarms.models.product_limit import Curve
 from betweenarms.prose.formatter import ResultFormatter, capital
+from betweenarms.prose.vocabulary import survival_title
 from betweenarms.style.theme import Arm, Theme
 from betweenarms.wording.phrase import Phrase
 
@@ -171,7 +172,7 @@ class _Chosen:
             return row
         label = Phrase("figures.kaplan_meier.difference")
         if self.traces.is_turned:
-            label = Phrase("curves.difference_of", endpoint=self.traces.result.endpoint.name)
+            label = Phrase("curves.difference_of", endpoint=survival_title(self.traces.result.endpoint.name))
         return replace(row, measure=replace(row.measure, label=label))
 
 

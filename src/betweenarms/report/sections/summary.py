@@ -92,7 +92,7 @@ def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
     is_alone = in_full and len(study.leading) == 1  # Several such paragraphs would be much alike.
     verdict = (comparison.against_margin or comparison.effect).verdict
     text = sentences(
-        findings.headline(formatter) if in_full or verdict else None,
+        _headline(formatter, study) if in_full or verdict else None,
         decisions(formatter),
         findings.planned_test(formatter) if in_full else None,
         findings.non_inferiority(formatter) if _populations_disagree(comparison) else None,
@@ -107,6 +107,19 @@ def _finding(comparison: Comparison, study: Study, *, in_full: bool) -> Finding:
             finding, verdict=formatter.verdict_name(verdict), verdict_kind=kind_of(Verdict(verdict))
         )
     return finding
+
+
+def _headline(formatter: ResultFormatter, study: Study) -> str:
+    """Spell a verdict out once for each endpoint, however many treatments in a row share it."""
+    comparison, verdict = formatter.comparison, formatter.comparison.effect.verdict
+    comparisons = study.endpoints[study.place_of(comparison)]
+    so_far = comparisons[: comparisons.index(comparison) + 1]
+    is_plain = (
+        verdict in (Verdict.BENEFIT, Verdict.HARM, Verdict.INCONCLUSIVE) and not comparison.against_margin
+    )
+    if is_plain and len(so_far) > 1 and so_far[-2].effect.verdict == verdict:
+        return findings.likewise(formatter)
+    return findings.headline(formatter)
 
 
 def _heading(formatter: ResultFormatter, study: Study) -> str:
