@@ -51,7 +51,7 @@ def test_an_overlay_draws_each_arm_once_with_its_own_numbers(both):
     assert "0.69 (0.55 to 0.87)" in text(figure)
     assert "P=0.0016" in text(figure)
     assert "band" not in figure.caption + text(figure)
-    assert figure.rows == ba.kaplan_meier(both).rows
+    assert figure.rows[:-1] == ba.kaplan_meier(both).rows  # The last is the test of all the arms.
 
 
 def test_three_treatments_share_a_plot_unless_their_bands_are_wanted():
