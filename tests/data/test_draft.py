@@ -104,7 +104,27 @@ def test_a_file_of_visits_beside_adsl_is_drafted_as_its_endpoint(drafted):
     plan = confirmed(drafted("advs.csv", USUBJID=IDS * 2, PARAMCD="SBP", AVAL=range(16), BASE=3, **visits))
     (endpoint,) = plan["endpoints"]
     assert (plan["data"], endpoint["data"], endpoint["baseline"]) == ("../adsl.csv", "../advs.csv", "BASE")
-    assert endpoint["where"] == {"PARAMCD": "SBP", "AVISIT": "Week 24", "ANL01FL": "Y"}
+    assert (endpoint["type"], endpoint["visits"]) == ("longitudinal-continuous", ["Week 8", "Week 24"])
+    assert endpoint["where"] == {"PARAMCD": "SBP", "ANL01FL": "Y"}
+    visits["AVISIT"] = ["Baseline"] * 8 + ["Week 24"] * 8
+    plan = confirmed(drafted("advs.csv", USUBJID=IDS * 2, PARAMCD="SBP", AVAL=range(16), BASE=3, **visits))
+    assert plan["endpoints"][0]["where"] == {"PARAMCD": "SBP", "AVISIT": "Week 24", "ANL01FL": "Y"}
+
+
+@pytest.mark.parametrize("visits", [[0, 2, 12], ["Baseline", "Week 2", "Week 12"]])
+def test_a_measurement_in_a_row_for_each_visit_is_drafted_as_a_mixed_model(drafted, visits):
+    rows = {"id": IDS * 3, "arm": ["Drug", "Placebo"] * 12, "visit": sorted(visits * 8, key=visits.index)}
+    (endpoint,) = confirmed(drafted(**rows, pain=range(24)))["endpoints"]
+    keys = ("type", "outcome", "visit", "baseline")
+    assert [endpoint[key] for key in keys] == ["longitudinal-continuous", "pain", "visit", "pain"]
+    assert endpoint.get("visits", visits[1:]) == visits[1:]
+
+
+def test_a_column_for_each_visit_is_drafted_as_a_mixed_model(drafted):
+    columns = dict.fromkeys(["pain_pre", "pain_12m", "pain_2m", "item1", "item2"], range(8))
+    (endpoint,) = confirmed(drafted(id=IDS, arm=["Drug", "Placebo"] * 4, **columns))["endpoints"]
+    assert list(endpoint["outcome"].items()) == [("2", "pain_2m"), ("12", "pain_12m")]
+    assert (endpoint["baseline"], endpoint["visit_unit"]) == ("pain_pre", "months")
 
 
 def test_other_values_and_codes_wait_to_be_confirmed(drafted):

@@ -6,7 +6,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from betweenarms.data import visit_drafts
 from betweenarms.data.files import READERS
+from betweenarms.data.limits import MOST_VISITS
 from betweenarms.data.plan_lines import (
     MOST_LISTED,
     Written,
@@ -66,17 +68,26 @@ def _parameters(file: Roles) -> Iterator[tuple[str, str, Roles]]:
 
 
 def measurements(visits: Roles, source: list[str]) -> Iterator[str]:
-    """Draft a continuous endpoint for each of the first parameters, at a visit to be confirmed."""
+    """Draft an endpoint for each of the first parameters: a mixed model, if it has several later visits."""
     for code, name, rows in islice(_parameters(visits), MOST_LISTED):
-        choices = _levels(rows, "AVISIT")
-        where = {"PARAMCD": code, "AVISIT": choices[-1] if choices else "", **analysed(rows)}
-        yield from (*heading(name, "continuous"), *source)
-        yield offer("where", where, "the visit", choices)
-        if imputed := _levels(rows, "DTYPE"):
-            yield f'# To leave out the rows derived by {listed(imputed)}, add DTYPE = "" to `where`.'
+        choices, derived = _levels(rows.where(analysed(rows)), "AVISIT"), _levels(rows, "DTYPE")
+        is_repeated = 2 <= len(visit_drafts.follow_up(choices)) <= MOST_VISITS
+        yield from (*heading(name, visit_drafts.KIND if is_repeated else "continuous"), *source)
+        if is_repeated:
+            if derived:
+                yield f"# The model needs no imputed rows, so those by {listed(derived)} are left out."
+            yield setting("where", {"PARAMCD": code, **analysed(rows), **({"DTYPE": ""} if derived else {})})
+            yield from (setting("visit", "AVISIT"), visit_drafts.offer_visits(choices))
+        else:
+            where = {"PARAMCD": code, "AVISIT": choices[-1] if choices else "", **analysed(rows)}
+            yield offer("where", where, "the visit", choices)
+            if derived:
+                yield f'# To leave out the rows derived by {listed(derived)}, add DTYPE = "" to `where`.'
         yield setting("outcome", "AVAL")
         if "BASE" in rows.columns and rows.dataset.frame["BASE"].notna().any():
             yield setting("baseline", "BASE")
+        elif is_repeated and any(map(visit_drafts.is_baseline, choices)):
+            yield setting("baseline", "AVAL")
         yield offer("better", "lower", "which way is good for the patient", ["lower", "higher"])
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from betweenarms.data import adam, roles
+from betweenarms.data import adam, roles, visit_drafts
 from betweenarms.data.conventions import REDCAP_EVENT, REDCAP_FORM, names_censoring, names_treatment
 from betweenarms.data.dataset import Dataset
 from betweenarms.data.events import read_events
@@ -121,7 +121,7 @@ def _id(patients: Roles, *, filtered: bool) -> Iterator[str]:
     if patients.id is None:
         yield "# No column looks like the patients' identifier. If there is one, name it as `id`."
         return
-    if not (filtered or patients.visit or patients.is_one_row_each(patients.id)):
+    if not (filtered or patients.visit or patients.named_visit or patients.is_one_row_each(patients.id)):
         yield "# This identifier has gaps or repeats. Repeats suit only a longitudinal endpoint, or `where`."
     yield setting("id", patients.id)
 
@@ -170,7 +170,12 @@ def _endpoints(patients: Roles, arm: str | None) -> tuple[list[str], set[str]]:
         return lines, taken
     usable = {*patients.choices, *patients.quantities} - {arm}
     names = [name for name in patients.columns if name in usable and not names_treatment(name)]
-    outcome = patients.outcome([name for name in names if name != patients.visit])
+    visit = patients.visit or patients.named_visit
+    if not visit and (by_column := visit_drafts.wide(patients))[0]:
+        return by_column
+    outcome = patients.outcome([name for name in names if name != visit])
+    if visit and outcome and outcome not in patients.choices:
+        return list(visit_drafts.long(patients, outcome, visit, names)), {outcome, visit}
     return list(_other_endpoint(patients, outcome, names)), {outcome, patients.visit or ""}
 
 

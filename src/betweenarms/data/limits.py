@@ -9,6 +9,8 @@ MOST_SHEET_CELLS = 50_000_000
 MOST_COLUMNS = 20_000
 MOST_LEVELS = 450
 """The most levels of a variable in a model or a table."""
+MOST_VISITS = 40
+"""The most visits of a mixed model."""
 MOST_CATEGORIES = 50_000
 """The most different values in a column of names, such as adverse events."""
 

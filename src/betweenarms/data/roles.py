@@ -110,12 +110,12 @@ class Roles:
     @cached_property
     def visit(self) -> str | None:
         """The column that tells a patient's rows apart, if patients have several."""
-        if self.id is None or self.is_one_row_each(self.id):
-            return None
-        names = ranked(self.quantities, VISIT)
-        return next(
-            (name for name in names if not self.dataset.frame.duplicated([self.id, name]).any()), None
-        )
+        return self._tells_rows_apart(ranked(self.quantities, VISIT))
+
+    @cached_property
+    def named_visit(self) -> str | None:
+        """The same, where the visits have names, such as "Week 4"."""
+        return self._tells_rows_apart(ranked(self.choices, ("avisit", *VISIT)))
 
     def outcome(self, names: list[str]) -> str:
         """Choose a column that is named as an outcome, or else the last that is like nothing else."""
@@ -146,6 +146,13 @@ class Roles:
                 event = min(alike or events, key=lambda name: len(self.choices[name]))
                 events.remove(event)
                 yield time, event
+
+    def _tells_rows_apart(self, names: list[str]) -> str | None:
+        if self.id is None or self.is_one_row_each(self.id):
+            return None
+        return next(
+            (name for name in names if not self.dataset.frame.duplicated([self.id, name]).any()), None
+        )
 
     def _divide_alike(self, *names: str) -> bool:
         codes = pd.DataFrame({name: self.columns[name].factor.codes for name in names})

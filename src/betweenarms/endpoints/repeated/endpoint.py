@@ -10,6 +10,7 @@ from pydantic import Field
 from betweenarms.arrays import Floats
 from betweenarms.data.column import Column
 from betweenarms.data.dataset import Dataset
+from betweenarms.data.limits import MOST_VISITS
 from betweenarms.data.notes import Notes
 from betweenarms.data.spelling import spelled
 from betweenarms.data.terms import read_term
@@ -21,7 +22,6 @@ from betweenarms.endpoints.repeated.outcome import Courses, ModelKeys
 from betweenarms.endpoints.repeated.reading import Measured, one_for_each, read_long, read_wide
 from betweenarms.endpoints.repeated.visits import (
     AVERAGE,
-    MOST_VISITS,
     Visits,
     VisitUnit,
     primary_among,

@@ -8,8 +8,9 @@ import numpy as np
 from betweenarms.arrays import Floats, Ints
 from betweenarms.data.column import Column
 from betweenarms.data.dataset import Dataset
+from betweenarms.data.limits import MOST_VISITS
 from betweenarms.data.spelling import spelled
-from betweenarms.endpoints.repeated.visits import MOST_VISITS, baseline_among, by_number, following
+from betweenarms.endpoints.repeated.visits import baseline_among, by_number, following
 from betweenarms.errors import InputError, quoted
 from betweenarms.spec import Value
 

@@ -19,7 +19,6 @@ from betweenarms.wording.phrase import Phrase, Text
 
 VisitUnit = Literal["hours", "days", "weeks", "months", "years"]
 AVERAGE = "average"
-MOST_VISITS = 40
 _NUMBERED = re.compile(r"(\D*?)((?:(?<![^\s])-)?\d+(?:\.\d+)?)(\D*)")
 
 
