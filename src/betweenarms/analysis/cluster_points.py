@@ -33,6 +33,10 @@ class ClusterMeans(NamedTuple):
                 "clusters draws a trial whose `cluster` names groups of patients. For a crossover, or where "
                 "the cluster is the patient, use `paired`."
             )
+        if sample.outcome.observations is None:
+            raise InputError(
+                f'"{result.endpoint.name}" has no mean in a cluster. Draw one of its components.'
+            )
         sample = sample.take(sample.treated == bool(side))
         cluster, values = grouping.among(sample.rows), np.asarray(sample.outcome.observations, float)
         weights = sample.outcome.exposure if isinstance(sample.outcome, EventCounts) else np.ones(len(values))

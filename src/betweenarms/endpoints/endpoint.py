@@ -61,6 +61,8 @@ class Endpoint(EffectSpec):
     """Whether its estimator can adjust. If not, its subgroups have no curves and no joint test."""
     can_be_clustered: ClassVar[bool] = False
     """Whether all its intervals allow for `cluster` and `period`, by refits and by influence values."""
+    can_repeat_patients: ClassVar[bool] = True
+    """Whether that extends to a patient with several outcomes, as in a crossover or with two eyes."""
     has_terms_for_patients: ClassVar[bool] = False
     """Whether in a crossover it is fitted by least squares within patients, and needs no jackknife."""
 

@@ -73,6 +73,7 @@ def design_figures(
 ) -> list[tuple[Figure, Comparison]]:
     """Draw the clusters of a cluster trial or the pairs of a crossover, each with its first comparison."""
     grouped = [result for result in results if isinstance(result, Result) and result.sample.grouping]
+    grouped = [result for result in grouped if result.sample.outcome.observations is not None]
     if grouped and grouped[0].patients.people is None:
         return [(clusters(grouped, theme=theme, width=width), grouped[0])]
     pairs = [result for result in grouped if isinstance(result.endpoint, Continuous) and has_pairs(result)]

@@ -18,6 +18,11 @@ def unsupported(endpoint: Endpoint, grouping: Grouping) -> Iterator[str]:
     for key in _FOR_INDEPENDENT_PATIENTS:
         if getattr(endpoint, key, None):
             yield f"`{key}` takes all rows to be independent, so it cannot go with {design}. Remove it."
+    if grouping.is_by_patient and not endpoint.can_repeat_patients:
+        yield (
+            f'An endpoint of type "{getattr(endpoint, "type", "")}" has one outcome for each patient, so it '
+            "cannot go with `period`, nor with the patient as `cluster`. Remove the one or the other."
+        )
     if not endpoint.can_be_clustered:
         yield (
             f'An endpoint of type "{getattr(endpoint, "type", "")}" cannot go with {design}. '

@@ -42,7 +42,7 @@ def with_clusters(summary: Summary, analysed: Sample, grouping: Grouping) -> Sum
         count.row(grouping.count(pair.rows[rows]), arm=arm.name)
         for arm, rows in zip(pair.arms, (pair.control, pair.treated), strict=True)
     ]
-    if not grouping.period:
+    if not grouping.period and pair.outcome.observations is not None:
         added.append(CORRELATION.row(correlation(pair, grouping)))
     remarks = [Phrase("clusters.method.within" if analysed.is_within_patients else "clusters.method.period")]
     remarks = remarks if grouping.period else []

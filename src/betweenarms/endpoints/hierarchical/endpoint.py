@@ -80,6 +80,8 @@ class Hierarchical(Endpoint):
     model_name: ClassVar[Text] = Phrase("wins.model")
     strata_role: ClassVar[Text] = Phrase("models.strata.as_strata")
     takes_covariates: ClassVar[bool] = False
+    can_be_clustered: ClassVar[bool] = True
+    can_repeat_patients: ClassVar[bool] = False
 
     type: Literal["hierarchical"] = "hierarchical"
     components: Several[Annotated[Component, BeforeValidator(_as_component)]] = Field(

@@ -69,6 +69,10 @@ class Hierarchy(Outcome):
         net_benefit, odds = NET_BENEFIT.wald(net, se, fitted.level), WIN_ODDS.row()
         if abs(net) < 1 - 1e-12:
             odds = WIN_ODDS.wald(2 * math.atanh(net), 2 * se / (1 - net**2), fitted.level)
+        by_cluster = fitted.by_cluster(lambda: influence)
+        net_benefit = net_benefit.influenced(by_cluster)
+        if by_cluster is not None and odds.has_interval:
+            odds = odds.influenced(2 * by_cluster / (1 - net**2))
         rows = [
             PAIRS_WON.row(share, arm=arm.name) for arm, share in zip(fitted.arms, (lost, won), strict=True)
         ]

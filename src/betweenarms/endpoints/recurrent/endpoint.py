@@ -29,6 +29,8 @@ class RecurrentEvents(Endpoint):
     strata_role: ClassVar[Text] = Phrase("models.strata.as_strata")
     sandwich_name: ClassVar[Text] = Phrase("recurrent.errors")
     can_model_all_arms: ClassVar[bool] = True
+    can_be_clustered: ClassVar[bool] = True
+    can_repeat_patients: ClassVar[bool] = False
 
     type: Literal["recurrent-events"] = "recurrent-events"
     time: str

@@ -16,8 +16,8 @@ from betweenarms.endpoints.survival.curves import Curves, CurveSummary
 from betweenarms.endpoints.survival.measures import AT_RISK
 from betweenarms.endpoints.survival.outcome import days_in_unit, milestones_within, supported_until
 from betweenarms.models.design_matrix import DesignMatrix
-from betweenarms.models.mean_events import mean_curve
-from betweenarms.models.product_limit import ROUNDING, Curve
+from betweenarms.models.mean_events import MeanEvents, MeanInfluence
+from betweenarms.models.product_limit import ROUNDING
 from betweenarms.models.proportional_rates import ProportionalRates
 from betweenarms.wording.phrase import Phrase
 
@@ -95,15 +95,9 @@ class Recurrences(Outcome):
     def model(self, design: DesignMatrix, strata: Ints | None) -> ProportionalRates:
         return ProportionalRates(self.end, *self.history, design, strata)
 
-    @property
-    def curve(self) -> Curve:
-        """The mean number of events in these patients by each time."""
-        return mean_curve(self.end, self.died, *self.history)
-
     def summarize(self, fitted: Fitted) -> RecurrenceSummary:
         keys, arms = self.keys, {arm: self.take(rows) for arm, rows in fitted.groups}
-        control, treatment = (patients.curve for patients in arms.values())
-        curves = Curves(control, treatment, fitted.level, competing=False)
+        curves = _curves([MeanEvents(arm.end, arm.died, *arm.history) for arm in arms.values()], fitted)
         milestones, main = milestones_within(keys.milestones, min(self.supported, float(self.end.max())))
         rows = [WITH_EVENT.row(patients.effective_size(), arm=arm) for arm, patients in arms.items()]
         if keys.has_terminal:
@@ -113,6 +107,8 @@ class Recurrences(Outcome):
         remarks = [
             Phrase("recurrent.method.terminal" if keys.has_terminal else "recurrent.method.no_terminal")
         ]
+        if fitted.cluster is None:
+            remarks.append(Phrase("recurrent.method.variance"))
         if not keys.milestones:
             remarks.append(Phrase("models.curves.no_milestone"))
         return RecurrenceSummary(
@@ -125,9 +121,19 @@ class Recurrences(Outcome):
         )
 
 
+def _curves(means: Sequence[MeanEvents], fitted: Fitted) -> Curves:
+    curves = Curves(means[0].curve(), means[1].curve(), fitted.level, competing=False)
+    if (cluster := fitted.cluster) is None:
+        return curves
+    arms = zip(means, fitted.groups, strict=True)
+    influences = [MeanInfluence(mean, cluster[rows], cluster.max() + 1) for mean, (_, rows) in arms]
+    return replace(curves, influences=influences)
+
+
 def _milestone(fitted: Fitted, curves: Curves, time: float) -> Iterator[Estimate]:
     for arm, curve in zip(fitted.arms, curves.arms, strict=True):
         yield AT_RISK.row(int(curve.remaining(time)), arm=arm.name, time=time)
         yield MEAN_EVENTS.row(float(curve.at(time)), arm=arm.name, time=time)
     difference, se = map(float, curves.difference(time))
-    yield MEAN_EVENTS.difference(crude=True).wald(difference, se, fitted.level, time=time)
+    row = MEAN_EVENTS.difference(crude=True).wald(difference, se, fitted.level, time=time)
+    yield row.influenced(curves.influence(time))

@@ -15,6 +15,7 @@ from betweenarms.endpoints.wald import Combine, WaldEstimate
 from betweenarms.errors import InputError
 from betweenarms.models.curve_influence import CurveInfluence
 from betweenarms.models.distributions import critical_value
+from betweenarms.models.mean_events import MeanInfluence
 from betweenarms.models.product_limit import ROUNDING, Curve
 
 _DRAWS, _MOST_TIMES, _SEED = 4000, 400, 1958
@@ -31,7 +32,7 @@ class Curves:
     competing: bool
     df: float = math.inf
     """The degrees of freedom of the difference's interval."""
-    influences: Sequence[CurveInfluence] = ()
+    influences: Sequence[CurveInfluence | MeanInfluence] = ()
     """In a trial with clusters, theirs on the curve of control and on that of treatment."""
 
     def combined(self, replicates: Sequence["Curves"], combine: Combine) -> "Curves":
