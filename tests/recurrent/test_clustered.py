@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from pytest import approx
+from recurrent.simulate import ADMISSIONS, admissions, trial
 
 import betweenarms as ba
 from betweenarms.analysis.clusters.jackknife import ClusterJackknife
-from recurrent.simulate import ADMISSIONS, admissions, trial
 
 DEATH = ba.TimeToEvent(
     "Death",

@@ -84,8 +84,8 @@ def wins(
     def numbers() -> pd.DataFrame:
         control, treatment = (arm.name for arm in result.arms)
         rows = [
-            (control, treatment, level.title, *cells)
-            for level in levels
+            (control, treatment, name, *cells)
+            for name, level in zip([*summary.components, "all"], levels, strict=False)
             for cells in zip(_RESULTS, level.counts, level.shares, strict=True)
         ]
         return pd.DataFrame(rows, columns=["control", "treatment", "component", "result", "pairs", "share"])

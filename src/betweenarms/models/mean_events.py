@@ -50,7 +50,8 @@ class MeanEvents:
         """Return how far each patient moves the mean at one time."""
         k = np.searchsorted(self._times, time * (1 + ROUNDING), side="right") - 1
         added = np.bincount(self._patient, self._steps * (self._at <= k), len(self._last))
-        return np.where(self._last <= k, self._u - self._mean[k] * self._v, added - self._expected[k])
+        of_gone = self._u - self._mean[k] * self._v
+        return np.asarray(np.where(self._last <= k, of_gone, added - self._expected[k]))
 
     def _squared_influence(self) -> Floats:
         """Add up the squares of `influence` at every time, in one pass over the patients."""

@@ -323,7 +323,7 @@ def _restricted_means(fitted: Fitted, curves: Curves, horizon: float) -> list[Es
     method = Phrase("measures.method.restricted_mean", measure=mean.label)
     difference = mean.difference(method=method, opposes=not curves.competing, crude=True)
     row = difference.wald(areas[1] - areas[0], math.sqrt(variances.sum()), fitted.level, time=horizon)
-    pulls = [influence.on_area(horizon) for influence in curves.influences]
+    pulls = [influence.on_area(horizon) for influence in cast(Sequence[CurveInfluence], curves.influences)]
     return [
         *(mean.row(area, arm=arm.name, time=horizon) for arm, area in zip(fitted.arms, areas, strict=True)),
         row.influenced(pulls[1] - pulls[0] if pulls else None),
