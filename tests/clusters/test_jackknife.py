@@ -82,6 +82,7 @@ def test_the_band_of_the_curves_and_the_tests_that_are_withheld():
     assert limits(row(result, "survival_difference")) == approx(expected)
     assert np.diff(result.summary.curves.band(0.5))[0] == approx((expected[2] - expected[1]) / 2)
     assert math.isnan(row(result, "log_rank").p) and math.isnan(row(result, "proportional_hazards").p)
+    assert result.unadjusted_test.p == result.effect.p
     assert "log-rank test; " in str(result.summary.cautions[-1])
 
 
@@ -95,6 +96,28 @@ def test_subgroups_and_their_interaction():
     assert variable.interaction == approx(
         2 * stats.t.sf(abs(value) / (upper - value) * stats.t.isf(0.025, 8), 8)
     )
+
+
+def test_the_joint_test_and_the_trend():
+    data = DATA.assign(band=DATA.id % 3)
+    result = trial(data).compare(SCORE, subgroups=["sex", "factor(band)"], trend=["band"]).subgroups()
+
+    def products(data):
+        main = np.c_[data.sex == "M", np.eye(3)[data.band][:, 1:], np.ones(len(data))]
+        return np.linalg.lstsq(np.c_[main * data[["arm"]].to_numpy(), main], data.score, rcond=None)[0][:3]
+
+    moves, values = shifts(products, data), products(data)
+    squared = values @ np.linalg.inv(0.9 * moves.T @ moves) @ values
+    assert result.joint == approx(stats.f.sf(squared * 6 / 8 / 3, 3, 6))
+
+    def effects(data):
+        return np.array([gap("score")(data[data.band == band]) for band in range(3)])
+
+    moves, line = shifts(effects, data), np.c_[np.ones(3), range(3)]
+    precision = np.linalg.inv(0.9 * moves.T @ moves)
+    covariance = np.linalg.inv(line.T @ precision @ line)
+    slope = (covariance @ line.T @ precision @ effects(data))[1]
+    assert result.variables[1].trend == approx(2 * stats.t.sf(abs(slope) / covariance[1, 1] ** 0.5, 8))
 
 
 def test_the_intracluster_correlation_by_hand():
@@ -179,6 +202,7 @@ def test_two_eyes_and_a_report_that_names_no_patient(tmp_path):
         ),
         (lambda: trial(DATA.assign(site=DATA.site.where(DATA.id > 0))), "every patient needs a cluster"),
         (lambda: trial().compare(BINARY, tests=["fisher"]), "`tests` .* cannot go with `cluster`"),
+        (lambda: trial().compare(BINARY, impute="at-random"), "`impute` .* cannot go with `cluster`"),
         (lambda: trial(arm_intervals=True).compare(BINARY), "`arm_intervals` .* cannot go with `cluster`"),
         (
             lambda: trial(DATA.assign(y=DATA.y * (DATA.site % 2 | (DATA.site == 0)))).compare(BINARY),

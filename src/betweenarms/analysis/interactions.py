@@ -1,7 +1,7 @@
 """Models in which the treatment effect varies with a patient's characteristics."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from betweenarms.data.terms import Term
 from betweenarms.endpoints.fitted import Fitted
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.errors import InputError, nearest, quoted
-from betweenarms.models.design_matrix import Indicator
+from betweenarms.models.design_matrix import Indicator, Regressor
 from betweenarms.models.estimators.base import Estimates, ModelDesign, NestedTest
 from betweenarms.models.rubin import pooled_test
 
@@ -88,10 +88,13 @@ def along(sample: Sample, term: Term, original: Term) -> Variable:
 
 def joint_test(sample: Sample, terms: Sequence[Term]) -> float:
     """Return P for all interactions in one model, or NaN where the trial is too small for so many."""
+    return _interacting(sample, sample.primary(), terms).p if can_bear(sample, terms) else math.nan
+
+
+def can_bear(sample: Sample, terms: Sequence[Term]) -> bool:
+    """Say whether the trial is large enough for one model with all these interactions."""
     size = size_of(terms)
-    if sample.outcome.effective_size() < _EVENTS_PER_INTERACTION * size or 4 * size > MOST_TERMS:
-        return math.nan
-    return _interacting(sample, sample.primary(), terms).p
+    return sample.outcome.effective_size() >= _EVENTS_PER_INTERACTION * size and 4 * size <= MOST_TERMS
 
 
 def pooled_joint_test(samples: Iterable[Sample], texts: Sequence[str]) -> float:
@@ -174,15 +177,15 @@ def _as_curve(variable: Variable, term: Term, at: Floats, sample: Sample, primar
 
 def _interacting(sample: Sample, primary: Fitted, terms: Sequence[Term]) -> NestedTest:
     """Test the model of treatment by every row of these terms against that of treatment alone."""
-    design = _product_design(sample, terms)
+    design = product_design(sample, terms, design_of(terms))
     return _nested(sample, primary, design, np.eye(design.effects)[:, :1])
 
 
-def _product_design(sample: Sample, terms: Sequence[Term]) -> ModelDesign:
-    modifiers = design_of(terms)
+def product_design(sample: Sample, terms: Sequence[Term], modifiers: Mapping[str, Regressor]) -> ModelDesign:
+    """Lay out treatment by each of the `modifiers`, which are these terms' rows."""
     effects = [np.ones(len(sample.rows)), *modifiers.values()]
     others = sample.covariates(without=[term.column for term in terms])
-    return sample.design(effects, modifiers | others, sample.strata(sample.endpoint.strata))
+    return sample.design(effects, {**modifiers, **others}, sample.strata(sample.endpoint.strata))
 
 
 def _nested(sample: Sample, primary: Fitted, design: ModelDesign, held: Floats) -> NestedTest:

@@ -143,7 +143,8 @@ class PrimaryEffect(Tabular):
 
         That is the log-rank test, or the first of a binary endpoint's `tests`, or else the unadjusted effect.
         """
-        return self.with_keys([self.summary.test or self.estimates[0]])[0]
+        test = self.summary.test
+        return self.with_keys([test if test and not test.refused else self.estimates[0]])[0]
 
     @cached_property
     def against_margin(self) -> Estimate | None:

@@ -28,8 +28,8 @@ class Replication(ABC):
     def combine(self, original: WaldEstimate, replicates: Sequence[WaldEstimate]) -> WaldEstimate:
         """Combine one quantity. It may be an array, and has an `se` of NaN where it has no interval."""
 
-    def along(self, term: Term) -> Self:
-        """Return the replication to use for the subgroups of one variable."""
+    def along(self, *terms: Term) -> Self:
+        """Return the replication to use for the subgroups of some variables."""
         return self
 
     def pooled(self, original: "Statistic", replicates: Sequence["Statistic"], level: float) -> "Statistic":

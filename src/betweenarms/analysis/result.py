@@ -13,6 +13,7 @@ import numpy as np
 from betweenarms.analysis import interactions
 from betweenarms.analysis.all_arms import AllArms
 from betweenarms.analysis.benefit import IndividualBenefit
+from betweenarms.analysis.clusters import interactions as clustered
 from betweenarms.analysis.clusters import summary as clusters
 from betweenarms.analysis.clusters.jackknife import ClusterJackknife
 from betweenarms.analysis.clusters.limits import require_comparable
@@ -461,11 +462,13 @@ class Result(Comparison):
                 return interactions.along(replicate, values, term)
 
             variable = estimated(statistic, self.modelled, self.replication and self.replication.along(term))
-            return variable.tested_by_clusters() if self._jackknife else variable
+            return clustered.tested(variable, term) if self._jackknife else variable
 
         def joint_test() -> float:
             if self._chained:
                 return interactions.pooled_joint_test(self._chained.samples(self.modelled), texts)
+            if self._jackknife:
+                return clustered.joint_test(sample, terms, self._jackknife)
             return math.nan if self.replication else interactions.joint_test(sample, terms)
 
         if self._chained:

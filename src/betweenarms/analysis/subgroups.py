@@ -14,7 +14,6 @@ from betweenarms.bayes.shrinkage import shrink
 from betweenarms.endpoints.measures import INTERVAL, ArmCounts, EffectCurve, Estimate, Measure, Verdict
 from betweenarms.endpoints.spread import Histogram
 from betweenarms.endpoints.wald import Combine
-from betweenarms.models.jackknife import equality_test
 from betweenarms.wording.phrase import Phrase, Text
 
 INTERACTION = Measure("interaction", Phrase("measures.interaction"), holds=("p",))
@@ -65,20 +64,6 @@ class Variable:
     """How many terms the test of interaction has."""
     curve_terms: int = 0
     """How many coefficients its curve has, and so how many of the points determine the rest."""
-
-    def tested_by_clusters(self) -> Self:
-        """Return the variable with its test of interaction, from how far each cluster moves its effects."""
-        if self.curve and (along := self.curve.working) and along.influence is not None:
-            points = np.linspace(0, len(self.curve.at) - 1, self.curve_terms).astype(int)
-            return replace(self, interaction=equality_test(along.value[points], along.influence[points]))
-        known = [working for level in self.levels if (working := level.effect.working)]
-        if len(known) < 2 or any(level.effect.refused for level in self.levels):
-            return self
-        values, shifts = (
-            np.array([each.value for each in known]),
-            np.array([each.influence for each in known]),
-        )
-        return replace(self, interaction=equality_test(values, shifts))
 
     def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
         """Return the variable with its effects rebuilt from the replicates. Its P values are withheld."""

@@ -19,12 +19,11 @@ def degrees_of_freedom(shifts: Floats) -> int:
     return int(shifts.shape[-1]) - 2
 
 
-def equality_test(values: Floats, shifts: Floats) -> float:
-    """Return P for some estimates all being equal, by Hotelling's T². Each has a row of shifts."""
-    gaps, moves = np.diff(values), np.diff(shifts, axis=0)
-    size, clusters, df = len(gaps), shifts.shape[-1], degrees_of_freedom(shifts)
-    if not 0 < size <= df or not np.isfinite(moves).all():
+def zero_test(values: Floats, shifts: Floats) -> float:
+    """Return P for some estimates all being 0, by Hotelling's T². Each has a row of shifts."""
+    size, clusters, df = len(values), shifts.shape[-1], degrees_of_freedom(shifts)
+    if not 0 < size <= df or not (np.isfinite(shifts).all() and np.isfinite(values).all()):
         return math.nan
-    inverse, rank = invert((clusters - 1) / clusters * moves @ moves.T)
-    statistic = float(gaps @ inverse @ gaps) * (df - size + 1) / df / size
+    inverse, rank = invert((clusters - 1) / clusters * shifts @ shifts.T)
+    statistic = float(values @ inverse @ values) * (df - size + 1) / df / size
     return f_tail(statistic, size, df - size + 1) if rank == size else math.nan

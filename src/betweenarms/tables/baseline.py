@@ -194,9 +194,15 @@ class _Layout:
         theme, difference = self.theme, self.theme.say("tables.baseline.standardized_difference")
         return [
             Column(theme.say("tables.baseline.characteristic")),
-            *(Column.of_arm(theme, arm, self.sizes[arm.place]) for arm in self.arms),
+            *map(self._column, self.arms),
             *(Column(difference, theme.name(arm) if len(self.compared) > 1 else "") for arm in self.compared),
         ]
+
+    def _column(self, arm: Arm) -> Column:
+        theme, size = self.theme, self.sizes[arm.place]
+        if self.trial.grouping and self.trial.grouping.is_by_patient:
+            return Column(theme.name(arm), theme.say("clusters.table.observations", number=size))
+        return Column.of_arm(theme, arm, size)
 
     @property
     def cluster_counts(self) -> list[int]:

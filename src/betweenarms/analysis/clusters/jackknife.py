@@ -27,11 +27,11 @@ class ClusterJackknife(Replication):
     """Every measure keeps its estimate. With many clusters, their influence values stand in for refits."""
 
     grouping: Grouping
-    levels: Factor | None = None
+    subgroups: Sequence[Factor] = ()
     """The subgroups that are being estimated, for the patients analysed."""
 
-    def along(self, term: Term) -> Self:
-        return replace(self, levels=term.values if isinstance(term.values, Factor) else None)
+    def along(self, *terms: Term) -> Self:
+        return replace(self, subgroups=[term.values for term in terms if isinstance(term.values, Factor)])
 
     def samples(self, randomized: Sample) -> Iterator[Sample]:
         analysed = randomized.analysed()
@@ -63,8 +63,8 @@ class ClusterJackknife(Replication):
         terms = max(size_of([*analysed.terms(m.terms), *analysed.strata(m.strata)]) for m in models)
         arms = analysed.control, analysed.treated
         needs = [(arm, max(_MANY, _MANY_PER_TERM * terms)) for arm in arms]
-        if self.levels:
-            levels = (self.levels.codes == code for code in np.flatnonzero(self.levels.counts()))
+        for factor in self.subgroups:
+            levels = (factor.codes == code for code in np.flatnonzero(factor.counts()))
             needs += [(arm & level, _MANY_IN_A_LEVEL) for level in levels for arm in arms]
         return all(_effective(cluster[rows]) >= fewest for rows, fewest in needs if rows.any())
 

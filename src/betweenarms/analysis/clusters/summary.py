@@ -8,7 +8,6 @@ import numpy as np
 from betweenarms.analysis.clusters.jackknife import MOST_REFITS, ClusterJackknife
 from betweenarms.analysis.grouping import Grouping
 from betweenarms.analysis.sample import Sample
-from betweenarms.analysis.subgroups import JOINT_INTERACTION
 from betweenarms.endpoints.measures import Estimate, Measure
 from betweenarms.endpoints.summary import Summary, joined
 from betweenarms.wording.phrase import Phrase, Text
@@ -55,14 +54,13 @@ def with_clusters(summary: Summary, analysed: Sample, grouping: Grouping) -> Sum
 
     rebuilt = summary.with_rows(reworded)
     kept = filter(None, (_REWORDED.get(remark, remark) for remark in summary.remarks))
-    cautions = [*summary.cautions, *_withheld(summary, analysed, grouping)]
+    cautions = [*summary.cautions, *_withheld(summary, grouping)]
     return replace(rebuilt, rows=[*rebuilt.rows, *added], remarks=[*remarks, *kept], cautions=cautions)
 
 
-def _withheld(summary: Summary, analysed: Sample, grouping: Grouping) -> list[Phrase]:
+def _withheld(summary: Summary, grouping: Grouping) -> list[Phrase]:
     """Name the measures and tests that the jackknife could not rebuild."""
     measures = [row.measure for row in summary.every_row if row.refused]
-    measures += [JOINT_INTERACTION] if len(analysed.endpoint.subgroups) > 1 else []
     if not (labels := list(dict.fromkeys(measure.label for measure in measures))):
         return []
     return [Phrase("clusters.withheld", unit=unit_of(grouping), measures=joined("clusters.and", labels))]
