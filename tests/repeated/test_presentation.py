@@ -101,3 +101,4 @@ def test_tables_name_the_visit_and_count_those_who_were_observed_at_it():
         assert outcome.cells[column].endswith(f"\n{last}/{ever}")
         assert at_last.cells[column].startswith(f"{len(seen) - last} (")
         assert at_all.cells[column].startswith(f"{len(seen) - ever} (")
+    assert f"missing at every visit for {(~SEEN.any(axis=1)).sum()} of" in ba.findings(RESULT)

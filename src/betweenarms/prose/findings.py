@@ -301,9 +301,10 @@ def left_out(formatter: ResultFormatter) -> str | None:
         randomized = sum(patients.allocated)
         parts.append(formatter.say(key, population=population, selected=selected, randomized=randomized))
     if _lacks_outcomes(formatter):
+        key = "repeated.findings.never_seen" if formatter.comparison.summary.seen else "findings.missing"
         parts.append(
             formatter.say(
-                "clusters.patients.missing" if patients.people else "findings.missing",
+                "clusters.patients.missing" if patients.people else key,
                 missing=missing,
                 patients=selected,
                 percent=formatter.theme.percent(missing / selected),
