@@ -11,6 +11,7 @@ from betweenarms.spec import Spec
 from betweenarms.wording.phrase import Phrase
 
 IMPUTED = Measure("imputed", Phrase("imputation.imputed"), "count")
+OBSERVED_OUTCOME = Measure("patients", Phrase("imputation.observed"), "count")
 TIPPING_POINT = Measure("tipping_point", Phrase("imputation.tipping_point"))
 
 

@@ -19,6 +19,11 @@ def imputed(formatter: ResultFormatter) -> str | None:
     return formatter.say("imputation.findings.chained", **slots)
 
 
+def observed_only(*formatters: ResultFormatter) -> str | None:
+    """Say in a caption that the imputed outcomes are not drawn, if there are any."""
+    return formatters[0].say("imputation.observed_only") if any(map(imputed, formatters)) else None
+
+
 def footnotes(formatter: ResultFormatter) -> Iterator[str]:
     """Tell the reader of a table how many outcomes were imputed, and on what assumption."""
     comparison, say = formatter.comparison, formatter.say

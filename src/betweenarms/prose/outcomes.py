@@ -7,6 +7,7 @@ from betweenarms.analysis.changes import MOST_RANKS, Changes
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.prose import cautions, findings
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
+from betweenarms.prose.missing_outcomes import observed_only
 
 
 def shift_caption(formatter: ResultFormatter) -> Caption:
@@ -19,6 +20,7 @@ def shift_caption(formatter: ResultFormatter) -> Caption:
         say("captions.ordinal_shift.text"),
         say(better) if sign else None,
         say("captions.ordinal_shift.odds_ratio"),
+        observed_only(formatter),
     )
     return Caption(
         say("captions.ordinal_shift.title"), text, _alt(formatter, say("captions.ordinal_shift.alt"))
@@ -28,7 +30,7 @@ def shift_caption(formatter: ResultFormatter) -> Caption:
 def distributions_caption(formatter: ResultFormatter) -> Caption:
     """Write the caption of `distributions`."""
     say = formatter.say
-    text = say("captions.distributions.text", measure=formatter.label())
+    text = sentences(say("captions.distributions.text", measure=formatter.label()), observed_only(formatter))
     return Caption(
         say("captions.distributions.title"), text, _alt(formatter, say("captions.distributions.alt"))
     )
@@ -40,7 +42,10 @@ def shares_caption(formatters: Sequence[ResultFormatter], difference: Estimate) 
     treatments = first.theme.listed(formatter.treatment for formatter in formatters)
     return Caption(
         first.say("outcome_figures.shares.title", treatments=treatments),
-        first.say("outcome_figures.shares.text", measure=first.name(difference)),
+        sentences(
+            first.say("outcome_figures.shares.text", measure=first.name(difference)),
+            observed_only(*formatters),
+        ),
         sentences(first.say("outcome_figures.shares.alt"), *map(findings.absolute, formatters)),
     )
 

@@ -1,10 +1,12 @@
 """Every measure of one comparison, beside its value in each arm."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from betweenarms.analysis.arm_data import number_needed
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.endpoints.imputation import OBSERVED_OUTCOME
 from betweenarms.endpoints.measures import EVENTS, MISSING, PATIENTS, Estimate, Measure
 from betweenarms.endpoints.survival.measures import AT_RISK, BAND, CURVES_END
 from betweenarms.prose import missing_outcomes
@@ -75,6 +77,10 @@ def _estimates(comparison: Comparison) -> list[Estimate]:
     if (patients := comparison.patients) and any(patients.left_out):
         by_arm = zip(comparison.arms, patients.missing, strict=True)
         counts += [MISSING.row(missing, arm=arm.name) for arm, missing in by_arm]
+    elif patients and any(patients.missing):  # The others are imputed, so these are not all who are analysed.
+        counts = [
+            replace(row, measure=OBSERVED_OUTCOME) if row.measure == PATIENTS else row for row in counts
+        ]
     # Rows for each level at each time are too many for a table. They are drawn, and are in results.json.
     further = [
         row

@@ -15,6 +15,7 @@ from betweenarms.analysis.replication import MultipleImputation
 from betweenarms.analysis.sample import Sample
 from betweenarms.analysis.subgroups import EffectRow, Variable
 from betweenarms.arrays import Floats
+from betweenarms.endpoints.binary import RISK_DIFFERENCE
 from betweenarms.endpoints.imputation import IMPUTED, Imputation, pooling_remark
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.endpoints.summary import Summary, listed
@@ -114,6 +115,7 @@ class ChainedEquations(MultipleImputation):
         """Add who was imputed, and how. An arm's pooled values belong to this comparison's imputations."""
         treatment, lacking = randomized.arms[1].name, ~randomized.outcome.observed
         rows = [replace(row, treatment=treatment) if row.arm else row for row in summary.rows]
+        rows = [_without_score_interval(row) for row in rows]
         groups = zip(randomized.arms, (randomized.control, randomized.treated), strict=True)
         rows += [IMPUTED.row(int(np.sum(lacking & patients)), arm=arm.name) for arm, patients in groups]
         return replace(summary, rows=rows, remarks=[*summary.remarks, *self._remarks(randomized)])
@@ -128,6 +130,11 @@ class ChainedEquations(MultipleImputation):
         completed = self.samples(randomized)
         yield pooling_remark(len(completed), self.settings.seed, completed.monte_carlo_error)
         yield Phrase("imputation.method.wald")
+
+
+def _without_score_interval(row: Estimate) -> Estimate:
+    """A pooled risk difference is not Newcombe's, so the methods must not say that it is."""
+    return replace(row, measure=replace(row.measure, method="")) if row.measure == RISK_DIFFERENCE else row
 
 
 def _with_pooled_test(row: Estimate, summaries: Sequence[Summary]) -> Estimate:
