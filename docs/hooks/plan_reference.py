@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from betweenarms.analysis.trial import Setup
+from betweenarms.analysis.setup import Setup
 from betweenarms.report.schema import plan_schema
 
 PAGE = Path(__file__).parents[1] / "plan.md"

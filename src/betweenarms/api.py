@@ -11,7 +11,8 @@ from betweenarms.analysis.multiplicity import Hypothesis, Multiplicity
 from betweenarms.analysis.proportions import Batch, Proportions
 from betweenarms.analysis.published import PublishedCounts, Reported
 from betweenarms.analysis.result import Result
-from betweenarms.analysis.trial import Setup, Trial
+from betweenarms.analysis.setup import Setup
+from betweenarms.analysis.trial import Trial
 from betweenarms.bayes.priors import Prior
 from betweenarms.data.populations import Range
 from betweenarms.endpoint_types import (

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from betweenarms.analysis.harms import Harms
-from betweenarms.analysis.trial import Setup, Trial
+from betweenarms.analysis.setup import Setup
+from betweenarms.analysis.trial import Trial
 from betweenarms.endpoints.endpoint import Endpoint
 from betweenarms.errors import ErrorCollector, Fault, InputError
 from betweenarms.report.plan import Plan

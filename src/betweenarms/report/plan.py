@@ -10,7 +10,7 @@ from betweenarms.analysis.flow import Flow
 from betweenarms.analysis.harms import Harms
 from betweenarms.analysis.multiplicity import Multiplicity
 from betweenarms.analysis.proportions import Proportions
-from betweenarms.analysis.trial import WITHOUT_PATIENTS, Setup
+from betweenarms.analysis.setup import WITHOUT_PATIENTS, Setup
 from betweenarms.endpoint_types import AnyEndpoint, Hierarchical
 from betweenarms.endpoints.effect_spec import direction
 from betweenarms.endpoints.endpoint import Endpoint
