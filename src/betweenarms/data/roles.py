@@ -16,7 +16,20 @@ from betweenarms.spec import Value
 
 # Each is a list of words in a column's name, the likeliest first.
 ID = ("usubjid", "subjid", "id", "patid", "pid", "pidnum", "patno", "subject", "patient", "participant")
-ARM = ("trt01p", "trtp", "arm", "arms", "rx", "tx", "trt", "treatment", "treat", "allocation", "group")
+ARM = (
+    "trt01p",
+    "trtp",
+    "arm",
+    "arms",
+    "rx",
+    "tx",
+    "trt",
+    "treatment",
+    "treat",
+    "allocation",
+    "group",
+    "therapy",
+)
 TIME = ("time", "futime", "dtime", "days", "months", "weeks", "years", "followup", "fu", "os", "pfs")
 EVENT = ("cnsr", "event", "status", "death", "died", "dead", "censored", "cens", "censor")
 VISIT = ("visit", "avisitn", "day", "week", "month", "time")

@@ -117,6 +117,8 @@ class _Diagram:
 
 def _card(theme: Theme, branch: Branch, stages: Sequence[str], *, pooled: bool) -> _Card:
     labels = prose.stage_names(theme) | ({} if pooled else {"allocated": theme.say("figures.flow.allocated")})
+    if branch.imputed and branch.analysed == branch.allocated:
+        del labels["not_analysed"]
     lines = [
         (labels[stage], count) for stage in stages if stage in labels and (count := getattr(branch, stage))
     ]
