@@ -11,6 +11,8 @@ from betweenarms.analysis.progress import announcing_to
 from betweenarms.endpoints.binary import RISK
 from betweenarms.models.chained import regressions
 from betweenarms.models.rubin import pooled_test
+from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.prose.missing_outcomes import why_no_tipping_point
 
 
 def simulated(n, seed=1):
@@ -124,6 +126,22 @@ def test_a_subgroups_interaction_is_not_flattened():
 def test_d2_by_hand():
     # Chi-squares of 4 and 9 have roots that vary by 0.5, so r = 0.75, D2 = 4.25 / 1.75 and df = (7 / 3)².
     assert pooled_test(chdtrc(1, [4, 9]), 1) == approx(fdtrc(1, (7 / 3) ** 2, 4.25 / 1.75))
+
+
+@pytest.mark.parametrize("endpoint", [SCORE, EVENT, LEVEL, ATTACKS], ids=lambda endpoint: endpoint.name)
+def test_a_pooled_value_stands_beside_all_whom_it_is_over(endpoint, tmp_path):
+    lost = SMALL[SMALL.arm == "Drug"].score.isna().sum()
+    result = trial(SMALL).compare(endpoint, impute=few())
+    ba.outcomes_table(result).save(path := tmp_path / "outcomes.md")
+    assert f"{200 - lost} observed, {lost} imputed" in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("gain", "reason"), [(0, "already includes no effect"), (5, "none is missing")])
+def test_why_there_is_no_tipping_point(gain, reason):
+    data = pd.DataFrame({"arm": ["Placebo", "Drug"] * 20, "score": np.arange(40.0) % 5})
+    data["score"] = (data.score - gain * (data.arm == "Drug")).mask(data.index == 0)
+    result = trial(data).compare(SCORE, impute=few())
+    assert reason in why_no_tipping_point(ResultFormatter(result, ba.Theme()))
 
 
 def test_the_report_says_who_was_imputed():

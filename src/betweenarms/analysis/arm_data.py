@@ -9,6 +9,7 @@ import numpy as np
 from betweenarms.analysis.comparison import Comparison
 from betweenarms.endpoints.binary import RISK
 from betweenarms.endpoints.continuous import SD
+from betweenarms.endpoints.imputation import IMPUTED
 from betweenarms.endpoints.measures import EVENTS, INTERVAL, MEAN, PATIENTS, RATE_RATIO, Estimate, Measure
 from betweenarms.endpoints.ordinal import PROPORTION
 from betweenarms.endpoints.repeated.summary import OBSERVED
@@ -28,7 +29,7 @@ _ROUNDING = 1e-9
 class ArmStatistic(NamedTuple):
     """Numbers that are printed together, such as a mean with its standard deviation."""
 
-    form: Literal["share", "events", "mean", "level", "value", "patients", "observed"]
+    form: Literal["share", "events", "mean", "level", "value", "patients", "observed", "imputed"]
     rows: Sequence[Estimate]
 
 
@@ -42,6 +43,7 @@ def arm_statistics(
     rows = [row for row in comparison.summary.rows if row.arm == arm.name]
     counts = comparison.arm_counts[comparison.arms.index(arm)] if comparison.arm_counts else None
     patients = PATIENTS.row(counts.patients if counts else math.nan, arm=arm.name)
+    is_imputed = comparison.patients and any(comparison.patients.imputed)
     said: list[Measure] = []
     if counts and counts.events is not None:
         events = EVENTS.row(counts.events, arm=arm.name)
@@ -50,7 +52,6 @@ def arm_statistics(
         else:
             share = EVENT_SHARE.row(counts.events / counts.patients, arm=arm.name)
             yield ArmStatistic("share", [events, patients, share])
-            is_imputed = comparison.patients and any(comparison.patients.imputed)
             if not is_imputed and not any(row.measure == RISK and row.has_interval for row in rows):
                 said.append(RISK)
     overall = {row.measure: row for row in rows if row.time is None and row.level is None}
@@ -69,6 +70,8 @@ def arm_statistics(
     if seen := comparison.summary.seen:
         observed = OBSERVED.row(seen.complete[comparison.arms.index(arm)], arm=arm.name)
         yield ArmStatistic("observed", [observed, patients])
+    elif is_imputed and IMPUTED in overall:
+        yield ArmStatistic("imputed", [patients, overall[IMPUTED]])
     elif counts and counts.events is None:
         yield ArmStatistic("patients", [patients])
 

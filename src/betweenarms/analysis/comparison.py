@@ -55,6 +55,11 @@ class Comparison(PrimaryEffect):
         return None
 
     @property
+    def effect_to_tip(self) -> Estimate:
+        """The effect whose interval a tipping point would bring to its margin, or to no effect."""
+        return self.effect
+
+    @property
     def wants_tipping_point(self) -> bool:
         """Whether its interval is clear of its boundary, and outcomes are imputed or many are missing."""
         return False

@@ -383,6 +383,10 @@ class Result(Comparison):
         return self._tipping_point
 
     @property
+    def effect_to_tip(self) -> Estimate:
+        return tested_effect(self, self.randomized)
+
+    @property
     def wants_tipping_point(self) -> bool:
         endpoint, outcome = self.endpoint, self.randomized.outcome
         if self.population or not outcome.shift_scale or not endpoint.shows("tipping_point"):
@@ -390,7 +394,7 @@ class Result(Comparison):
         is_primary = self.gives_verdict and not self.is_post_hoc and not self.randomized.grouping
         is_due = endpoint.imputation or (is_primary and outcome.lacking.mean() > _WORTH_A_TIPPING_POINT)
         has_any = outcome.lacking[self.randomized.treated].any()
-        return bool(is_due and has_any and is_clear(tested_effect(self, self.randomized)))
+        return bool(is_due and has_any and is_clear(self.effect_to_tip))
 
     @cached_property
     def planned_tipping_point(self) -> TippingPoint | None:

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from betweenarms.analysis.missing.tipping import TippingPoint
+from betweenarms.analysis.missing.tipping import TippingPoint, is_clear
 from betweenarms.endpoints.imputation import TIPPING_POINT
+from betweenarms.endpoints.measures import Estimate
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
 
 
@@ -47,9 +48,7 @@ def tipping_point(formatter: ResultFormatter, tipping: TippingPoint | None = Non
     tipping = tipping or formatter.comparison.planned_tipping_point
     if tipping is None or math.isnan(shift := tipping.shift):
         return None
-    boundary = formatter.say(
-        "imputation.no_effect" if tipping.tested.threshold is None else "imputation.margin"
-    )
+    boundary = _boundary(formatter, tipping.tested)
     if math.isinf(shift):
         return formatter.say("imputation.tipping.never", boundary=boundary)
     size = shift_text(formatter, tipping, abs(shift))
@@ -58,6 +57,22 @@ def tipping_point(formatter: ResultFormatter, tipping: TippingPoint | None = Non
         size = formatter.say(f"imputation.tipping.size.{tipping.scale}", shift=size, ratio=ratio)
     key = "imputation.tipping.higher" if shift > 0 else "imputation.tipping.lower"
     return formatter.say(key, shift=size, boundary=boundary)
+
+
+def why_no_tipping_point(formatter: ResultFormatter) -> str | None:
+    """Say why a report has no tipping point, where a reader would look for one."""
+    comparison = formatter.comparison
+    if comparison.wants_tipping_point:
+        return formatter.say("imputation.tipping.unavailable")
+    if not comparison.patients or not any(imputed_by_arm := comparison.patients.imputed):
+        return None
+    if (tested := comparison.effect_to_tip).has_interval and not is_clear(tested):
+        return formatter.say("imputation.tipping.already", boundary=_boundary(formatter, tested))
+    return None if imputed_by_arm[1] else formatter.say("imputation.tipping.none_missing")
+
+
+def _boundary(formatter: ResultFormatter, tested: Estimate) -> str:
+    return formatter.say("imputation.no_effect" if tested.threshold is None else "imputation.margin")
 
 
 def shift_text(formatter: ResultFormatter, tipping: TippingPoint, shift: float) -> str:

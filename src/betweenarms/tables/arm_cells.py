@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from betweenarms.analysis.arm_data import ArmStatistic
 from betweenarms.endpoints.binary import RISK
 from betweenarms.endpoints.measures import MEAN, Estimate
+from betweenarms.prose import missing_outcomes
 from betweenarms.prose.formatter import ResultFormatter
 from betweenarms.style.theme import Theme
 from betweenarms.tables.cells import Cell, Values
@@ -86,6 +87,9 @@ def _printed(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
         return theme.say("tables.with_spread", value=mean, spread=sd)
     if form == "patients":
         return theme.say("common.patients", count=int(rows[0].estimate))
+    if form == "imputed":
+        observed, imputed = (formatter.figures(row)[0] for row in rows)
+        return theme.say("imputation.cell", observed=observed, imputed=imputed)
     fraction = theme.say(
         "tables.outcomes.fraction", events=int(rows[0].estimate), patients=int(rows[1].estimate)
     )
@@ -96,7 +100,7 @@ def _printed(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
 
 def _name(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
     form, (row, *_) = statistic
-    if form == "patients":
+    if form in ("patients", "imputed"):
         return ""
     seen = formatter.comparison.summary.seen
     if seen and row.level is None:
@@ -108,6 +112,8 @@ def _name(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
     if form == "share" and not formatter.comparison.per_arm(RISK):
         # An outcome such as survival may be named for the absence of the events that are counted.
         name = formatter.say("tables.outcomes.statistic.share_with_event")
+    if form in ("share", "events") and missing_outcomes.imputed(formatter):
+        name = formatter.say("imputation.as_observed", statistic=name)
     if form == "value" and "lower" in ArmValueCell(row, formatter).values():
         name = formatter.say("common.with_note", label=name, note=formatter.ci)
     unit = formatter.unit(row.measure)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from betweenarms.analysis.arm_data import number_needed
 from betweenarms.analysis.comparison import Comparison
-from betweenarms.endpoints.imputation import OBSERVED_OUTCOME
+from betweenarms.endpoints.imputation import IMPUTED, OBSERVED_OUTCOME
 from betweenarms.endpoints.measures import EVENTS, MISSING, PATIENTS, Estimate, Measure
 from betweenarms.endpoints.survival.measures import AT_RISK, BAND, CURVES_END
 from betweenarms.prose import missing_outcomes
@@ -81,6 +81,7 @@ def _estimates(comparison: Comparison) -> list[Estimate]:
         counts = [
             replace(row, measure=OBSERVED_OUTCOME) if row.measure == PATIENTS else row for row in counts
         ]
+        counts += [row for row in comparison.summary.rows if row.measure == IMPUTED]
     # Rows for each level at each time are too many for a table. They are drawn, and are in results.json.
     further = [
         row

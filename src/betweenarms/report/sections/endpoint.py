@@ -216,8 +216,8 @@ def _tipping_point(formatter: ResultFormatter, style: FigureStyle) -> Iterator[B
     if reading := missing_outcomes.tipping_point(formatter):
         yield Paragraph(reading)
         yield Picture(tipping_point(comparison, **style), name="tipping-point")
-    elif comparison.wants_tipping_point:
-        yield Paragraph(formatter.say("imputation.tipping.unavailable"))
+    elif reason := missing_outcomes.why_no_tipping_point(formatter):
+        yield Paragraph(reason)
 
 
 def _diagnostics(formatter: ResultFormatter, style: FigureStyle) -> Iterator[Block]:
