@@ -153,6 +153,7 @@ def test_the_report_says_who_was_imputed():
     assert row(result, "imputed", arm="Drug").estimate == lost["Drug"]
     text = ba.findings(result)
     assert f"observed in {60 - lost['Drug']} of 60 patients with Drug" in text
+    assert "pooled over the imputations" in str(ba.shares(result).caption)
     assert "missing at random" in text and "left out" not in text
     assert "missing at random" in " ".join(ba.outcomes_table([result]).footnotes)
     branch = ba.Flow().of(trial(SMALL[:120]), endpoint).branches[1]

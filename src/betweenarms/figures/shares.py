@@ -31,6 +31,8 @@ class _Bar(NamedTuple):
     arm: Arm
     share: Estimate
     counts: ArmCounts
+    imputed: int
+    """The further patients that the share is over, whose outcome was imputed."""
 
 
 @shows_options(ShareOptions)
@@ -86,7 +88,8 @@ def _bar(result: Result, side: int) -> _Bar:
     arm, counts = result.arms[side], result.arm_counts
     # An arm's observed share comes before any that a model gives.
     share = next(row for row in result.summary.rows if row.arm == arm.name)
-    return _Bar(arm, result.with_keys([share])[0], counts[side])
+    imputed = result.patients.imputed[side] if result.patients else 0
+    return _Bar(arm, result.with_keys([share])[0], counts[side], imputed)
 
 
 def _difference(result: Comparison) -> Estimate:
@@ -99,8 +102,12 @@ def _bars(sheet: Sheet, formatter: ResultFormatter, bars: Sequence[_Bar]) -> Non
     longest = max(bar.share.upper if bar.share.has_interval else bar.share.estimate for bar in bars)
     axis = Axis(0, longest or 1, formatter.say("outcome_figures.shares.axis"), percent=True).rounded()
     for bar in bars:
-        counts = {"events": bar.counts.events or 0, "patients": bar.counts.patients}
-        aside = theme.say("outcome_figures.shares.arm", share=formatter.value(bar.share), **counts)
+        share, patients = formatter.value(bar.share), bar.counts.patients
+        if bar.imputed:
+            aside = theme.say("imputation.shares.arm", share=share, observed=patients, imputed=bar.imputed)
+        else:
+            events = bar.counts.events or 0
+            aside = theme.say("outcome_figures.shares.arm", share=share, events=events, patients=patients)
         heading(sheet, sheet.arm_name(bar.arm, sheet.width), aside)
         plot = framed(sheet, bar.arm.name, axis, None, 1.9 * sheet.em * sheet.stretch)
         plot.bars(0, bar.share.estimate, 0.25, 1, Ink(fill=theme.tint(bar.arm, 0.6)), "share")

@@ -20,9 +20,9 @@ def imputed(formatter: ResultFormatter) -> str | None:
     return formatter.say("imputation.findings.chained", **slots)
 
 
-def observed_only(*formatters: ResultFormatter) -> str | None:
+def observed_only(formatter: ResultFormatter) -> str | None:
     """Say in a caption that the imputed outcomes are not drawn, if there are any."""
-    return formatters[0].say("imputation.observed_only") if any(map(imputed, formatters)) else None
+    return formatter.say("imputation.observed_only") if imputed(formatter) else None
 
 
 def footnotes(formatter: ResultFormatter) -> Iterator[str]:

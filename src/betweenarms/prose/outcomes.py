@@ -7,7 +7,7 @@ from betweenarms.analysis.changes import MOST_RANKS, Changes
 from betweenarms.endpoints.measures import Estimate
 from betweenarms.prose import cautions, findings
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
-from betweenarms.prose.missing_outcomes import observed_only
+from betweenarms.prose.missing_outcomes import imputed, observed_only
 
 
 def shift_caption(formatter: ResultFormatter) -> Caption:
@@ -40,12 +40,10 @@ def shares_caption(formatters: Sequence[ResultFormatter], difference: Estimate) 
     """Write the caption of `shares`, for one treatment or several."""
     first = formatters[0]
     treatments = first.theme.listed(formatter.treatment for formatter in formatters)
+    text = "imputation.shares.text" if any(map(imputed, formatters)) else "outcome_figures.shares.text"
     return Caption(
         first.say("outcome_figures.shares.title", treatments=treatments),
-        sentences(
-            first.say("outcome_figures.shares.text", measure=first.name(difference)),
-            observed_only(*formatters),
-        ),
+        first.say(text, measure=first.name(difference)),
         sentences(first.say("outcome_figures.shares.alt"), *map(findings.absolute, formatters)),
     )
 
