@@ -66,6 +66,8 @@ def test_a_harm_counts_as_1_and_stops_a_sequence_and_is_still_a_harm():
     assert [item.decision.adjusted_p for item in tested.hypotheses] == [1, 1]
     assert [result.effect.verdict for result in tested.results] == ["harm", "not-confirmed"]
     assert results[1].effect.verdict == "benefit", "The results that were given do not change."
+    assert "Superiority was not tested" in ba.findings(tested.results[1])
+    assert "not tested" not in ba.findings(tested.results[0])
 
 
 def test_a_margin_is_tested_first_and_superiority_second():

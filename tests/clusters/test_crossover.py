@@ -64,3 +64,20 @@ def test_the_figure_has_each_patients_means():
 def test_bad_input_is_refused(attempt, message):
     with pytest.raises(ba.InputError, match=message):
         attempt()
+
+
+def test_a_report_names_the_crossover_and_counts_its_absent_periods():
+    text = repr(ba.Report(trial=trial()).add(SCORE).document)
+    assert "in a crossover with 39 observations of 14 patients" in text
+    assert "42 observations, of which 3 are absent" in text
+    assert "None lacks" not in text
+
+
+def test_a_report_says_that_clusters_were_randomized():
+    study = ba.Trial(
+        DATA.assign(arm=DATA.id % 2).rename(columns={"id": "school"}), arm="arm", control=0, cluster="school"
+    )
+    text = repr(ba.Report(trial=study).add(SCORE).document)
+    assert "39 patients of the 14 clusters randomized" in text
+    assert "14 clusters were randomized" in text
+    assert "patients were randomized:" not in text

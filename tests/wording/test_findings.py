@@ -200,3 +200,12 @@ def test_a_short_difference_in_long_restricted_means_keeps_two_figures():
     endpoint = ba.TimeToEvent("Death", time="day", event="died", unit="days", horizon=152)
     # Means of 150 and 150.5, with variances of 4/40 and 2.25/40.
     assert "0.5 days (−0.3 to 1.3)" in table_of(ba.Trial(frame, arm="arm", control="A").compare(endpoint))
+
+
+def test_equivalence_has_no_p_value_and_no_limit_rounded_onto_its_own():
+    interval = {"estimate": 1.157, "lower": 1.071, "upper": 1.2489}
+    result = ba.Published(
+        "AUC", measure="hazard_ratio", better="neither", equivalence=[0.8, 1.25], **interval
+    )
+    assert "1.16 (95% CI 1.07 to 1.249)." in ba.findings(result)
+    assert "1.07 to 1.249" in repr(ba.outcomes_table([result]).printed())

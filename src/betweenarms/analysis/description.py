@@ -22,6 +22,9 @@ class PatientCounts(NamedTuple):
     """The distinct patients analysed, where the other numbers count observations, as in a crossover."""
     imputed: tuple[int, int] = (0, 0)
     """The numbers whose outcome was imputed. Those of a mixed model do not count as `missing`."""
+    clusters: int | None = None
+    """The clusters analysed, where whole clusters were randomized."""
+    is_crossover: bool = False
 
     @property
     def left_out(self) -> tuple[int, int]:

@@ -9,6 +9,7 @@ import pandas as pd
 from betweenarms.arrays import Bools, Ints
 from betweenarms.data.conventions import names_patient
 from betweenarms.data.dataset import Dataset
+from betweenarms.data.factor import Factor
 from betweenarms.data.terms import Term
 
 
@@ -44,6 +45,27 @@ class Grouping:
     def count(self, rows: Ints | Bools) -> int:
         """Count the clusters that have any of these rows."""
         return int(np.count_nonzero(np.bincount(self.cluster[rows])))
+
+    def lies_within(self, rows: Ints | Bools, arm: Ints | Bools) -> bool:
+        """Say whether each cluster of these rows has one arm only, as it does if clusters were randomized."""
+        cluster, arm_of_cluster = self.cluster[rows], np.zeros(self.cluster.max() + 1, int)
+        arm_of_cluster[cluster] = arm
+        return bool(np.all(arm_of_cluster[cluster] == arm))
+
+    @property
+    def periods(self) -> int:
+        """The number of periods in a crossover, and otherwise 0."""
+        values = self.period.values if self.period else None
+        return int(np.count_nonzero(values.counts())) if isinstance(values, Factor) else 0
+
+    @property
+    def absent_periods(self) -> int:
+        """How many rows a crossover lacks, if every patient should have every period."""
+        return (
+            self.periods * int(np.count_nonzero(np.bincount(self.cluster))) - len(self.cluster)
+            if self.period
+            else 0
+        )
 
     def among(self, rows: Ints | Bools) -> Ints:
         """Return the cluster of each of these rows, numbered from 0 without gaps."""

@@ -140,6 +140,9 @@ class Multiplicity(Spec):
             Decision(aim, float(raw), float(adjusted), bool(adjusted <= 1 - level))
             for aim, raw, adjusted in zip(aims, p, self._adjusted(p), strict=True)
         ]
+        if self.method == "fixed-sequence":
+            for k in range(1, len(decisions)):
+                decisions[k] = decisions[k]._replace(is_tested=decisions[k - 1].is_confirmed)
         decided = list(zip(places, decisions, strict=True))
         judged = [
             comparison.judged(Standing(tuple(decision for place, decision in decided if place == k)))

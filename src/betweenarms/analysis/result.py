@@ -193,10 +193,16 @@ class Result(Comparison):
         control, treatment = np.bincount(self.randomized.treated, minlength=2).tolist()
         missing = control - self.arm_counts[0].patients, treatment - self.arm_counts[1].patients
         grouping = self.randomized.grouping
-        people = grouping.count(self.sample.rows) if grouping and grouping.is_by_patient else None
-        return PatientCounts(
-            self.allocated, (control, treatment), missing, self.is_of_everyone, people, self._imputed
+        counts = PatientCounts(
+            self.allocated, (control, treatment), missing, self.is_of_everyone, imputed=self._imputed
         )
+        if grouping and grouping.is_by_patient:
+            return counts._replace(
+                people=grouping.count(self.sample.rows), is_crossover=bool(grouping.period)
+            )
+        if grouping and grouping.lies_within(self.randomized.rows, self.randomized.treated):
+            return counts._replace(clusters=grouping.count(self.sample.pair().rows))
+        return counts
 
     @property
     def model_description(self) -> ModelDescription:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from betweenarms.endpoints.measures import Verdict
 
 Aim = Literal["superiority", "non_inferiority"]
+NOT_TESTED = "not-tested"
 
 
 class Decision(NamedTuple):
@@ -15,16 +16,28 @@ class Decision(NamedTuple):
     """The two-sided P value before adjustment, or 1 for an effect on the wrong side."""
     adjusted_p: float
     is_confirmed: bool
+    is_tested: bool = True
+    """False where a fixed sequence stopped before it."""
 
     @property
     def verdict(self) -> Verdict:
         return Verdict.CONFIRMED if self.is_confirmed else Verdict.NOT_CONFIRMED
+
+    @property
+    def reading(self) -> str:
+        """The verdict for readers, who are also told that a hypothesis was never reached."""
+        return self.verdict if self.is_tested else NOT_TESTED
 
 
 class Standing(NamedTuple):
     """A comparison's decisions. It has none if the trial's rule leaves it out."""
 
     decisions: tuple[Decision, ...] = ()
+
+    @property
+    def was_not_reached(self) -> bool:
+        """Whether all that it lacks is hypotheses before which a fixed sequence stopped."""
+        return {decision.reading for decision in self.decisions if not decision.is_confirmed} == {NOT_TESTED}
 
     def allows(self, verdict: Verdict) -> Verdict:
         """Withhold a claim of benefit or of non-inferiority that the rule did not confirm."""

@@ -197,6 +197,8 @@ class Estimate:
     """For a test of several terms at once, how many they are."""
     decimals: int | None = field(default=None, compare=False)
     """How many decimals are printed, once `ResultFormatter.precise` has settled that."""
+    landmarks: tuple[float, ...] = field(default=(), compare=False)
+    """The margin and the equivalence limits, onto which its own limits are never rounded."""
 
     def combined(self, replicates: Sequence[Self], combine: Combine, level: float) -> Self:
         """Return the row as its replicates make it. A test or interval that cannot be rebuilt is refused."""

@@ -169,9 +169,7 @@ def _waterfalls(
     sheet.put(sheet.text(y.title, sheet.width), 0, sheet.bottom)
     for arm in changes:
         sheet.bottom += 0.5 * sheet.em
-        heading(
-            sheet, sheet.arm_name(arm.arm, sheet.width), theme.say("common.patients", count=len(arm.values))
-        )
+        heading(sheet, sheet.arm_name(arm.arm, sheet.width), formatter.size(len(arm.values)))
         height = sheet.plot_height(0.6 / len(changes), least=6, most=13)
         plot = framed(sheet, f"{arm.arm.name}/waterfall", x, replace(y, title=""), height)
         heights = arm.values[arm.ranks][:: 1 if rising else -1]

@@ -59,10 +59,15 @@ def _histograms(sheet: Sheet, formatter: ResultFormatter, summary: SpreadSummary
     theme, bins, unit = sheet.theme, summary.histogram, formatter.comparison.endpoint.value_unit
     heights = shares(bins)
     x = Axis.around(bins.edges, with_unit(theme, summary.label, unit))
-    y = Axis(0, 1.05 * heights.max(), theme.say("figures.patients_percent"), percent=True)
+    title = (
+        "clusters.figure.observations_percent"
+        if formatter.counts_observations
+        else "figures.patients_percent"
+    )
+    y = Axis(0, 1.05 * heights.max(), theme.say(title), percent=True)
     for k in (1, 0):
         arm, mean = formatter.comparison.arms[k], formatter.value(MEAN.row(summary.means[k]))
-        size = theme.say("common.patients", count=int(bins.counts[k].sum()))
+        size = formatter.size(int(bins.counts[k].sum()))
         heading(
             sheet,
             sheet.arm_name(arm, sheet.width),

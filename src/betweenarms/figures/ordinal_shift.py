@@ -78,7 +78,7 @@ def _draw(sheet: Sheet, formatter: ResultFormatter, summary: OrdinalSummary, sha
     theme, result, em = sheet.theme, formatter.comparison, sheet.em
     depths = np.linspace(0.08, 1, len(summary.levels))[:: -result.toward_benefit or 1]  # Worse is darker.
     control, treatment = (
-        sheet.text(_arm_label(theme, arm, int(patients)), sheet.width - 2 * em)
+        sheet.text(_arm_label(formatter, arm, int(patients)), sheet.width - 2 * em)
         for arm, patients in zip(result.arms, summary.counts.sum(axis=1), strict=True)
     )
     heading(sheet, stated_effect(formatter))
@@ -98,8 +98,8 @@ def _draw(sheet: Sheet, formatter: ResultFormatter, summary: OrdinalSummary, sha
     key(sheet, _meanings(theme, summary.levels, depths, result.toward_benefit), colour=theme.ink)
 
 
-def _arm_label(theme: Theme, arm: Arm, patients: int) -> str:
-    size = theme.say("common.patients", count=patients)
+def _arm_label(formatter: ResultFormatter, arm: Arm, patients: int) -> str:
+    theme, size = formatter.theme, formatter.size(patients)
     return theme.say("figures.ordinal_shift.arm", arm=theme.name(arm), patients=size)
 
 

@@ -1,9 +1,14 @@
 """Words for cluster and crossover trials."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import SupportsInt
+
+import numpy as np
 
 from betweenarms.analysis.cluster_points import MOST_POINTS, ClusterMeans, Pairs
+from betweenarms.analysis.grouping import Grouping
 from betweenarms.analysis.trial import Trial
+from betweenarms.arrays import Bools
 from betweenarms.prose import findings
 from betweenarms.prose.flow import control_last
 from betweenarms.prose.formatter import Caption, ResultFormatter, sentences
@@ -11,27 +16,57 @@ from betweenarms.style.theme import Theme
 
 
 def with_counts(theme: Theme, trial: Trial, randomized: str) -> str:
-    """Add the clusters to the sentence on who was randomized. Where patients' rows repeat, replace it."""
+    """Say who was randomized. The usual sentence stands only where patients were, one row each."""
     if not (grouping := trial.grouping):
         return randomized
-    compared, by_arm = trial.allocation >= 0, [trial.allocation == arm.place for arm in trial.arms]
-    clusters = grouping.count(compared)
-    counts = [int(rows.sum()) if grouping.is_by_patient else grouping.count(rows) for rows in by_arm]
-    arms = theme.listed(
-        theme.say("clusters.patients.arm", number=counts[arm.place], arm=theme.name(arm))
+    if grouping.is_by_patient:
+        return _observations(theme, trial, grouping)
+    compared = trial.allocation >= 0
+    clusters, patients = grouping.count(compared), theme.say("common.patients", count=int(compared.sum()))
+    others = len(trial.left_out[1]) + int(np.sum(~compared))
+    if trial.blinded:
+        pooled = theme.say("clusters.patients.pooled_clusters", patients=patients, clusters=clusters)
+        return sentences(pooled, _unselected(theme, others))
+    in_arms = _in_arms(theme, trial, grouping.count)
+    if not grouping.lies_within(compared, trial.allocation[compared]):
+        return sentences(
+            randomized, theme.say("clusters.patients.shared_clusters", clusters=clusters, arms=in_arms)
+        )
+    key = "clusters.patients.some_clusters" if others else "clusters.patients.clusters"
+    return sentences(
+        theme.say(key, clusters=clusters, arms=in_arms),
+        theme.say(
+            "clusters.patients.members", patients=patients, arms=_in_arms(theme, trial, np.count_nonzero)
+        ),
+        _unselected(theme, others),
+    )
+
+
+def _observations(theme: Theme, trial: Trial, grouping: Grouping) -> str:
+    """Count the patients and their observations, and the periods of a crossover that have none."""
+    compared, periods, absent = trial.allocation >= 0, grouping.periods, grouping.absent_periods
+    key = "clusters.patients.pooled_observations" if trial.blinded else "clusters.patients.observations"
+    patients = theme.say("common.patients", count=grouping.count(compared))
+    arms, expected = _in_arms(theme, trial, np.count_nonzero), len(compared) + absent
+    return sentences(
+        theme.say("clusters.patients.crossover", periods=periods) if periods else None,
+        theme.say(key, observations=int(compared.sum()), patients=patients, arms=arms),
+        theme.say("clusters.patients.absent", count=absent, expected=expected) if absent else None,
+        _unselected(theme, len(trial.left_out[1])),
+    )
+
+
+def _in_arms(theme: Theme, trial: Trial, count: Callable[[Bools], SupportsInt]) -> str:
+    return theme.listed(
+        theme.say(
+            "clusters.patients.arm", number=int(count(trial.allocation == arm.place)), arm=theme.name(arm)
+        )
         for arm in control_last(trial.arms)
     )
-    if grouping.is_by_patient:
-        key = "clusters.patients.pooled_observations" if trial.blinded else "clusters.patients.observations"
-        patients = theme.say("common.patients", count=clusters)
-        others = len(trial.left_out[1])
-        return sentences(
-            theme.say(key, observations=sum(counts), patients=patients, arms=arms),
-            theme.say("clusters.patients.unselected", count=others) if others else None,
-        )
-    key = "clusters.patients.clusters" if sum(counts) == clusters else "clusters.patients.shared_clusters"
-    key = "clusters.patients.pooled_clusters" if trial.blinded else key
-    return sentences(randomized, theme.say(key, clusters=clusters, arms=arms))
+
+
+def _unselected(theme: Theme, patients: int) -> str | None:
+    return theme.say("clusters.patients.unselected", count=patients) if patients else None
 
 
 def quantity(formatter: ResultFormatter) -> str:

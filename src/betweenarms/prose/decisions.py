@@ -16,7 +16,7 @@ def decisions(formatter: ResultFormatter) -> str | None:
     is_untested = comparison.is_unconfirmed and all(decision.aim != "superiority" for decision in made)
     return sentences(
         *(
-            say(f"multiplicity.decision.{item.aim}.{item.verdict}", p=formatter.theme.p(item.adjusted_p))
+            say(f"multiplicity.decision.{item.aim}.{item.reading}", p=formatter.theme.p(item.adjusted_p))
             for item in made
         ),
         say("multiplicity.superiority_untested") if is_untested else None,

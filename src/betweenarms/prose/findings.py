@@ -97,9 +97,14 @@ def _analysed(formatter: ResultFormatter) -> str:
     analysed, randomized = sum(patients.selected) - sum(patients.left_out), sum(patients.allocated)
     if patients.people:
         people = formatter.say("common.patients", count=patients.people)
-        return formatter.say("clusters.patients.headline", analysed=analysed, patients=people)
+        key = "clusters.headline.crossover" if patients.is_crossover else "clusters.patients.headline"
+        return formatter.say(key, analysed=analysed, patients=people)
     key = "findings.headline.patients.all" if analysed == randomized else "findings.headline.patients.some"
-    analysed_text = formatter.say(key, analysed=analysed, randomized=randomized)
+    slots = {"analysed": analysed, "randomized": randomized}
+    if patients.clusters:
+        key = "clusters.headline.all" if analysed == randomized else "clusters.headline.some"
+        slots["clusters"] = patients.clusters
+    analysed_text = formatter.say(key, **slots)
     if imputed := sum(patients.imputed):
         return formatter.say("imputation.headline", patients=analysed_text, count=imputed)
     return analysed_text

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from betweenarms.analysis.comparison import Comparison
+from betweenarms.analysis.standing import NOT_TESTED
 from betweenarms.analysis.verdicts import side
 from betweenarms.endpoints.measures import Estimate, Measure, Verdict
 from betweenarms.prose.precision import IN_HUNDREDTHS, decimals_alone, decimals_of
@@ -83,12 +84,14 @@ def figures_of(theme: Theme, row: Estimate, like: Estimate | None = None) -> tup
             return "∞"
         if scale == "probability":
             return theme.probability(value)
+        nearest = min((1 if scale == "ratio" else 0, *row.landmarks), key=lambda mark: abs(mark - value))
         if scale == "ratio":
-            return theme.ratio(value, decimals, limit=is_limit)
+            return theme.ratio(value, decimals, limit=is_limit, landmark=nearest)
         if scale == "share" and 0 <= value <= 1:
             return theme.percent(value, decimals)
-        value = 100 * value if scale in IN_HUNDREDTHS else value
-        text = theme.beside(value, 0, decimals) if is_limit else theme.fixed(value, decimals)
+        if scale in IN_HUNDREDTHS:
+            value, nearest = 100 * value, round(100 * nearest, 10)
+        text = theme.beside(value, nearest, decimals) if is_limit else theme.fixed(value, decimals)
         return f"{text}%" if scale == "share" else text
 
     return printed(row.estimate, False), printed(row.lower, True), printed(row.upper, True)
@@ -175,7 +178,21 @@ class ResultFormatter:
 
     def verdict_name(self, verdict: str | None) -> str:
         """Name a verdict as a heading or a table's cell does."""
+        standing = self.comparison.standing
+        if verdict == Verdict.NOT_CONFIRMED and standing and standing.was_not_reached:
+            verdict = NOT_TESTED
         return verdict_name(self.theme, verdict)
+
+    def size(self, count: int) -> str:
+        """Print a number of patients, or of observations where a patient has several."""
+        return self.theme.say(
+            "clusters.observations" if self.counts_observations else "common.patients", count=count
+        )
+
+    @property
+    def counts_observations(self) -> bool:
+        """Whether a patient counts once for each observation, as in a crossover."""
+        return bool(self.comparison.patients and self.comparison.patients.people)
 
     def unit(self, measure: Measure, *, short: bool = False) -> str:
         """Give a measure's unit, or nothing if it has none. The short form suits a table's cell."""
@@ -224,7 +241,22 @@ class ResultFormatter:
         """Return the row with this result's decimals, for a cell or a figure that prints it later."""
         if row.measure not in self._decimals:
             self._decimals[row.measure] = decimals_of(self.comparison, row.measure)
-        return replace(row, decimals=self._decimals[row.measure])
+        is_overall = not (row.arm or row.variable)
+        landmarks = tuple(
+            mark for scale, mark in self._landmarks if is_overall and scale == row.measure.scale
+        )
+        return replace(row, decimals=self._decimals[row.measure], landmarks=landmarks)
+
+    @cached_property
+    def _landmarks(self) -> list[tuple[str, float]]:
+        """The equivalence limits and the margin, each after its scale."""
+        endpoint, tested = self.comparison.endpoint, self.comparison.against_margin
+        marks: list[tuple[str, float]] = [
+            (endpoint.main.scale, limit) for limit in endpoint.equivalence or ()
+        ]
+        if tested and tested.threshold is not None:
+            marks.append((tested.measure.scale, tested.threshold))
+        return marks
 
     def figures(self, row: Estimate) -> tuple[str, str, str]:
         """Print a row's estimate and its two limits, with no unit."""
@@ -266,7 +298,8 @@ class ResultFormatter:
             "ci": self.credible if row.prior else self.ci,
             "interval": self.span(row),
         }
-        if p and not math.isnan(row.p):
+        # The P value tests for no difference, and beside such a verdict it would pass for the verdict's test.
+        if p and not math.isnan(row.p) and row.verdict not in (Verdict.EQUIVALENT, Verdict.NON_INFERIOR):
             return self.theme.say("common.estimate.with_p", p=self.theme.p(row.p), **slots)
         return self.theme.say("common.estimate.full", **slots)
 

@@ -58,18 +58,18 @@ class Numbers(Spec):
         )
 
     def beside(self, value: float, landmark: float, decimals: int) -> str:
-        """Round a number, but never onto a landmark that it misses: a limit of 0.998 is not 1.00."""
+        """Round a number, but never onto or past a landmark that it misses: 0.998 is not 1.00."""
         for places in range(decimals, decimals + 3):
-            if rounded(value, places) != landmark:
+            if (rounded(value, places) - landmark) * (value - landmark) > 0:
                 return self.fixed(value, places)
         return self.fixed(value, decimals)
 
-    def ratio(self, value: float, decimals: int = 0, *, limit: bool = False) -> str:
-        """Print a ratio. An interval's `limit` is never rounded onto 1."""
+    def ratio(self, value: float, decimals: int = 0, *, limit: bool = False, landmark: float = 1) -> str:
+        """Print a ratio. An interval's `limit` is never rounded onto the `landmark`."""
         if value < 1e-6:
             return f"<{self.exact(1e-6)}"
         decimals = 0 if value >= 100 else max(decimals, self.ratio_decimals, -_magnitude(value))
-        return self.beside(value, 1, decimals) if limit else self.fixed(value, decimals)
+        return self.beside(value, landmark, decimals) if limit else self.fixed(value, decimals)
 
     def percent(self, share: float, decimals: int = 1) -> str:
         """Print a share as a percentage, with its sign."""

@@ -86,14 +86,17 @@ def _printed(formatter: ResultFormatter, statistic: ArmStatistic) -> str:
         mean, sd = (formatter.figures(row)[0] for row in rows)
         return theme.say("tables.with_spread", value=mean, spread=sd)
     if form == "patients":
-        return theme.say("common.patients", count=int(rows[0].estimate))
+        return formatter.size(int(rows[0].estimate))
     if form == "imputed":
         observed, imputed = (formatter.figures(row)[0] for row in rows)
         return theme.say("imputation.cell", observed=observed, imputed=imputed)
+    if form == "events":  # They can recur, so they are not a fraction of the patients.
+        events = theme.say("common.events", count=int(rows[0].estimate))
+        return theme.say("papers.events_in", events=events, patients=formatter.size(int(rows[1].estimate)))
     fraction = theme.say(
         "tables.outcomes.fraction", events=int(rows[0].estimate), patients=int(rows[1].estimate)
     )
-    if form in ("events", "observed"):
+    if form == "observed":
         return fraction
     return theme.say("tables.share", number=fraction, percent=formatter.figures(rows[2])[0])
 

@@ -2,7 +2,7 @@
 
 from betweenarms.analysis.multiplicity import Confirmation
 from betweenarms.prose import multiplicity as prose
-from betweenarms.prose.formatter import ResultFormatter
+from betweenarms.prose.formatter import ResultFormatter, verdict_name
 from betweenarms.style.theme import Theme
 from betweenarms.tables.cells import EffectCell, PValueCell, TextCell
 from betweenarms.tables.table import Column, Row, Table
@@ -17,7 +17,7 @@ def hypotheses_table(confirmation: Confirmation, *, theme: Theme) -> Table:
             EffectCell(tested.effect, formatter, detail=formatter.name(tested.effect)),
             PValueCell(decision.p),
             PValueCell(decision.adjusted_p),
-            TextCell(formatter.verdict_name(decision.verdict)),
+            TextCell(verdict_name(theme, decision.reading)),
         ]
         label = TextCell(prose.name(theme, confirmation, place), detail=prose.aim(theme, tested))
         rows.append(Row(label, cells))

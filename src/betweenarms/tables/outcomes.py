@@ -195,6 +195,8 @@ def _arm_column(formatters: Sequence[ResultFormatter], side: int, options: Outco
     sizes = {comparison.patients.allocated[side] for comparison in comparisons if comparison.patients}
     repeats = any(comparison.patients and comparison.patients.people for comparison in comparisons)
     key = "clusters.table.observations" if repeats else "tables.outcomes.randomized"
+    if any(comparison.patients and comparison.patients.clusters for comparison in comparisons):
+        key = "clusters.table.patients"
     detail = theme.say(key, number=sizes.pop()) if len(sizes) == 1 else ""
     return _Filled(Column(theme.name(arms[0]), detail), cells)
 
@@ -219,7 +221,7 @@ def _effect_column(formatters: Sequence[ResultFormatter], kind: int) -> _Filled:
             other.precise(peer) for other, peer in known if _scale(other, peer) == _scale(formatter, row)
         )
         decimals = max(peer.decimals or 0 for peer in alike)
-        return EstimateCell(replace(row, decimals=decimals), detail=", ".join(details))
+        return EstimateCell(replace(formatter.precise(row), decimals=decimals), detail=", ".join(details))
 
     cells = [cell(formatter, row) if row else _Absent() for formatter, row in effects]
     return _Filled(
@@ -291,7 +293,7 @@ def _adjusted_p_column(comparisons: Sequence[Comparison], theme: Theme) -> _Fill
             return _Absent()
         shown = next((decision for decision in reversed(decisions) if decision.is_confirmed), decisions[0])
         return PValueCell(
-            shown.adjusted_p, detail=theme.say(f"multiplicity.cell.{shown.aim}.{shown.verdict}")
+            shown.adjusted_p, detail=theme.say(f"multiplicity.cell.{shown.aim}.{shown.reading}")
         )
 
     head = Column(theme.say("multiplicity.table.adjusted", p=theme.p_letter))

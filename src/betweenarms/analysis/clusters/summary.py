@@ -18,6 +18,7 @@ CORRELATION = Measure(
     Phrase("clusters.measure.correlation"),
     method=Phrase("clusters.method.correlation"),
 )
+_CORRELATION_OF_EVENTS = replace(CORRELATION, method=Phrase("clusters.method.correlation_of_events"))
 PEOPLE = replace(CLUSTERS, label=Phrase("clusters.measure.people"))
 
 _REWORDED: dict[Text, Text] = {
@@ -42,7 +43,8 @@ def with_clusters(summary: Summary, analysed: Sample, grouping: Grouping) -> Sum
         for arm, rows in zip(pair.arms, (pair.control, pair.treated), strict=True)
     ]
     if not grouping.period and pair.outcome.observations is not None:
-        added.append(CORRELATION.row(correlation(pair, grouping)))
+        is_timed = getattr(pair.endpoint, "type", "") == "time-to-event"
+        added.append((_CORRELATION_OF_EVENTS if is_timed else CORRELATION).row(correlation(pair, grouping)))
     remarks = [Phrase("clusters.method.within" if analysed.is_within_patients else "clusters.method.period")]
     remarks = remarks if grouping.period else []
     if analysed.is_within_patients:

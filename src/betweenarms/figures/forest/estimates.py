@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from betweenarms.endpoints.measures import ArmCounts, Estimate
+from betweenarms.endpoints.measures import RATE_RATIO, ArmCounts, Estimate
 from betweenarms.errors import InputError
 from betweenarms.figures.layout.axis import Axis
 from betweenarms.figures.layout.effects import ArmLabels, effect_axis
@@ -25,10 +25,24 @@ def entry_of(
 ) -> IntervalRow:
     """Return the table's row for an effect."""
     theme, effect = formatter.theme, formatter.precise(effect)
-    counts = tuple(theme.fraction(events, patients) for patients, events in reversed(arm_counts or ()))
     has_events = any(events is not None for _, events in arm_counts or ())
+    recur = has_events and formatter.comparison.endpoint.main.quantity == RATE_RATIO.quantity
+    counts = tuple(
+        theme.say("papers.events_in", events=events or 0, patients=patients)
+        if recur
+        else theme.fraction(events, patients)
+        for patients, events in reversed(arm_counts or ())
+    )
     cells = {"patients": theme.count(sum(arm.patients for arm in arm_counts))} if arm_counts else {}
-    return IntervalRow(theme.text(label), effect, counts, brief(theme, effect), cells, has_events=has_events)
+    return IntervalRow(
+        theme.text(label),
+        effect,
+        counts,
+        brief(theme, effect),
+        cells,
+        has_events=has_events,
+        events_recur=recur,
+    )
 
 
 def overall_entry(formatter: ResultFormatter, label: Text) -> IntervalRow:

@@ -43,6 +43,7 @@ class IntervalRow:
     """The size of the marker, in ems."""
     has_events: bool = False
     """Whether its counts are events/patients, and not patients alone."""
+    events_recur: bool = False
     bold: bool = False
     indented: bool = False
     attached: bool = False
@@ -98,6 +99,8 @@ class IntervalTable:
         """What the cells of counts hold."""
         if self.counts_header is not None:
             return self.counts_header
+        if any(entry.events_recur for entry in self.entries):
+            return Phrase("figures.intervals.events_in_patients")
         has_events = any(entry.has_events for entry in self.entries)
         return Phrase("figures.intervals.events_and_patients" if has_events else "figures.intervals.patients")
 

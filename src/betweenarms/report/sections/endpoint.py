@@ -108,15 +108,18 @@ def _pictures(comparisons: Sequence[Comparison], name: str, study: Study) -> Ite
     formatters = [ResultFormatter(comparison, study.theme) for comparison in comparisons]
     figures = outcome_figures(comparisons, **style) if first.endpoint.shows("figure") else []
     kinds = [figure.name for figure in figures]
+    designs = design_figures(comparisons, **style) if first.endpoint.shows("figure") else []
+    # Where each patient is their own control, the pairs show the result and the arms' distributions do not.
+    main = "paired" if any(figure.name == "paired" for figure, _ in designs) else next(iter(kinds), "")
+    main = main if study.is_leading(first) else ""
     for k, figure in enumerate(figures):
         is_of_one_treatment = kinds.count(figure.name) > 1
         subject = _subject(formatters[k], formatters) if is_of_one_treatment else name
-        about, is_main = readouts(figure, formatters), study.is_leading(first) and figure.name == kinds[0]
+        about, is_main = readouts(figure, formatters), figure.name == main
         yield Picture(figure, about, name=f"{subject}-{name_of(figure.name)}", is_main=is_main)
-    designs = design_figures(comparisons, **style) if first.endpoint.shows("figure") else []
     for figure, comparison in designs:
         subject = name_of(formatters[0].endpoint, comparison.arms[1].name) if len(designs) > 1 else name
-        yield Picture(figure, name=f"{subject}-{figure.name}")
+        yield Picture(figure, name=f"{subject}-{figure.name}", is_main=figure.name == main)
     for figure in requested_figures(comparisons, **style):
         yield Picture(figure, name=f"{name}-{name_of(figure.name)}")
 

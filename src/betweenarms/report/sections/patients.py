@@ -48,6 +48,8 @@ def compose(results: PatientsResults, study: Study) -> Section:
     missing = missing_outcomes_table(study.endpoints, _compared(results, study), theme=theme)
     measured = [comparison for comparison in study.comparisons if comparison.patients]
     is_complete = measured and not missing.rows and not any(comparison.selection for comparison in measured)
+    if results.trial.grouping and results.trial.grouping.absent_periods:
+        is_complete = False
     randomized = _pooled(theme, results) if study.blinded else _by_arm(theme, results)
     lead = sentences(
         clusters.with_counts(theme, results.trial, randomized),
