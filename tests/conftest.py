@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -21,6 +22,12 @@ unit = "years"
 better = "lower"
 {endpoint}
 """
+
+
+def pytest_configure():
+    """The workers already fill every core, so they get one BLAS thread each, and collect less often."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)
 
 
 @pytest.hookimpl(wrapper=True)

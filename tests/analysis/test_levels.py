@@ -2,7 +2,7 @@ import pytest
 from scenarios import Scenario
 
 import betweenarms as ba
-from betweenarms.analysis.baseline import characteristics
+from betweenarms.analysis.baseline import describe
 
 
 def test_the_order_of_levels_changes_the_rows_and_no_estimate():
@@ -26,9 +26,9 @@ def test_a_level_left_off_the_list_is_refused():
 def test_a_table_names_and_orders_coded_levels():
     scenario, names = Scenario(patients=200), {4: "Dead", 3: "Worse", 2: "Same", 1: "Better", 0: "Cured"}
     named = scenario.trial.but(levels={"grade": names}, baseline="grade")
-    (own,) = characteristics(named)
-    assert own.levels == tuple(names.values())
-    assert own.counts.sum(axis=0).tolist() == scenario.frame.grade.value_counts()[list(names)].tolist()
+    described = describe(named, "grade")
+    assert described.levels == tuple(names.values())
+    assert described.counts[-1].tolist() == scenario.frame.grade.value_counts()[list(names)].tolist()
     grade = ba.Ordinal("Grade", outcome="grade", levels=range(5), better="lower")
     by_name = named.compare(grade, levels=list(names.values())[::-1])
     assert by_name.effect.estimate == pytest.approx(scenario.trial.compare(grade).effect.estimate)

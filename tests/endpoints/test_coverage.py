@@ -41,7 +41,7 @@ def test_the_primary_interval_covers(kind):
 def test_the_standardized_risk_difference_covers():
     x, weights = np.polynomial.hermite_e.hermegauss(40)
     truth = np.average(expit(EFFECT + 0.7 * x) - expit(0.7 * x), weights=weights)
-    rows = [row for sample, fitted in repeated("binary") for row in sample.outcome.summarize(fitted).rows]
+    rows = [row for sample, _ in repeated("binary") for row in sample.summary().rows]
     standardized = [row for row in rows if row.measure.name == "standardized_risk_difference"]
     assert share_covering(standardized, truth) == nominal(TRIALS)
 
